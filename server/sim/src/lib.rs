@@ -1,0 +1,1 @@
+//! Skulk's rules, as one deterministic schedule.

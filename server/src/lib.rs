@@ -1,0 +1,3 @@
+//! The Skulk server: rooms, the tick loop and storage, and the command-line tools for hosts, authors and testers.
+
+pub mod cli;

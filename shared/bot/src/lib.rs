@@ -1,0 +1,1 @@
+//! Bots and scripts that play Skulk through ordinary inputs.

@@ -1,0 +1,1 @@
+//! Skulk's levels: files, Tiled maps, the generator and the built-ins.

@@ -1,0 +1,1 @@
+//! Skulk's wire format, QUIC set-up and windowless client.

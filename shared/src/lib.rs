@@ -1,0 +1,54 @@
+//! What Skulk's server and clients agree on. Nothing here does I/O, and no rule uses a float.
+//!
+//! - Space and time: [`Metres`], [`Point`], [`Angle`], [`Tick`], [`Grid`], and the one [`ray`] cast.
+//! - A match before it starts: [`Level`], and the public part of it, [`FloorPlan`].
+//! - A match as it runs: [`Order`]s go in; [`View`]s, [`Change`]s to what is [`Known`], and [`Event`]s come out.
+//! - Rules that both ends run: [`Map`] (sight and light), [`Motion`] (movement) and [`paths`].
+
+#![deny(clippy::float_arithmetic)]
+
+mod decimal;
+mod dice;
+mod event;
+mod figures;
+mod geometry;
+mod hull;
+mod ids;
+mod input;
+mod kind;
+mod known;
+mod level;
+mod light;
+pub mod limits;
+mod map;
+mod movement;
+pub mod paths;
+mod plan;
+mod rooms;
+mod script;
+mod state;
+mod terrain;
+mod tuning;
+mod units;
+mod view;
+
+pub use dice::Dice;
+pub use event::{Event, Outcome, Rank, Results, Sense, Sound};
+pub use figures::FigureError;
+pub use geometry::{Angle, Area, Grid, Point, Tile, ray};
+pub use hull::{Hull, Part};
+pub use ids::{ItemId, KindId, NpcId, RoomId, Seed, StateHash, ThiefId};
+pub use input::{Buttons, Gait, Input, Order};
+pub use kind::{Kind, Species, Traits};
+pub use known::{Change, Holder, Item, ItemKind, Known, Mind, Profile};
+pub use level::{Flaw, Level, NpcSpawn};
+pub use map::{Barrier, Map};
+pub use movement::{BODY_RADIUS, Motion, Posture, slide};
+pub use plan::{FloorPlan, Goal, Hint};
+pub use rooms::{Room, Rooms};
+pub use script::{Act, Step};
+pub use state::{State, Why};
+pub use terrain::{Terrain, TileState};
+pub use tuning::Tuning;
+pub use units::{Fraction, Hp, Metres, Speed, TICKS_PER_SECOND, Tick, Ticks};
+pub use view::{Cloud, Countdown, Deed, Missile, MissileKind, NpcView, Prompt, Status, ThiefView, VIEW_PERIOD, View};
