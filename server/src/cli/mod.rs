@@ -1,14 +1,45 @@
 //! The command line. Results go to standard output; logs, progress and errors to standard error.
 
+mod failure;
+mod output;
+
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
+use failure::{Done, Exit, Failure};
+
+const NOTES: &str = "\
+LEVEL is a built-in name, a .toml or .tmx file, or random:SEED (random:SEED:WxH sets the size).
+ADDR is host, host:port, or an invite (skulk://...).
+
+Exit status: 0 fine, 1 a check failed or a server refused, 2 bad usage or a bad file, 3 a replay from other rules.";
+
+/// Hosts Skulk matches, and works with levels and replays. With no command, it serves.
 #[derive(Parser)]
-#[command(name = "skulk-server", version, about)]
-struct Cli {}
+#[command(name = "skulk-server", version, args_conflicts_with_subcommands = true, after_help = NOTES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
 
 pub fn run() -> ExitCode {
-    Cli::parse();
-    ExitCode::SUCCESS
+    let cli = Cli::parse();
+    let done = match cli.command {
+        None => Ok(Cli::command().print_help().unwrap_or(())),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    done.map_or_else(Failure::report, |()| Exit::Fine).into()
+}
+
+fn completions(shell: clap_complete::Shell) -> Done {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "skulk-server", &mut script);
+    output::line(String::from_utf8_lossy(&script).trim_end())
 }
