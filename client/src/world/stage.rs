@@ -1,0 +1,118 @@
+//! What the rest of the client tells the world to show.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use skulk_shared::{Angle, Event, Gait, Known, NpcId, ThiefId, Tick, View};
+
+/// The match on screen. The world is drawn while this exists: fill it each frame, before [`super::Drawing`].
+///
+/// Places are in metres, with y down, as in the rules.
+#[derive(Resource)]
+pub struct Stage {
+    known: Known,
+    /// The picture is `share` of the way from this view to `after`.
+    pub before: View,
+    pub after: View,
+    pub share: f32,
+    /// The player's thief; none for a spectator or in a replay.
+    pub own: Option<Own>,
+    /// Show the whole world, and not only what the team sees.
+    pub lifted: bool,
+    /// Draw each NPC's state, route, rays and ranges.
+    pub debug: bool,
+    /// Pull back to the map.
+    pub map: bool,
+    /// Let blows and breaches shake the screen.
+    pub shake: bool,
+    /// What the camera follows when there is no thief of the player's own.
+    pub focus: Focus,
+    /// Steps towards the ground from the usual height, within [`Self::ZOOMS`].
+    pub zoom: i32,
+    pub names: BTreeMap<ThiefId, String>,
+    /// What is written on the use key.
+    pub use_key: String,
+    /// Where the player aims a throw.
+    pub throw: Option<Vec2>,
+    /// An NPC to mark.
+    pub selected: Option<NpcId>,
+}
+
+/// The player's thief as predicted for this very frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Own {
+    pub id: ThiefId,
+    pub at: Vec2,
+    pub aim: Angle,
+    /// None while standing still.
+    pub gait: Option<Gait>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Focus {
+    /// The first thief who is standing.
+    #[default]
+    Team,
+    Thief(ThiefId),
+    Npc(NpcId),
+    Place(Vec2),
+}
+
+impl Stage {
+    pub const ZOOMS: std::ops::RangeInclusive<i32> = -6..=2;
+
+    pub fn new(known: &Known) -> Self {
+        Self {
+            known: known.clone(),
+            before: View::default(),
+            after: View::default(),
+            share: 1.0,
+            own: None,
+            lifted: false,
+            debug: false,
+            map: false,
+            shake: true,
+            focus: Focus::Team,
+            zoom: 0,
+            names: BTreeMap::new(),
+            use_key: "E".to_owned(),
+            throw: None,
+            selected: None,
+        }
+    }
+
+    pub fn known(&self) -> &Known {
+        &self.known
+    }
+
+    /// Copies what has changed, so it is cheap enough for every frame on the largest level.
+    pub fn learn(&mut self, known: &Known) {
+        if !Arc::ptr_eq(self.known.map.plan(), known.map.plan()) {
+            self.known = known.clone();
+            return;
+        }
+        skulk_scene::follow(&mut self.known.map, &known.map);
+        copy_if_changed(&mut self.known.items, &known.items);
+        copy_if_changed(&mut self.known.npcs, &known.npcs);
+        copy_if_changed(&mut self.known.hulls, &known.hulls);
+        copy_if_changed(&mut self.known.minds, &known.minds);
+    }
+}
+
+fn copy_if_changed<T: Clone + PartialEq>(copy: &mut T, original: &T) {
+    if copy != original {
+        copy.clone_from(original);
+    }
+}
+
+/// An event, written when the picture reaches its tick.
+#[derive(Message, Clone, Debug)]
+pub struct Happened {
+    pub tick: Tick,
+    pub event: Event,
+}
+
+/// The picture jumps, as after a seek: effects under way end, and the camera does not glide.
+#[derive(Message, Clone, Copy, Debug, Default)]
+pub struct Cut;
