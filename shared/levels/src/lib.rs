@@ -1,1 +1,44 @@
-//! Skulk's levels: files, Tiled maps, the generator and the built-ins.
+//! Produces a [`Level`]: from a level file, a Tiled map, the generator or the built-ins.
+//!
+//! [`load`] takes whatever a person may give as LEVEL. [`Scenario::load`] does too, and keeps a file's script and
+//! expectations. Every level from here has passed [`Level::check`].
+
+mod built_in;
+mod error;
+mod expect;
+mod file;
+mod glyphs;
+mod scenario;
+mod source;
+mod winnable;
+
+use std::path::Path;
+
+use skulk_shared::Level;
+
+pub use built_in::{BUILT_INS, BuiltIn};
+pub use error::Error;
+pub use expect::{Checker, Expectation};
+pub use scenario::{Scenario, Stage};
+pub use source::FILE_BYTES;
+pub use winnable::doubts;
+
+/// The level that a LEVEL argument stands for: a built-in name, `random:SEED[:WxH]`, or a file.
+pub fn load(argument: &str) -> Result<Level, Error> {
+    Scenario::load(argument)?.into_level()
+}
+
+/// A built-in or generated level. It opens no file, so the name may come from a player.
+pub fn named(name: &str) -> Option<Result<Level, Error>> {
+    BuiltIn::find(name).map(|built_in| Ok(built_in.level()))
+}
+
+/// The level in a `.toml` or `.tmx` file.
+pub fn read(path: &Path) -> Result<Level, Error> {
+    Scenario::read(path)?.into_level()
+}
+
+/// The level in the text of a level file. `path` names it in errors.
+pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Level, Error> {
+    Scenario::parse(path, text)?.into_level()
+}

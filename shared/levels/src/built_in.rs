@@ -1,0 +1,40 @@
+//! The levels inside the binaries.
+
+use skulk_shared::{Goal, Level};
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// What to give as LEVEL.
+    pub name: &'static str,
+    pub goal: Goal,
+    /// One line, for a list.
+    pub about: &'static str,
+    /// Its level file.
+    pub text: &'static str,
+}
+
+macro_rules! built_ins {
+    ($($name:literal, $goal:ident, $about:literal;)*) => {
+        /// In the order in which to play them.
+        pub const BUILT_INS: &[BuiltIn] = &[$(BuiltIn {
+            name: $name,
+            goal: Goal::$goal,
+            about: $about,
+            text: include_str!(concat!("../built-in/", $name, ".toml")),
+        },)*];
+    };
+}
+
+built_ins! {
+    "rooms", Evade, "Four rooms in a ring, a sentry in each: be chased, and get away";
+}
+
+impl BuiltIn {
+    pub fn find(name: &str) -> Option<&'static Self> {
+        BUILT_INS.iter().find(|built_in| built_in.name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    pub fn level(&self) -> Level {
+        crate::parse(self.name, self.text).expect("a test loads every built-in level")
+    }
+}

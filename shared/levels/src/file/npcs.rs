@@ -1,0 +1,83 @@
+//! `[[npc]]`: an NPC with more to it than a glyph can say.
+
+use std::collections::BTreeMap;
+
+use skulk_shared::{Angle, Area, Grid, KindId, Level, NpcId, NpcSpawn, Part, Tile, limits};
+
+use super::LONGEST_NAME;
+use super::drawing::Drawing;
+use super::figures::name_in;
+use super::value::Value;
+use crate::Error;
+
+/// The ids of the NPCs that have names.
+#[derive(Default)]
+pub(super) struct Names(BTreeMap<String, Vec<NpcId>>);
+
+impl Names {
+    pub fn find(&self, value: Value) -> Result<NpcId, Error> {
+        let name = name_in(value)?;
+        match self.0.get(&name).map(Vec::as_slice) {
+            Some([id]) => Ok(*id),
+            Some(_) => Err(value.error(format_args!("more than one NPC is called `{name}`"))),
+            None => Err(value.error(format_args!("no NPC is called `{name}`")).suggest(&name, self.0.keys())),
+        }
+    }
+}
+
+/// Adds the NPCs after those of the map.
+pub(super) fn add(tables: &[Value], level: &mut Level) -> Result<Names, Error> {
+    let (first, mut names) = (level.npcs.len(), Names::default());
+    for table in tables {
+        let npc = npc(*table, level)?;
+        if let Some(name) = &npc.name {
+            names.0.entry(name.to_lowercase()).or_default().push(NpcId(level.npcs.len() as u16));
+        }
+        level.npcs.push(npc);
+    }
+    for (table, npc) in tables.iter().zip(&mut level.npcs[first..]) {
+        npc.partner = table.optional("partner", |partner| names.find(partner))?;
+    }
+    Ok(names)
+}
+
+fn npc(table: Value, level: &Level) -> Result<NpcSpawn, Error> {
+    table.only(&["kind", "name", "at", "facing", "route", "partner", "body"])?;
+    let map = level.plan.terrain.area();
+    let kind = table.require("kind")?;
+    let name = name_in(kind)?;
+    let names = level.kinds.iter().map(|kind| &kind.name);
+    let unknown = || kind.error(format_args!("unknown kind `{name}`")).suggest(&name, names.clone());
+    Ok(NpcSpawn {
+        kind: KindId(names.clone().position(|known| *known == name).ok_or_else(unknown)? as u16),
+        at: table.require("at")?.tile(map)?,
+        name: table.optional("name", |name| name.prose(LONGEST_NAME))?,
+        facing: table.optional("facing", |facing| facing.number_in(-360.0..=360.0))?.map(Angle::new),
+        route: table.optional("route", |route| points(route, map))?.unwrap_or_default(),
+        partner: None,
+        body: table.optional("body", body)?,
+    })
+}
+
+fn points(route: Value, map: Area) -> Result<Vec<Tile>, Error> {
+    let points = route.list().filter(|points| points.iter().all(|point| point.pair().is_some()));
+    let points = points.ok_or_else(|| route.must_be("a list of tiles, as in [[7, 2], [10, 2]]"))?;
+    points.into_iter().map(|point| point.tile(map)).collect()
+}
+
+fn body(value: Value) -> Result<Grid<Part>, Error> {
+    Drawing::read(value, limits::HULL_SIDE)?.grid(
+        Part::Empty,
+        part,
+        "a body is of `W` (solid), `w` (trim) and `.` (empty)",
+    )
+}
+
+pub(crate) fn part(glyph: char) -> Option<Part> {
+    match glyph {
+        'W' => Some(Part::Solid),
+        'w' => Some(Part::Trim),
+        '.' | ' ' => Some(Part::Empty),
+        _ => None,
+    }
+}

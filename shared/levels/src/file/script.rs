@@ -1,0 +1,119 @@
+//! `[[do]]` and `[[expect]]`: what a scenario's thieves do, and what should come of it.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use skulk_shared::{Act, Area, Event, Metres, NpcId, Point, Step, ThiefId, Tick, Tile, limits};
+use strum::{IntoEnumIterator, VariantNames};
+use toml::de::DeValue;
+
+use super::npcs::Names;
+use super::value::Value;
+use crate::Error;
+use crate::expect::{Actor, Expectation, Subject, schema};
+use crate::source::Source;
+
+/// The keys of every expectation.
+const WHEN: [&str; 3] = ["after", "before", "count"];
+
+pub(super) fn step(table: Value, map: Area) -> Result<Step, Error> {
+    let names: Vec<_> = Act::iter().map(|act| act.to_string()).collect();
+    table.only(&names.iter().map(String::as_str).chain(["thief", "time"]).collect::<Vec<_>>())?;
+    let mut acts = Act::iter().zip(&names).filter_map(|(act, name)| Some((act, table.get(name)?)));
+    let (act, target) = acts.next().ok_or_else(|| {
+        table.error("this step does nothing").help(format_args!("give a tile for one of: {}", names.join(", ")))
+    })?;
+    if let Some((second, value)) = acts.next() {
+        let error = value.key_error(format_args!("one step cannot both `{act}` and `{second}`"));
+        return Err(error.help("give each its own [[do]]"));
+    }
+    Ok(Step {
+        thief: table.optional("thief", thief)?.unwrap_or_default(),
+        not_before: table.optional("time", moment)?.unwrap_or(Tick::START),
+        act,
+        target: target.tile(map)?,
+    })
+}
+
+pub(super) fn expectation(table: Value, names: &Names, source: &Arc<Source>) -> Result<Expectation, Error> {
+    let subject = match table.get("event") {
+        Some(event) => happening(table, event, names)?,
+        None => whereabouts(table, names)?,
+    };
+    let most = if matches!(subject, Subject::Near { .. }) { 0 } else { u32::MAX };
+    let count = table.optional("count", |count| count.whole(0..=most))?;
+    let after = table.optional("after", moment)?.unwrap_or(Tick::START);
+    let before = table.optional("before", moment)?.unwrap_or(Tick::NEVER);
+    if before < after {
+        return Err(table.require("before")?.must_be("no earlier than `after`"));
+    }
+    Ok(Expectation { subject, when: after..=before, count, source: source.clone(), span: table.span() })
+}
+
+fn happening(table: Value, event: Value, names: &Names) -> Result<Subject, Error> {
+    let word = event.string()?.trim();
+    let name = Event::VARIANTS.iter().find(|name| name.eq_ignore_ascii_case(word));
+    let name =
+        *name.ok_or_else(|| event.error(format_args!("unknown event `{word}`")).suggest(word, Event::VARIANTS))?;
+    let (known, mut fields) = (schema::fields(name), serde_json::Map::new());
+    for entry in table.entries()?.into_iter().filter(|entry| entry.key != "event" && !WHEN.contains(&entry.key)) {
+        if entry.key != "tick" && !known.contains(&entry.key) {
+            let error = entry.key_error(format_args!("unknown key `{}`: `{name}` has no such field", entry.key));
+            return Err(error.suggest(entry.key, known.iter().chain(&WHEN)));
+        }
+        let wanted = json(entry, matches!(entry.key, "npc" | "heard_by").then_some(names))?;
+        schema::check(name, entry.key, &wanted)
+            .map_err(|why| entry.error(format_args!("`{}` is never this: {why}", entry.key)))?;
+        fields.insert(entry.key.to_owned(), wanted);
+    }
+    Ok(Subject::Event { name, fields })
+}
+
+fn whereabouts(table: Value, names: &Names) -> Result<Subject, Error> {
+    table.only(&[["event", "npc", "thief", "near", "within"].as_slice(), &WHEN].concat())?;
+    let near = table.get("near").ok_or_else(|| table.error("an expectation needs `event` or `near`"))?;
+    let who = match (table.get("npc"), table.get("thief")) {
+        (Some(npc), None) if npc.string().is_ok() => Actor::Npc(names.find(npc)?),
+        (Some(npc), None) => Actor::Npc(NpcId(npc.whole(0..=u16::MAX)?)),
+        (None, Some(id)) => Actor::Thief(thief(id)?),
+        _ => return Err(near.key_error("`near` needs either `npc` or `thief`, to say who")),
+    };
+    let side = f64::from(limits::MAP_SIDE);
+    let [x, y] = near.pair().ok_or_else(|| near.must_be("a place, as in [3, 2]"))?;
+    let mut place = Point::new(Metres::new(x.number_in(0.0..=side)?), Metres::new(y.number_in(0.0..=side)?));
+    if x.integer().and(y.integer()).is_some() {
+        place += Tile::default().centre();
+    }
+    let within = table.optional("within", |within| within.number_in(0.0..=2.0 * side))?;
+    Ok(Subject::Near { who, place, within: within.map_or(Metres::ONE, Metres::new) })
+}
+
+/// A value as an event's JSON would have it. With `names`, text is the name of an NPC.
+fn json(value: Value, names: Option<&Names>) -> Result<Json, Error> {
+    Ok(match (value.toml.get_ref(), names) {
+        (DeValue::String(text), _) if text == "null" => Json::Null,
+        (DeValue::String(_), Some(names)) => names.find(value)?.0.into(),
+        (DeValue::String(text), None) => text.trim().to_lowercase().into(),
+        (DeValue::Boolean(switch), _) => (*switch).into(),
+        (DeValue::Array(_), _) => {
+            value.list().into_iter().flatten().map(|item| json(item, names)).collect::<Result<_, _>>()?
+        }
+        (DeValue::Table(_), _) => value
+            .entries()?
+            .into_iter()
+            .map(|entry| Ok((entry.key, json(entry, None)?)))
+            .collect::<Result<_, Error>>()?,
+        _ => match value.integer().and_then(|integer| i64::try_from(integer).ok()) {
+            Some(integer) => integer.into(),
+            None => value.number()?.into(),
+        },
+    })
+}
+
+fn thief(value: Value) -> Result<ThiefId, Error> {
+    value.whole(0..=limits::THIEVES as u8 - 1).map(ThiefId)
+}
+
+fn moment(value: Value) -> Result<Tick, Error> {
+    Ok(Tick::START + value.seconds()?)
+}

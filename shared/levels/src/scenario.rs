@@ -1,0 +1,73 @@
+//! A level with a script and expectations. A plain level is a scenario with neither.
+
+use std::path::{Path, PathBuf};
+
+use skulk_shared::{Level, Seed, Step, Ticks};
+
+use crate::source::Source;
+use crate::{BUILT_INS, Error, Expectation, file};
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub stage: Stage,
+    pub seed: Option<Seed>,
+    /// How long to play it: the file's `seconds`.
+    pub length: Option<Ticks>,
+    pub steps: Vec<Step>,
+    pub expectations: Vec<Expectation>,
+}
+
+/// What a scenario is played on.
+#[derive(Clone, Debug)]
+pub enum Stage {
+    Level(Level),
+    /// The level, seed and inputs of this replay. The path is ready to open.
+    Inputs(PathBuf),
+}
+
+impl Scenario {
+    /// From a LEVEL argument: a built-in name, `random:SEED[:WxH]`, or a file.
+    pub fn load(argument: &str) -> Result<Self, Error> {
+        let path = Path::new(argument);
+        match crate::named(argument) {
+            Some(level) => level.map(Self::from),
+            None if path.extension().is_some() || path.exists() => Self::read(path),
+            None => {
+                let names = BUILT_INS.iter().map(|built_in| built_in.name);
+                let others = ["random:SEED", "FILE.toml", "FILE.tmx"];
+                Err(Error::new(format!("there is no level called `{argument}`")).suggest(argument, names.chain(others)))
+            }
+        }
+    }
+
+    /// From a `.toml` or `.tmx` file.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        file::parse(Source::read(path)?)
+    }
+
+    /// From the text of a level file. `path` names it in errors, and `inputs` is relative to it.
+    pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
+        file::parse(Source::new(path.as_ref(), text)?)
+    }
+
+    /// How many thieves the script needs. They take the first ids.
+    pub fn scripted_thieves(&self) -> usize {
+        self.steps.iter().map(|step| step.thief.index() + 1).max().unwrap_or(0)
+    }
+
+    pub fn into_level(self) -> Result<Level, Error> {
+        match self.stage {
+            Stage::Level(level) => Ok(level),
+            Stage::Inputs(replay) => {
+                let cause = format!("this scenario has no map of its own: it plays the inputs of {}", replay.display());
+                Err(Error::new(cause).help("run it with `skulk-server simulate`"))
+            }
+        }
+    }
+}
+
+impl From<Level> for Scenario {
+    fn from(level: Level) -> Self {
+        Self { stage: Stage::Level(level), seed: None, length: None, steps: Vec::new(), expectations: Vec::new() }
+    }
+}
