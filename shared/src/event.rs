@@ -29,6 +29,8 @@ pub enum Event {
     Heard { npc: NpcId, sound: Sound, at: Point, thief: Option<ThiefId> },
     /// `at` is the last known place that it passed on.
     Howled { npc: NpcId, heard_by: Vec<NpcId>, at: Point },
+    /// An NPC was asked over for a talk.
+    Invited { npc: NpcId, by: NpcId },
     DeadEnd { npc: NpcId, entered: bool },
     /// A wind-up ended in a blow, or a construct's bolt.
     Swung { npc: NpcId },

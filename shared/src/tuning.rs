@@ -30,7 +30,7 @@ figures! {
         /// How long a thief can run. It comes back in twice that time.
         breath: Ticks = 4, 0.1..=60;
         /// How far a thief reaches with the use key.
-        use_reach: Metres = 1.3, 1..=3;
+        use_reach: Metres = 1.5, 1..=3;
         /// How long a lock takes to pick.
         pick_time: Ticks = 3, 0..=60;
         /// How long a teammate takes to revive.
@@ -93,8 +93,10 @@ figures! {
 
         /// How long a howl takes.
         howl_time: Ticks = 0.5, 0..=10;
+        /// How long an alerted NPC looks for a thief before it goes to search.
+        alert_time: Ticks = 0.4, 0.3..=10;
         /// The least time that an NPC stays suspicious.
-        look_time: Ticks = 1, 0.2..=60;
+        look_time: Ticks = 1, 0.3..=60;
         /// How long a full meter takes to drain.
         drain_time: Ticks = 2, 0.1..=60;
         /// A meter that rose past this was a long look, and the NPC comes to search.
@@ -104,7 +106,7 @@ figures! {
         /// The warning before a blow or a construct's bolt.
         wind_up: Ticks = 0.4, 0.1..=10;
         /// An NPC's rest after a blow.
-        recovery: Ticks = 0.6, 0.1..=10;
+        recovery: Ticks = 0.6, 0.2..=10;
         /// A fleeing NPC feels safe after this long with nobody sensed.
         safe_after: Ticks = 2, 0.2..=60;
         /// How long an NPC waits after it has fled.
@@ -113,6 +115,8 @@ figures! {
         idle_time: Ticks = 5, 0.2..=600;
         /// How often an NPC at a post thinks of idling.
         post_interval: Ticks = 5, 0.2..=600;
+        /// How far from the last known place searchers look.
+        search_radius: Metres = 7, 1..=32;
         /// How far an NPC goes for a partner, a resting place or equipment.
         earshot: Metres = 8, 0..=32;
 
@@ -122,6 +126,14 @@ figures! {
         inspection: Ticks = 120, 1..=14_400;
         /// How long an inspector takes to come when called.
         inspector_delay: Ticks = 20, 0..=3600;
+        /// The least time that an inspector walks between two stops.
+        inspector_walk_min: Ticks = 5, 0.5..=600;
+        /// The most time that an inspector walks between two stops.
+        inspector_walk_max: Ticks = 8, 0.5..=600;
+        /// How long an inspector stops to look.
+        inspector_look: Ticks = 2, 0.5..=60;
+        /// How far an inspector turns its head to each side, in degrees.
+        inspector_turn: u16 = 60, 0..=180;
         /// The score that wins `evade`; with 0, play is for a record.
         target_score: u16 = 0, 0..=60_000;
     }

@@ -1,1 +1,28 @@
-//! Skulk's rules, as one deterministic schedule.
+//! Skulk's rules. One pure function is the whole game: [`Sim::step`] takes orders and gives events.
+//!
+//! The same level, seed and orders give the same [`Sim::hash`] on every tick, on every CPU. So there is no I/O here,
+//! and no clock, thread or float. `tick.rs` shows a whole tick, and `npc/table.rs` how every guard thinks.
+//!
+//! A [`Fog`] reads a sim and tells what the team may know of it.
+
+#![deny(clippy::float_arithmetic)]
+
+mod events;
+mod fog;
+mod goal;
+mod hash;
+mod missile;
+mod npc;
+mod roster;
+mod sim;
+mod site;
+mod thief;
+mod tick;
+
+pub use fog::{Fog, News};
+pub use npc::table;
+pub use npc::travel::hound;
+pub use sim::Sim;
+
+/// Goes up with each release in which the same orders may give another match.
+pub const RULES_VERSION: u32 = 1;

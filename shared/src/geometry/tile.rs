@@ -33,6 +33,11 @@ impl Tile {
         self.corner() + Point::new(Metres::HALF, Metres::HALF)
     }
 
+    /// This step, turned a quarter clockwise.
+    pub const fn perpendicular(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
     /// The four tiles that share a side with it.
     pub fn neighbours(self) -> [Self; 4] {
         Self::SIDES.map(|side| self + side)
@@ -90,6 +95,14 @@ impl Area {
 
     pub fn contains(self, tile: Tile) -> bool {
         (self.min.x..=self.max.x).contains(&tile.x) && (self.min.y..=self.max.y).contains(&tile.y)
+    }
+
+    /// The tiles in both. With none, its width or height is not positive.
+    pub fn overlap(self, other: Self) -> Self {
+        Self {
+            min: Tile::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y)),
+            max: Tile::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)),
+        }
     }
 
     /// Grown just enough to hold `tile`.

@@ -85,11 +85,7 @@ impl Flood {
     }
 
     fn reset(&mut self, bounds: Area, from: Tile, range: Metres) {
-        let reach = Area::around(from, range.0.max(0) >> Metres::SHIFT);
-        let window = Area {
-            min: Tile::new(reach.min.x.max(bounds.min.x), reach.min.y.max(bounds.min.y)),
-            max: Tile::new(reach.max.x.min(bounds.max.x), reach.max.y.min(bounds.max.y)),
-        };
+        let window = Area::around(from, range.0.max(0) >> Metres::SHIFT).overlap(bounds);
         let tiles = (window.width().max(0) * window.height().max(0)) as usize;
         self.window = Some(window);
         self.costs.clear();

@@ -1,0 +1,46 @@
+//! The tick's one ordered list of events. A system that runs later in the tick subscribes by reading it.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Event, Metres, Point, Sound, Tick};
+
+#[derive(Resource, Default)]
+pub struct Events {
+    now: Tick,
+    list: Vec<Event>,
+}
+
+impl Events {
+    /// The tick that these events belong to.
+    pub fn now(&self) -> Tick {
+        self.now
+    }
+
+    pub fn next_tick(&mut self) {
+        self.now.0 += 1;
+        self.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.list.clear();
+    }
+
+    pub fn publish(&mut self, event: Event) {
+        self.list.push(event);
+    }
+
+    /// A sound that the team notices, and NPCs do not.
+    pub fn publish_faint(&mut self, sound: Sound, at: Point) {
+        self.publish(Event::Noise { sound, at, range: Metres::ZERO, thief: None });
+    }
+
+    pub fn all(&self) -> &[Event] {
+        &self.list
+    }
+
+    /// Shows each event so far to a subscriber, and then publishes what it gave in answer.
+    pub fn react(&mut self, mut subscriber: impl FnMut(&Event, &mut Vec<Event>)) {
+        let mut answers = Vec::new();
+        self.list.iter().for_each(|event| subscriber(event, &mut answers));
+        self.list.append(&mut answers);
+    }
+}

@@ -1,0 +1,83 @@
+//! The team's shared sight and hearing.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Barrier, Cloud, Map, Metres, Point, Tile, ray};
+
+use crate::missile::Air;
+use crate::site::Site;
+use crate::thief::team::Team;
+
+/// Things are sensed this much before they come round a corner, so that nothing pops in.
+const MARGIN: Metres = Metres::new(0.75);
+/// Tiles this near are known even unseen, so that a client's prediction meets no surprise.
+const TOUCH: Metres = Metres::new(1.5);
+
+pub struct Eyes<'w> {
+    sees_all: bool,
+    team: &'w Team,
+    map: &'w Map,
+    smoke: &'w [Cloud],
+}
+
+impl<'w> Eyes<'w> {
+    pub fn new(world: &'w World, sees_all: bool) -> Self {
+        Self {
+            sees_all,
+            team: world.resource(),
+            map: world.resource::<Site>().map(),
+            smoke: &world.resource::<Air>().smoke,
+        }
+    }
+
+    /// Where each thief is. Those who are down or in a locker still see.
+    pub fn places(&self) -> impl Iterator<Item = Point> + use<'w> {
+        self.team.iter().map(|thief| thief.at)
+    }
+
+    /// The farthest that anything can be from a thief, and be seen.
+    pub fn range(&self) -> Metres {
+        self.map.tuning().team_sight + MARGIN
+    }
+
+    pub fn sees(&self, place: Point) -> bool {
+        self.sees_all || self.places().any(|eye| self.sees_from(eye, place))
+    }
+
+    pub fn sees_from(&self, eye: Point, place: Point) -> bool {
+        self.is_in_range(eye, place) && self.with_margin(eye, place, |tile| self.map.blocks(Barrier::Sight, tile))
+    }
+
+    /// A tile may itself block the view, and is seen if any of its corners is.
+    pub fn sees_tile(&self, tile: Tile) -> bool {
+        let blocks = |other| other != tile && self.map.blocks(Barrier::Sight, other);
+        let corners = Tile::DIAGONALS.map(|corner| tile.nearest((tile + corner).centre()));
+        let sees_from = |eye: Point| {
+            let nearest = tile.nearest(eye);
+            eye.within(TOUCH, nearest)
+                || self.is_in_range(eye, nearest)
+                    && (self.with_margin(eye, tile.centre(), blocks)
+                        || corners.iter().any(|corner| ray::clear(eye, *corner, blocks)))
+        };
+        self.sees_all || self.places().any(sees_from)
+    }
+
+    /// Whether a sound of this range reaches the team. Thieves listen through walls.
+    pub fn hears(&self, place: Point, range: Metres) -> bool {
+        self.places().any(|ear| ear.within(range.max(self.map.tuning().team_hearing), place))
+    }
+
+    /// In smoke, a thief makes out only what is within touch.
+    fn is_in_range(&self, eye: Point, place: Point) -> bool {
+        eye.within(self.range(), place) && (eye.within(TOUCH, place) || !self.map.smoked(self.smoke, eye, place))
+    }
+
+    /// The line is clear, or would be if either end stepped aside by the margin.
+    fn with_margin(&self, eye: Point, place: Point, blocks: impl Fn(Tile) -> bool) -> bool {
+        let clear = |from, to| ray::clear(from, to, &blocks);
+        clear(eye, place) || {
+            let aside = (place - eye).perpendicular().with_length(MARGIN);
+            let bends = [place + aside, place - aside, eye + aside, eye - aside];
+            bends.into_iter().any(|bend| clear(eye, bend) && clear(bend, place))
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Which events reach the team, and in what form.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Event, Metres, NpcId, Point, Sound, Ticks};
+
+use super::Fog;
+use super::eyes::Eyes;
+use crate::npc::Npc;
+use crate::npc::crowd::Crowd;
+use crate::roster::Roster;
+use crate::site::Site;
+
+/// A sound out of sight is placed in the middle of a square this wide.
+const ROUGHLY: Metres = Metres::whole(2);
+/// All hidden NPCs are heard on the same beat, so that the beat tells nothing.
+const PATROL_BEAT: Ticks = Ticks(40);
+
+fn rough(at: Point) -> Point {
+    Point::from([at.x, at.y].map(|length| ROUGHLY * length.0.div_euclid(ROUGHLY.0) + ROUGHLY / 2))
+}
+
+impl Fog {
+    pub(super) fn relay(&mut self, event: &Event, world: &World, eyes: &Eyes) {
+        let told = if self.is_lifted { Some(event.clone()) } else { self.filter(event.clone(), world, eyes) };
+        self.news.events.extend(told);
+    }
+
+    /// No variant is passed by default: a new event has to be placed here.
+    fn filter(&mut self, mut event: Event, world: &World, eyes: &Eyes) -> Option<Event> {
+        match &mut event {
+            // The team's own doings, and what is announced to all.
+            Event::Joined { .. }
+            | Event::Left { .. }
+            | Event::RoomEntered { .. }
+            | Event::Used { .. }
+            | Event::Pinged { .. }
+            | Event::Revived { .. }
+            | Event::InspectorCalled {}
+            | Event::InspectionStarted {}
+            | Event::InspectionEnded {}
+            | Event::ScoreChanged { .. }
+            | Event::MatchEnded { .. } => {}
+
+            // What an NPC does to the team, wherever it is.
+            Event::Sensed { npc, .. }
+            | Event::LostGoal { npc, .. }
+            | Event::ThiefHit { npc, .. }
+            | Event::Caught { npc, .. }
+            | Event::ConstructDefeated { npc }
+            | Event::Busted { npc } => *npc = self.meet(*npc, world),
+            Event::EvidenceSpotted { npc, evidence, .. } => {
+                (*npc, *evidence) = (self.meet(*npc, world), self.items.meet(*evidence));
+            }
+
+            // What an NPC does in view.
+            Event::StateChanged { npc, .. }
+            | Event::DeadEnd { npc, .. }
+            | Event::Swung { npc }
+            | Event::NpcShot { npc, .. }
+            | Event::NpcDowned { npc, .. }
+            | Event::InspectorStopped { npc, .. }
+            | Event::TileDamaged { npc: Some(npc), .. }
+            | Event::TileDestroyed { npc: Some(npc), .. } => *npc = self.watch(*npc, world)?,
+            Event::Heard { npc, at, thief, .. } if thief.is_some() || eyes.sees(*at) => {
+                *npc = self.watch(*npc, world)?
+            }
+            Event::InspectorLooked { npc, at } if eyes.sees(*at) => *npc = self.watch(*npc, world)?,
+            Event::EvidenceNoticed { npc, evidence, .. } => {
+                (*evidence, *npc) = (self.items.get(*evidence)?, self.watch(*npc, world)?);
+            }
+            Event::Invited { npc, by } => (*npc, *by) = (self.watch(*npc, world)?, self.watch(*by, world)?),
+            Event::Howled { npc, heard_by, .. } => {
+                let Some(howler) = self.watch(*npc, world) else { return distant_howl(*npc, world, eyes) };
+                *npc = howler;
+                *heard_by = heard_by.iter().filter_map(|hearer| self.watch(*hearer, world)).collect();
+                heard_by.sort_unstable();
+            }
+
+            Event::TileDamaged { tile, npc: None, .. } | Event::TileDestroyed { tile, npc: None } => {
+                eyes.sees_tile(*tile).then_some(())?;
+            }
+            Event::Noise { sound, at, range, thief } => {
+                let is_own = matches!(sound, Sound::Footstep | Sound::Coin | Sound::Smoke) && thief.is_some();
+                let is_seen = || if *sound == Sound::Door { eyes.sees_tile(at.tile()) } else { eyes.sees(*at) };
+                if !is_own && !is_seen() {
+                    eyes.hears(*at, *range).then_some(())?;
+                    (*at, *thief) = (rough(*at), None);
+                }
+            }
+
+            Event::RouteChosen { .. } | Event::Heard { .. } | Event::InspectorLooked { .. } => return None,
+        }
+        Some(event)
+    }
+
+    /// The alias of an NPC that is in the last view, or has just sensed a thief and so will be in the next.
+    fn watch(&mut self, npc: NpcId, world: &World) -> Option<NpcId> {
+        let is_watching = || world.resource::<Crowd>().get(npc)?.sensed_thief.filter(|when| *when > self.view.tick);
+        (self.shown.binary_search(&npc).is_ok() || is_watching().is_some()).then(|| self.meet(npc, world))
+    }
+
+    /// The footsteps of NPCs that are near, moving, and out of sight.
+    pub(super) fn hear_patrols(&mut self, world: &World, eyes: &Eyes) {
+        if self.is_lifted || !self.view.tick.every(PATROL_BEAT) {
+            return;
+        }
+        let (crowd, range) = (world.resource::<Crowd>(), world.resource::<Site>().tuning().team_hearing);
+        let near = eyes.places().flat_map(|ear| crowd.near(ear, range));
+        let hidden = near.filter(|(id, _)| self.shown.binary_search(id).is_err());
+        let moving = hidden.filter(|(id, npc)| crowd.recall(*id, Ticks::ONE).is_some_and(|before| before.at != npc.at));
+        let mut places: Vec<_> = moving.map(|(_, npc)| rough(npc.at)).collect();
+        places.sort_unstable();
+        places.dedup();
+        self.news.events.extend(places.into_iter().map(|at| faint(Sound::Patrol, at)));
+    }
+}
+
+fn distant_howl(npc: NpcId, world: &World, eyes: &Eyes) -> Option<Event> {
+    let range = world.get::<Npc>(world.resource::<Roster<NpcId>>().get(npc)?)?.traits.howl;
+    let at = world.resource::<Crowd>().get(npc)?.at;
+    eyes.hears(at, range).then(|| faint(Sound::Howl, rough(at)))
+}
+
+fn faint(sound: Sound, at: Point) -> Event {
+    Event::Noise { sound, at, range: Metres::ZERO, thief: None }
+}

@@ -1,0 +1,118 @@
+//! The fog: what a team may know of a match. All that leaves the server during play comes from here.
+//!
+//! Two worlds that differ only in what the team cannot sense, the score aside, give the same views, changes and
+//! events. So NPCs, items and missiles are numbered in the order that the team meets them.
+
+mod aliases;
+mod eyes;
+mod hearsay;
+mod memory;
+mod picture;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Change, Event, ItemId, Known, NpcId, Ticks, Tile, VIEW_PERIOD, View};
+
+use self::aliases::Aliases;
+use self::eyes::Eyes;
+use crate::Sim;
+
+/// What one tick brought. Apply the changes first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct News {
+    pub changes: Vec<Change>,
+    pub events: Vec<Event>,
+}
+
+/// It only reads the sim, so it has no part in the match's hash.
+pub struct Fog {
+    is_lifted: bool,
+    period: Ticks,
+    view: View,
+    known: Known,
+    news: News,
+    npcs: Aliases<NpcId>,
+    items: Aliases<ItemId>,
+    /// The number that each missile in view is shown under, and the next to give.
+    missiles: BTreeMap<u64, u16>,
+    next_missile: u16,
+    /// The NPCs in the last view, by true id.
+    shown: Vec<NpcId>,
+    /// What the team has yet to see as it now is, and how much of the sim's record of changes that takes in.
+    stale_tiles: Vec<Tile>,
+    stale_items: BTreeSet<ItemId>,
+    site_edition: u64,
+    items_read: usize,
+}
+
+impl Fog {
+    /// What the team senses, with a view every [`VIEW_PERIOD`].
+    pub fn team(sim: &Sim) -> Self {
+        Self::new(sim, false, VIEW_PERIOD)
+    }
+
+    /// The whole world under its true ids, and what each NPC has in mind, with a view every `period`.
+    pub fn lifted(sim: &Sim, period: Ticks) -> Self {
+        Self::new(sim, true, period.max(Ticks::ONE))
+    }
+
+    fn new(sim: &Sim, is_lifted: bool, period: Ticks) -> Self {
+        let mut fog = Self {
+            is_lifted,
+            period,
+            view: View::default(),
+            known: Known::new(sim.level().plan.clone()),
+            news: News::default(),
+            npcs: Aliases::new(is_lifted),
+            items: Aliases::new(is_lifted),
+            missiles: BTreeMap::new(),
+            next_missile: 0,
+            shown: Vec::new(),
+            stale_tiles: Vec::new(),
+            stale_items: BTreeSet::new(),
+            site_edition: 0,
+            items_read: 0,
+        };
+        fog.refresh(&sim.world, &Eyes::new(&sim.world, is_lifted));
+        fog
+    }
+
+    /// Call it once after every step. What a fog knew when it was made is in [`Self::known`], and is no news.
+    pub fn update(&mut self, sim: &Sim) -> &News {
+        self.news.changes.clear();
+        self.news.events.clear();
+        let is_due = sim.tick().every(self.period) || sim.outcome().is_some();
+        if !is_due && sim.events().is_empty() {
+            return &self.news;
+        }
+
+        let eyes = Eyes::new(&sim.world, self.is_lifted);
+        // An NPC that is felled in view has its last events before it leaves the view.
+        sim.events().iter().for_each(|event| self.relay(event, &sim.world, &eyes));
+        if is_due {
+            self.refresh(&sim.world, &eyes);
+            self.hear_patrols(&sim.world, &eyes);
+        }
+        &self.news
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn known(&self) -> &Known {
+        &self.known
+    }
+
+    fn refresh(&mut self, world: &World, eyes: &Eyes) {
+        self.remember_tiles(world, eyes);
+        self.remember_items(world, eyes);
+        self.draw(world, eyes);
+    }
+
+    fn learn(&mut self, change: Change) {
+        self.known.apply(&change);
+        self.news.changes.push(change);
+    }
+}

@@ -1,0 +1,133 @@
+//! Draws the view: the team, and whatever moves within its senses.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Metres, Missile, NpcId, NpcView, Point, Species, Status, ThiefId, ThiefView, Tick, Ticks, Tile};
+
+use super::Fog;
+use super::eyes::Eyes;
+use crate::events::Events;
+use crate::goal::inspection::Inspection;
+use crate::goal::score::Tally;
+use crate::missile::Air;
+use crate::npc::crowd::Crowd;
+use crate::npc::inspector::Inspector;
+use crate::npc::mind::Mind;
+use crate::npc::senses::Senses;
+use crate::npc::travel::legs::Legs;
+use crate::npc::{Construct, Npc, Pose};
+use crate::roster::Roster;
+use crate::thief::prompt::Reach;
+use crate::thief::{Kit, Thief};
+
+/// A ghost shows from when its thief is out of sight, for about as long as a search.
+const GHOST_SHOWS: std::ops::Range<Ticks> = Ticks::new(0.2)..Ticks::seconds(12);
+
+impl Fog {
+    pub(super) fn draw(&mut self, world: &World, eyes: &Eyes) {
+        let (now, tally, inspection) =
+            (world.resource::<Events>().now(), world.resource::<Tally>(), world.resource::<Inspection>());
+        let Tally { score, done, total, .. } = *tally;
+        self.view.tick = now;
+        self.view.status =
+            Status { score, done, total, warnings: inspection.warnings(), countdown: inspection.countdown };
+        self.view.smoke.clone_from(&world.resource::<Air>().smoke);
+
+        self.view.thieves.clear();
+        let thieves = world.resource::<Roster<ThiefId>>().entities();
+        self.view.thieves.extend(thieves.filter_map(|thief| draw_thief(world.entity(thief), world, now)));
+        self.draw_npcs(world, eyes, now);
+        self.draw_missiles(world, eyes);
+    }
+
+    fn draw_npcs(&mut self, world: &World, eyes: &Eyes, now: Tick) {
+        let (roster, crowd) = (world.resource::<Roster<NpcId>>(), world.resource::<Crowd>());
+        let mut shown = std::mem::take(&mut self.shown);
+        shown.clear();
+        shown.extend(crowd.iter().filter_map(|(id, npc)| {
+            // Fair play: an NPC that has sensed a thief since the last view is shown, wherever it is.
+            let is_watching = npc.sensed_thief.is_some_and(|when| now - when < self.period);
+            let sees_hull = || hull_points(world.get(roster.get(id)?)?, npc.at).find(|point| eyes.sees(*point));
+            (is_watching || eyes.sees(npc.at) || npc.species == Species::Construct && sees_hull().is_some())
+                .then_some(id)
+        }));
+
+        self.view.npcs.clear();
+        for (npc, entity) in shown.iter().filter_map(|id| Some((*id, world.entity(roster.get(*id)?)))) {
+            let id = self.meet(npc, world);
+            self.view.npcs.extend(draw_npc(id, entity));
+            if let Some(construct) = entity.get() {
+                self.remember_hull(id, construct);
+            }
+            if let Some(legs) = entity.get::<Legs>().filter(|_| self.is_lifted) {
+                self.read_mind(id, legs, entity.get());
+            }
+        }
+        self.view.npcs.sort_unstable_by_key(|npc| npc.id);
+        self.shown = shown;
+    }
+
+    fn draw_missiles(&mut self, world: &World, eyes: &Eyes) {
+        let before = std::mem::take(&mut self.missiles);
+        self.view.missiles.clear();
+        for flight in world.resource::<Air>().flights.iter().filter(|flight| eyes.sees(flight.at())) {
+            let id = before.get(&flight.serial).copied().unwrap_or_else(|| {
+                self.next_missile = self.next_missile.wrapping_add(1);
+                self.next_missile
+            });
+            self.missiles.insert(flight.serial, id);
+            self.view.missiles.push(Missile { id, kind: flight.kind, at: flight.at(), heading: flight.heading });
+        }
+        self.view.missiles.sort_unstable_by_key(|missile| missile.id);
+    }
+}
+
+/// The corners of a construct, and the middles of its sides.
+fn hull_points(Construct { hull }: &Construct, at: Point) -> impl Iterator<Item = Point> {
+    let half = hull.half_size() - Point::new(Metres(1), Metres(1));
+    Tile::SIDES.into_iter().chain(Tile::DIAGONALS).map(move |step| at + Point::new(half.x * step.x, half.y * step.y))
+}
+
+fn draw_thief(entity: EntityRef, world: &World, now: Tick) -> Option<ThiefView> {
+    let (thief, kit) = (entity.get::<Thief>()?, entity.get::<Kit>()?);
+    let (site, items, crowd, team) = (world.resource(), world.resource(), world.resource(), world.resource());
+    let offer = thief.task.map(|task| task.offer);
+    let offer = offer.or_else(|| Reach { thief, kit, site, items, crowd, team }.offer(Ticks::ZERO));
+    Some(ThiefView {
+        id: thief.id,
+        motion: thief.motion,
+        facing: thief.facing,
+        gait: thief.gait,
+        health: thief.health,
+        coins: kit.coins,
+        smoke_bombs: kit.smoke_bombs,
+        bolts: kit.bolts,
+        keys: kit.keys.len().try_into().unwrap_or(u8::MAX),
+        prompt: offer.map(|offer| offer.prompt),
+        progress: thief.task.map(|task| task.progress(now)),
+        ghost: thief.ghost.filter(|(_, when)| GHOST_SHOWS.contains(&(now - *when))).map(|(at, _)| at),
+    })
+}
+
+fn draw_npc(id: NpcId, entity: EntityRef) -> Option<NpcView> {
+    let (npc, pose, mind) = (entity.get::<Npc>()?, entity.get::<Pose>()?, entity.get::<Mind>()?);
+    let inspector = entity.get::<Inspector>();
+    let head = inspector.map(|inspector| inspector.head).unwrap_or_default();
+    Some(NpcView {
+        id,
+        species: npc.species,
+        at: pose.at,
+        facing: pose.facing + head,
+        head,
+        state: mind.state,
+        why: mind.why,
+        meter: mind.meter,
+        senses: entity.get::<Senses>().and_then(|senses| senses.thief).map(|sighting| sighting.thief),
+        hunting: mind.hunting,
+        winding_up: mind.winding_up,
+        view: npc.traits.view,
+        fov: npc.traits.fov,
+        smell: npc.traits.smell,
+        confined: npc.cell.is_some(),
+        bound_for: inspector.and_then(|inspector| inspector.bound_for),
+    })
+}

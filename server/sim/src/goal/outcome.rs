@@ -1,0 +1,53 @@
+//! When a match is won, lost or out of time.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Area, BODY_RADIUS, Event, Goal, Outcome, Terrain, ThiefId, limits};
+
+use super::score::Tally;
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::site::Site;
+use crate::thief::Thief;
+
+#[derive(Resource, Default, Hash)]
+pub struct Verdict {
+    /// It was ordered to stop.
+    pub stopped: bool,
+    pub outcome: Option<Outcome>,
+}
+
+pub fn judge(
+    mut verdict: ResMut<Verdict>,
+    roster: Res<Roster<ThiefId>>,
+    mut thieves: Query<&Thief>,
+    tally: Res<Tally>,
+    site: Res<Site>,
+    mut events: ResMut<Events>,
+) {
+    let (now, is_all_done) = (events.now(), tally.done >= tally.total);
+    let is_at_exit = |thief: &Thief| {
+        Area::near(thief.at(), BODY_RADIUS).tiles().any(|tile| site.map().terrain(tile) == Terrain::Exit)
+    };
+    let (mut present, mut standing, mut out) = (0, 0, 0);
+    roster.each(&mut thieves, |thief| {
+        present += 1;
+        standing += i32::from(thief.health > 0);
+        out += i32::from(is_all_done && thief.health > 0 && is_at_exit(thief));
+    });
+
+    let happened = |wanted: fn(&Event) -> bool| events.all().iter().any(wanted);
+    let is_lost = present > 0 && standing == 0 || happened(|event| matches!(event, Event::Busted { .. }));
+    let is_won = match site.map().plan().goal {
+        Goal::Evade => (1..=tally.score).contains(&site.tuning().target_score.into()),
+        Goal::Heist => standing > 0 && out == standing,
+        Goal::Coverup => happened(|event| matches!(event, Event::InspectionEnded {})),
+        Goal::Siege => is_all_done,
+    };
+    let is_time_up = verdict.stopped || now.elapsed() >= limits::MATCH;
+
+    let outcomes = [(is_lost, Outcome::Lost), (is_won, Outcome::Won), (is_time_up, Outcome::TimeUp)];
+    if let Some((_, outcome)) = outcomes.into_iter().find(|(holds, _)| *holds) {
+        verdict.outcome = Some(outcome);
+        events.publish(Event::MatchEnded { outcome, score: tally.score, results: tally.results(outcome, now) });
+    }
+}

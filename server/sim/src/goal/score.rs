@@ -1,0 +1,76 @@
+//! The score, and the figures for the results screen.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Deed, Event, Goal, ItemKind, Level, NpcId, Outcome, Rank, Results, ThiefId, Tick, Why};
+
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::thief::Kit;
+
+#[derive(Resource, Hash)]
+pub struct Tally {
+    goal: Goal,
+    pub score: u32,
+    /// Loot held or constructs defeated, out of how many.
+    pub done: u32,
+    pub total: u32,
+    last_shaken_off: Option<NpcId>,
+    evidence_found: bool,
+    results: Results,
+}
+
+impl Tally {
+    pub fn new(level: &Level) -> Self {
+        let goal = level.plan.goal;
+        let total = match goal {
+            Goal::Siege => level.npcs.iter().filter(|npc| npc.body.is_some()).count(),
+            _ => level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count(),
+        };
+        let (score, done, last_shaken_off, evidence_found, results) = Default::default();
+        Self { goal, score, done, total: total as u32, last_shaken_off, evidence_found, results }
+    }
+
+    pub fn results(&self, outcome: Outcome, now: Tick) -> Results {
+        let rank = match (self.results.spotted, self.results.takedowns, self.evidence_found) {
+            (0, 0, false) => Rank::Ghost,
+            (0..=1, 0..=1, _) => Rank::Shadow,
+            (0..=5, 0..=3, _) => Rank::Burglar,
+            _ => Rank::Thug,
+        };
+        Results { time: now.elapsed(), rank: (outcome == Outcome::Won).then_some(rank), ..self.results }
+    }
+}
+
+pub fn keep_score(
+    tally: ResMut<Tally>,
+    roster: Res<Roster<ThiefId>>,
+    mut kits: Query<&Kit>,
+    mut events: ResMut<Events>,
+) {
+    let tally = tally.into_inner();
+    events.react(|event, answers| {
+        let before = tally.score;
+        match *event {
+            Event::LostGoal { npc, .. } => {
+                tally.results.shaken_off += 1;
+                let is_another = tally.last_shaken_off.replace(npc) != Some(npc);
+                tally.score += u32::from(tally.goal == Goal::Evade && is_another);
+            }
+            // Counted afresh, since a thief who leaves drops theirs.
+            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } => {
+                tally.results.loot = 0;
+                roster.each(&mut kits, |kit| tally.results.loot += kit.loot.len() as u32);
+                tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
+            }
+            Event::ConstructDefeated { .. } => tally.done += u32::from(tally.goal == Goal::Siege),
+            Event::StateChanged { why: Why::MeterFull, .. } => tally.results.spotted += 1,
+            Event::NpcDowned { .. } => tally.results.takedowns += 1,
+            Event::EvidenceNoticed { .. } | Event::EvidenceSpotted { .. } => tally.evidence_found = true,
+            _ => {}
+        }
+        if matches!(tally.goal, Goal::Heist | Goal::Siege) {
+            tally.score = tally.done;
+        }
+        answers.extend((tally.score != before).then_some(Event::ScoreChanged { score: tally.score }));
+    });
+}

@@ -1,0 +1,205 @@
+//! What flies: bolts, coins and smoke bombs. Each tick's flight is one ray, so nothing is too fast to hit.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use skulk_shared::{
+    Angle, Area, BODY_RADIUS, Barrier, Cloud, Event, Metres, MissileKind, NpcId, Point, Sound, Terrain,
+};
+use skulk_shared::{ThiefId, Ticks, TileState, Tuning, ray};
+
+use crate::events::Events;
+use crate::npc::senses::Senses;
+use crate::npc::{Construct, Npc, Staff, Wounds};
+use crate::roster::Roster;
+use crate::site::items::Items;
+use crate::site::{Site, damage};
+use crate::thief::Thief;
+
+const LAMP_RADIUS: Metres = Metres::new(0.3);
+/// From the centre of the largest construct to its corner, and a step more.
+const LARGEST_HULL: Metres = Metres::whole(12);
+
+#[derive(Clone, Copy, Hash)]
+pub enum Sender {
+    Thief(ThiefId),
+    Npc(NpcId),
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Flight {
+    pub serial: u64,
+    pub kind: MissileKind,
+    sender: Sender,
+    origin: Point,
+    pub heading: Angle,
+    flown: Metres,
+    range: Metres,
+}
+
+impl Flight {
+    /// From the origin each time, so that rounding does not bend its course.
+    pub fn at(&self) -> Point {
+        self.origin + self.heading.offset(self.flown)
+    }
+
+    fn thief(&self) -> Option<ThiefId> {
+        if let Sender::Thief(id) = self.sender { Some(id) } else { None }
+    }
+
+    fn speed(&self, tuning: &Tuning) -> Metres {
+        match self.kind {
+            MissileKind::Bolt => tuning.bolt_speed.0,
+            MissileKind::ConstructBolt => tuning.construct_bolt_speed.0,
+            MissileKind::Coin | MissileKind::SmokeBomb => tuning.throw_speed.0,
+        }
+    }
+}
+
+#[derive(Resource, Default, Hash)]
+pub struct Air {
+    pub flights: Vec<Flight>,
+    pub smoke: Vec<Cloud>,
+    launched: u64,
+}
+
+impl Air {
+    pub fn launch(&mut self, kind: MissileKind, sender: Sender, origin: Point, heading: Angle, range: Metres) {
+        self.flights.push(Flight { serial: self.launched, kind, sender, origin, heading, flown: Metres::ZERO, range });
+        self.launched += 1;
+    }
+}
+
+enum Victim {
+    Thief(ThiefId, NpcId),
+    Npc(NpcId, ThiefId),
+    /// With the contact point in the hull's coordinates.
+    Construct(NpcId, ThiefId, Point),
+}
+
+/// All that a missile can strike.
+#[derive(SystemParam)]
+pub struct Targets<'w, 's> {
+    site: ResMut<'w, Site>,
+    items: ResMut<'w, Items>,
+    staff: Staff<'w, 's>,
+    npcs: Query<'w, 's, (&'static Npc, &'static mut Senses, &'static mut Wounds)>,
+    constructs: Query<'w, 's, &'static mut Construct>,
+    team: Res<'w, Roster<ThiefId>>,
+    thieves: Query<'w, 's, &'static mut Thief>,
+    events: ResMut<'w, Events>,
+}
+
+pub fn fly(air: ResMut<Air>, mut targets: Targets) {
+    let Air { flights, smoke, .. } = air.into_inner();
+    smoke.retain(|cloud| cloud.until > targets.events.now());
+    flights.retain_mut(|flight| {
+        let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
+        flight.flown = (flight.flown + flight.speed(targets.site.tuning())).min(flight.range);
+        let wall = targets.site.map().cast(Barrier::Body, from, flight.at());
+        let (to, spent) = (wall.map_or(flight.at(), ray::Hit::outside), wall.is_some() || flight.flown == flight.range);
+
+        if matches!(flight.kind, MissileKind::Coin | MissileKind::SmokeBomb) {
+            if spent {
+                smoke.extend(targets.land(flight, to));
+            }
+            return !spent;
+        }
+        let victim = targets.first_victim(flight.sender, from, to, just_fired);
+        targets.break_lamps(flight, from, victim.as_ref().map_or(to, |(at, _)| *at));
+        if let Some((at, victim)) = victim {
+            targets.events.publish_faint(Sound::Impact, at);
+            targets.wound(victim, flight.origin, at);
+            return false;
+        }
+        if let Some(wall) = wall {
+            targets.events.publish_faint(Sound::Impact, to);
+            targets.site.strike(wall.at, flight.thief(), &mut targets.items, &mut targets.events);
+        }
+        !spent
+    });
+}
+
+impl Targets<'_, '_> {
+    fn land(&mut self, flight: &Flight, at: Point) -> Option<Cloud> {
+        let (tuning, is_coin) = (self.site.tuning(), flight.kind == MissileKind::Coin);
+        let (sound, range) = if is_coin { (Sound::Coin, tuning.coin_noise) } else { (Sound::Smoke, Metres::ZERO) };
+        self.events.publish(Event::Noise { sound, at, range, thief: flight.thief() });
+        (!is_coin).then(|| Cloud { at, until: self.events.now() + tuning.smoke_time })
+    }
+
+    /// A lamp does not stop a bolt. One that hangs right over the shooter is out of its way.
+    fn break_lamps(&mut self, flight: &Flight, from: Point, to: Point) {
+        for tile in Area::around(from.tile(), 0).including(to.tile()).tiles() {
+            let (map, lamp) = (self.site.map(), tile.centre());
+            if map.terrain(tile) == Terrain::Lamp
+                && map.state(tile) != TileState::Broken
+                && lamp.within(LAMP_RADIUS, lamp.nearest_on(from, to))
+                && !lamp.within(LAMP_RADIUS, flight.origin)
+            {
+                self.site.set(tile, TileState::Broken);
+                let range = self.site.tuning().coin_noise;
+                self.events.publish(Event::Noise { sound: Sound::Glass, at: lamp, range, thief: flight.thief() });
+            }
+        }
+    }
+
+    /// Bolts harm only the other side.
+    fn first_victim(&mut self, sender: Sender, from: Point, to: Point, just_fired: bool) -> Option<(Point, Victim)> {
+        let graze = |body: Point| Some(body.nearest_on(from, to)).filter(|at| at.within(BODY_RADIUS, body));
+        let mut victims = Vec::new();
+        match sender {
+            Sender::Npc(npc) => self.team.each(&mut self.thieves, |thief| {
+                victims.extend(
+                    graze(thief.at()).filter(|_| thief.is_about()).map(|at| (at, Victim::Thief(thief.id, npc))),
+                );
+            }),
+            Sender::Thief(thief) => {
+                for (id, npc) in self.staff.crowd.near(to, from.distance(to) + LARGEST_HULL) {
+                    if npc.is_flesh() {
+                        victims.extend(graze(npc.at).map(|at| (at, Victim::Npc(id, thief))));
+                    } else if let Some(construct) = self.staff.roster.find(&mut self.constructs, id) {
+                        // In the hull's own frame, so that its last step counts as well as the bolt's.
+                        let was_at = self.staff.crowd.recall(id, Ticks::ONE).map_or(npc.at, |npc| npc.at);
+                        let hull = &construct.hull;
+                        let start = hull.to_grid(from - if just_fired { npc.at } else { was_at });
+                        let hit = ray::cast(start, hull.to_grid(to - npc.at), |cell| hull.is_solid(cell));
+                        victims.extend(
+                            hit.map(|hit| (npc.at + hull.to_offset(hit.at), Victim::Construct(id, thief, hit.at))),
+                        );
+                    }
+                }
+            }
+        }
+        victims.into_iter().min_by_key(|(at, _)| at.distance_squared(from))
+    }
+
+    fn wound(&mut self, victim: Victim, origin: Point, at: Point) {
+        let Self { site, items, staff, npcs, constructs, team, thieves, events } = self;
+        let (id, thief, contact) = match victim {
+            Victim::Thief(id, npc) => {
+                return team.find(thieves, id).into_iter().for_each(|mut it| it.hurt(1, npc, events));
+            }
+            Victim::Npc(id, thief) => (id, thief, None),
+            Victim::Construct(id, thief, contact) => (id, thief, Some(contact)),
+        };
+        let Some((npc, mut senses, mut wounds)) = staff.roster.find(npcs, id) else { return };
+        senses.shot_from = Some(origin);
+        events.publish(Event::NpcShot { npc: id, thief });
+
+        if let Some((contact, mut construct)) = contact.zip(staff.roster.find(constructs, id)) {
+            if damage::strike_hull(&mut construct.hull, id, contact, site.tuning(), events) {
+                let range = site.tuning().brick_noise;
+                events.publish(Event::Noise { sound: Sound::Rubble, at, range, thief: Some(thief) });
+            }
+            if construct.hull.solid_cells().next().is_none() {
+                staff.dismiss(id);
+                events.publish(Event::ConstructDefeated { npc: id });
+            }
+        } else {
+            wounds.0 += 1;
+            if wounds.0 >= npc.traits.strength {
+                staff.fell(id, thief, false, items, events);
+            }
+        }
+    }
+}

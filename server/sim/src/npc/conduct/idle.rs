@@ -1,0 +1,88 @@
+//! Idling: resting, inspecting equipment, and talking.
+
+use skulk_shared::{Barrier, Event, Metres, NpcId, State, Terrain, Ticks, Why};
+
+use super::Actor;
+use crate::npc::crowd::Figure;
+use crate::npc::senses::hearing;
+use crate::npc::travel::legs::Pace;
+
+const TALKING_DISTANCE: Metres = Metres::new(1.3);
+const WORKING_DISTANCE: Metres = Metres::new(0.8);
+
+impl Actor<'_> {
+    /// At a waypoint: perhaps it feels like idling.
+    pub(super) fn roll_whim(&mut self) {
+        let traits = &self.npc.traits;
+        let whims = [
+            (State::Rest, traits.rest_chance),
+            (State::Interact, traits.interact_chance),
+            (State::Inspect, traits.inspect_chance),
+        ];
+        let (roll, mut passed) = (self.habits.whims.fraction(), Default::default());
+        let mut open_to = whims.into_iter().filter(|(whim, _)| traits.social || *whim != State::Interact);
+        self.mind.whim = open_to.find_map(|(whim, chance)| {
+            passed = chance + passed;
+            (roll < passed).then_some(whim)
+        });
+        if self.mind.whim == Some(State::Interact) {
+            self.mind.talking_to = self.find_company();
+            self.mind.whim.take_if(|_| self.mind.talking_to.is_none());
+        }
+    }
+
+    /// The nearest patrolling social NPC in earshot, or else its own partner.
+    fn find_company(&mut self) -> Option<NpcId> {
+        let is_free = |id, npc: &Figure| id != self.npc.id && npc.social && npc.state == State::Patrol;
+        let earshot = self.site.tuning().earshot;
+        let near = hearing::hearers(self.pose.at, earshot, is_free, self.crowd, self.site, &mut self.ways.flood);
+        let nearest = near.into_iter().min_by_key(|(_, way)| *way).map(|(id, _)| id);
+        nearest.or(self.npc.partner.filter(|id| self.crowd.get(*id).is_some_and(|npc| is_free(*id, npc))))
+    }
+
+    pub(super) fn talk(&mut self) {
+        let Some((id, partner)) = self.mind.talking_to.and_then(|id| Some((id, self.crowd.get(id)?))) else { return };
+        if self.is_new() && self.mind.why == Why::Chance {
+            self.events.publish(Event::Invited { npc: id, by: self.npc.id });
+        }
+        let (at, theirs) = (self.pose.at, partner.at);
+        let is_close = at.within(TALKING_DISTANCE, theirs) && self.site.map().clear(Barrier::Sight, at, theirs);
+        if is_close || self.legs.has_no_way() || self.mind.deadline.is_some() {
+            self.settle();
+            self.legs.look_at(self.pose, theirs);
+        } else {
+            self.legs.go(theirs, Pace::Walk);
+        }
+    }
+
+    /// It goes to a resting place or to equipment if there is one near, and otherwise idles on the spot.
+    pub(super) fn potter(&mut self) {
+        let is_resting = self.mind.state == State::Rest;
+        if self.is_new() {
+            let wanted = if is_resting { Terrain::RestingPlace } else { Terrain::Equipment };
+            let is_wanted = |tile| self.site.map().terrain(tile) == wanted;
+            let range = self.site.tuning().earshot;
+            let place = self.ways.seek(self.legs.ground(), self.site, self.pose.at, range, |_| Metres::ZERO, is_wanted);
+            self.mind.last_known = place.map_or(self.pose.at, |tile| tile.centre());
+            self.legs.go(self.mind.last_known, Pace::Walk);
+        }
+        let is_at_work = !is_resting && self.pose.at.within(WORKING_DISTANCE, self.mind.last_known);
+        if self.legs.is_done() || is_at_work {
+            self.settle();
+            if is_at_work {
+                self.legs.look_at(self.pose, self.mind.last_known);
+            }
+        }
+    }
+
+    /// It stays where it is for about `idle_time`.
+    fn settle(&mut self) {
+        self.legs.stop();
+        if self.mind.deadline.is_none() {
+            let time = self.site.tuning().idle_time;
+            let most = (self.npc.traits.vary * Metres(time.0 as i32)).0;
+            let change = self.habits.whims.range(-most..=most);
+            self.allow(Ticks(time.0.saturating_add_signed(change)));
+        }
+    }
+}

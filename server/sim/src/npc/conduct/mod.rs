@@ -1,0 +1,130 @@
+//! What an NPC does in each state. Conduct only tells the legs where to go and look; the table alone changes state.
+
+mod flee;
+mod idle;
+mod patrol;
+mod route;
+pub mod search;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Dice, Event, Metres, NpcId, NpcSpawn, RoomId, State, Tick, Ticks, Why};
+
+use self::patrol::Patrol;
+use self::search::{Claims, Search};
+use super::crowd::Crowd;
+use super::mind::Mind;
+use super::senses::hearing;
+use super::travel::legs::{Legs, Pace};
+use super::travel::ways::Ways;
+use super::{Npc, Pose};
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::site::Site;
+
+/// What an NPC's conduct carries from tick to tick.
+#[derive(Component, Hash)]
+pub struct Habits {
+    pub patrol: Patrol,
+    search: Search,
+    /// For whims, and how long they last.
+    whims: Dice,
+    /// When it next thinks about where to flee.
+    next_flight: Tick,
+}
+
+impl Habits {
+    pub fn new(spawn: &NpcSpawn, pose: Pose, room: Option<RoomId>, dice: impl Fn(&'static str) -> Dice) -> Self {
+        let (patrol, search) = (Patrol::new(spawn, pose, room, dice("routes")), Search::new(dice("searches")));
+        Self { patrol, search, whims: dice("whims"), next_flight: Tick::START }
+    }
+}
+
+/// One NPC in its surroundings.
+struct Actor<'a> {
+    npc: &'a Npc,
+    pose: &'a Pose,
+    mind: &'a mut Mind,
+    legs: &'a mut Legs,
+    habits: &'a mut Habits,
+    site: &'a Site,
+    crowd: &'a Crowd,
+    ways: &'a mut Ways,
+    claims: &'a mut Claims,
+    events: &'a mut Events,
+    now: Tick,
+}
+
+pub fn act(
+    roster: Res<Roster<NpcId>>,
+    mut npcs: Query<(&Npc, &Pose, &mut Mind, &mut Legs, &mut Habits)>,
+    site: Res<Site>,
+    crowd: Res<Crowd>,
+    ways: ResMut<Ways>,
+    claims: ResMut<Claims>,
+    events: ResMut<Events>,
+) {
+    let (site, crowd) = (site.into_inner(), crowd.into_inner());
+    let (ways, claims, events) = (ways.into_inner(), claims.into_inner(), events.into_inner());
+    let now = events.now();
+    ways.renew_budget();
+    claims.expire(now);
+    roster.each(&mut npcs, |(npc, pose, mind, legs, habits)| {
+        let (mind, legs, habits) = (mind.into_inner(), legs.into_inner(), habits.into_inner());
+        let mut actor = Actor { npc, pose, mind, legs, habits, site, crowd, ways, claims, events, now };
+        match actor.mind.state {
+            State::Patrol => actor.patrol(),
+            State::Rest | State::Inspect => actor.potter(),
+            State::Interact => actor.talk(),
+            State::Suspicious | State::Howl | State::Wait => actor.stare(),
+            State::Alert => actor.raise_alarm(),
+            State::Search => actor.search(),
+            State::Chase => actor.close_in(),
+            State::Attack if actor.mind.winding_up => actor.close_in(),
+            State::Attack => actor.stare(),
+            State::Escape => actor.flee(),
+        }
+    });
+}
+
+impl Actor<'_> {
+    /// This is its first tick in this state.
+    fn is_new(&self) -> bool {
+        self.mind.since == self.now
+    }
+
+    /// Starts the state's timer, unless it is running.
+    fn allow(&mut self, span: Ticks) {
+        self.mind.deadline.get_or_insert(self.now + span);
+    }
+
+    fn stare(&mut self) {
+        self.legs.stop();
+        self.legs.look_at(self.pose, self.mind.last_known);
+    }
+
+    /// A howl is heard only if it is finished.
+    fn raise_alarm(&mut self) {
+        if self.is_new() && self.mind.why == Why::Howled {
+            let (npc, range) = (self.npc.id, self.npc.traits.howl);
+            let others = |id, _: &_| id != npc && range > Metres::ZERO;
+            let hearers = hearing::hearers(self.pose.at, range, others, self.crowd, self.site, &mut self.ways.flood);
+            let heard_by = hearers.into_iter().map(|(id, _)| id).collect();
+            self.events.publish(Event::Howled { npc, heard_by, at: self.mind.last_known });
+        }
+        self.stare();
+    }
+
+    /// It keeps its eyes on a thief that it senses, and so glares at one that it has no way to.
+    fn close_in(&mut self) {
+        let (thief, is_sensed) = (self.mind.last_known, self.mind.quarry.is_some_and(|(_, when)| when == self.now));
+        let is_close = thief.within(self.npc.traits.reach * 2 / 3, self.pose.at);
+        if is_sensed && is_close && self.npc.reaches(self.pose, thief, self.site) {
+            self.legs.stop();
+        } else {
+            self.legs.go(thief, Pace::Run);
+        }
+        if is_sensed || self.legs.has_no_way() {
+            self.legs.look_at(self.pose, thief);
+        }
+    }
+}

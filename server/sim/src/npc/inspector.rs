@@ -1,0 +1,151 @@
+//! The inspector's rounds: walk, stop, turn the head, and cast one ray at each piece of evidence that it faces.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Angle, Barrier, Dice, Event, ItemId, Metres, NpcId, NpcSpawn, Point, RoomId, State, ThiefId};
+use skulk_shared::{Ticks, Tile, Tuning, Why};
+
+use super::mind::Mind;
+use super::travel::legs::{Legs, Pace};
+use super::travel::ways::Ways;
+use super::{Npc, Pose};
+use crate::events::Events;
+use crate::goal::inspection::Inspection;
+use crate::missile::Air;
+use crate::roster::Roster;
+use crate::site::Site;
+use crate::site::items::Items;
+use crate::thief::{Kit, Thief};
+
+/// How far away the next place may be, and how many places it weighs.
+const ROAM: Metres = Metres::whole(28);
+const CHOICES: usize = 6;
+
+#[derive(Component, Hash)]
+pub struct Inspector {
+    /// How far its head is turned.
+    pub head: Angle,
+    pub bound_for: Option<Point>,
+    /// With one from the level, it keeps to that.
+    route: Vec<Tile>,
+    /// The way that it faces at a post.
+    facing: Angle,
+    /// The rooms in which it has stopped.
+    seen: BTreeSet<RoomId>,
+    /// What it has cast a ray at, and the pieces that it has spotted, at this stop.
+    looked_at: BTreeSet<ItemId>,
+    spotted: BTreeSet<ItemId>,
+    dice: Dice,
+}
+
+impl Inspector {
+    pub fn new(spawn: &NpcSpawn, pose: Pose, dice: Dice) -> Self {
+        let (head, bound_for, seen, looked_at, spotted) = Default::default();
+        Self { head, bound_for, route: spawn.route.clone(), facing: pose.facing, seen, looked_at, spotted, dice }
+    }
+
+    fn walk(&mut self, at: Point, legs: &mut Legs, site: &Site, ways: &mut Ways) {
+        if legs.is_done() && self.route.len() == 1 {
+            return legs.look(self.facing);
+        }
+        if (legs.is_done() || self.bound_for.is_none()) && ways.spend() {
+            self.bound_for = Some(self.next_place(at, legs, site, ways).centre());
+            legs.stop();
+        }
+        if let Some(place) = self.bound_for {
+            legs.go(place, Pace::Walk);
+        }
+    }
+
+    fn next_place(&mut self, at: Point, legs: &Legs, site: &Site, ways: &mut Ways) -> Tile {
+        if let Some(&next) = self.route.first() {
+            self.route.rotate_left(1);
+            return next;
+        }
+        ways.seek(legs.ground(), site, at, ROAM, |_| Metres::ZERO, |_| false);
+        let choices = (0..CHOICES).filter_map(|_| self.dice.pick(ways.flood.reached()).copied());
+        let is_new = |tile: &Tile| site.rooms.at(*tile).map(|room| !self.seen.contains(&room));
+        choices.max_by_key(is_new).unwrap_or(at.tile())
+    }
+
+    fn walking_time(&mut self, tuning: &Tuning) -> Ticks {
+        Ticks(self.dice.range(tuning.inspector_walk_min.0 as i32..=tuning.inspector_walk_max.0 as i32) as u32)
+    }
+}
+
+/// To the right, across to the left, and back.
+fn head_turn(stopped_for: Ticks, tuning: &Tuning) -> Angle {
+    let phase = Angle((u64::from(stopped_for.0) * 65_536 / u64::from(tuning.inspector_look.0)) as u16);
+    Angle(phase.offset(Metres(Angle::degrees(tuning.inspector_turn.into()).0.into())).y.0 as u16)
+}
+
+pub fn inspect(
+    roster: Res<Roster<NpcId>>,
+    mut inspectors: Query<(&Npc, &Pose, &mut Mind, &mut Legs, &mut Inspector)>,
+    team: Res<Roster<ThiefId>>,
+    mut thieves: Query<(&Thief, &Kit)>,
+    inspection: Res<Inspection>,
+    site: Res<Site>,
+    items: Res<Items>,
+    air: Res<Air>,
+    mut ways: ResMut<Ways>,
+    mut events: ResMut<Events>,
+) {
+    if inspectors.is_empty() {
+        return;
+    }
+    let (now, tuning) = (events.now(), site.tuning());
+    roster.each(&mut inspectors, |(npc, pose, mut mind, mut legs, inspector)| {
+        let inspector = inspector.into_inner();
+        if inspection.is_held_back() {
+            return;
+        }
+        if mind.state == State::Patrol {
+            if let Some(exit) = inspection.way_out_for(npc.id) {
+                inspector.bound_for = Some(exit.centre());
+                return legs.go(exit.centre(), Pace::Walk);
+            }
+            inspector.walk(pose.at, &mut legs, &site, &mut ways);
+            if *mind.deadline.get_or_insert_with(|| now + inspector.walking_time(tuning)) <= now {
+                mind.change(npc.id, State::Inspect, Why::Timer, &mut events);
+                legs.stop();
+                inspector.seen.extend(site.rooms.at(pose.at.tile()));
+                events.publish(Event::InspectorStopped { npc: npc.id, at: pose.at });
+            }
+        } else if now - mind.since >= tuning.inspector_look {
+            (inspector.head, inspector.looked_at, inspector.spotted) = Default::default();
+            mind.change(npc.id, State::Patrol, Why::Timer, &mut events);
+        } else {
+            inspector.head = head_turn(now - mind.since, tuning);
+            let mut evidence: Vec<_> = items.all_lying_evidence().map(|id| (id, items[id].at)).collect();
+            team.each(&mut thieves, |(thief, kit)| evidence.extend(kit.carried.map(|id| (id, thief.at()))));
+            let gaze = Gaze { npc, pose, site: &site, air: &air, items: &items };
+            evidence.into_iter().for_each(|(id, at)| gaze.examine(inspector, id, at, &mut events));
+        }
+    });
+}
+
+struct Gaze<'a> {
+    npc: &'a Npc,
+    pose: &'a Pose,
+    site: &'a Site,
+    air: &'a Air,
+    items: &'a Items,
+}
+
+impl Gaze<'_> {
+    /// Casts the ray, if the piece has just entered the gaze. Neither distance nor darkness matters.
+    fn examine(&self, inspector: &mut Inspector, id: ItemId, at: Point, events: &mut Events) {
+        let (npc, eye, map) = (self.npc.id, self.pose.at, self.site.map());
+        let is_faced = (self.pose.facing + inspector.head).covers(eye.angle_to(at), self.npc.traits.fov);
+        if !is_faced || !inspector.looked_at.insert(id) {
+            return;
+        }
+        events.publish(Event::InspectorLooked { npc, at: map.cast(Barrier::Sight, eye, at).map_or(at, |hit| hit.at) });
+        let evidence = self.items.piece(id);
+        if map.in_sight(&self.air.smoke, eye, at) && inspector.spotted.insert(evidence) {
+            events.publish(Event::EvidenceSpotted { npc, evidence, at });
+        }
+    }
+}

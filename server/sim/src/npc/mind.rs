@@ -1,0 +1,150 @@
+//! What an NPC remembers, and how it goes from one state to the next.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Tile, Traits, Tuning, Why};
+
+use super::crowd::Crowd;
+use super::senses::{Senses, Sighting};
+use super::situation::Situation;
+use super::travel::legs::Legs;
+use super::{Npc, Pose, table};
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::site::Site;
+use crate::thief::team::Team;
+
+#[derive(Component, Default, Hash)]
+pub struct Mind {
+    pub state: State,
+    pub why: Why,
+    /// When it entered this state.
+    pub since: Tick,
+    /// When this state's time is up, once that is known.
+    pub deadline: Option<Tick>,
+    /// Alert, chasing, attacking, or in a search that follows those.
+    pub hunting: bool,
+    pub meter: Fraction,
+    /// A reason to search when its suspicion settles. With none, it had only a glimpse.
+    pub lead: Option<Why>,
+    /// The place that it has in mind: of a thief, a noise or evidence.
+    pub last_known: Point,
+    /// The last thief that it sensed, and when.
+    pub quarry: Option<(ThiefId, Tick)>,
+    /// A thief that it has chased, and not caught.
+    chased: Option<ThiefId>,
+    /// A locker that it knows a thief went into.
+    pub locker: Option<Tile>,
+    pub winding_up: bool,
+    /// How it feels like idling, for one tick.
+    pub whim: Option<State>,
+    pub talking_to: Option<NpcId>,
+}
+
+impl Mind {
+    pub fn time_is_up(&self, now: Tick) -> bool {
+        self.deadline.is_some_and(|deadline| now >= deadline)
+    }
+
+    pub fn is_alarmed(&self) -> bool {
+        self.hunting || matches!(self.state, State::Howl | State::Escape)
+    }
+
+    /// Moves to a state, and says so.
+    pub fn change(&mut self, npc: NpcId, to: State, why: Why, events: &mut Events) {
+        events.publish(Event::StateChanged { npc, from: self.state, to, why });
+        (self.state, self.why, self.since, self.deadline) = (to, why, events.now(), None);
+    }
+
+    /// Later news overrides earlier, so the best comes last.
+    fn take_in(&mut self, senses: &Senses, traits: &Traits, tuning: &Tuning, now: Tick) {
+        let is_unsure = self.state.is_calm() || matches!(self.state, State::Suspicious | State::Search);
+        if is_unsure {
+            for (place, lead) in [(senses.evidence, Why::Evidence), (senses.noise, Why::Noise)] {
+                if let Some(place) = place {
+                    (self.last_known, self.lead) = (place, Some(lead));
+                }
+            }
+        }
+        let told = senses.shot_from.or(senses.howl.filter(|_| is_unsure || self.state == State::Alert));
+        let sensed = senses.thief.map(|sighting| sighting.at);
+        self.last_known =
+            sensed.or(self.locker.or(senses.locker).map(Tile::centre)).or(told).unwrap_or(self.last_known);
+        self.locker = senses.locker.or(self.locker.filter(|_| sensed.is_none()));
+        self.quarry = senses.thief.map(|sighting| (sighting.thief, now)).or(self.quarry);
+
+        self.meter = match senses.thief {
+            _ if self.is_alarmed() => Fraction::ONE,
+            // Up to two and a half times as fast, close by.
+            Some(Sighting { closeness, .. }) => {
+                let base = Fraction::per_tick(traits.confirm);
+                self.meter + base + base * closeness + Fraction((base * closeness).0 / 2)
+            }
+            None if self.state == State::Suspicious && self.meter == Fraction::ONE => Fraction::ONE,
+            None => self.meter - Fraction::per_tick(tuning.drain_time),
+        };
+        if self.meter > tuning.long_look || self.locker.is_some() {
+            self.lead.get_or_insert(Why::LongLook);
+        }
+    }
+
+    fn enter(&mut self, row: &table::Row, npc: NpcId, senses: &Senses, team: &Team, site: &Site, events: &mut Events) {
+        let tuning = site.tuning();
+        self.change(npc, row.to, row.why, events);
+        self.hunting =
+            matches!(row.to, State::Alert | State::Chase | State::Attack) || self.hunting && row.to == State::Search;
+        self.winding_up = row.to == State::Attack;
+        self.talking_to = if row.why == Why::Invited { senses.invited_by } else { self.talking_to };
+        self.deadline = match row.to {
+            State::Suspicious => Some(tuning.look_time),
+            State::Howl => Some(tuning.howl_time),
+            State::Alert => Some(tuning.alert_time),
+            State::Attack => Some(tuning.wind_up),
+            State::Wait => Some(tuning.wait_time),
+            _ => None,
+        }
+        .map(|span| events.now() + span);
+
+        match row.to {
+            State::Search => {
+                self.lead = Some(Why::BackToSearch);
+                self.chased.take_if(|_| row.why == Why::ThiefDown);
+            }
+            State::Patrol => {
+                (self.lead, self.meter, self.locker) = Default::default();
+                if let Some(thief) =
+                    self.chased.take().filter(|thief| row.why == Why::GaveUp && team.is_standing(*thief))
+                {
+                    events.publish(Event::LostGoal { npc, thief });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn think(
+    roster: Res<Roster<NpcId>>,
+    mut npcs: Query<(&Npc, &Pose, &mut Mind, &mut Senses, &mut Legs)>,
+    site: Res<Site>,
+    crowd: Res<Crowd>,
+    team: Res<Team>,
+    mut events: ResMut<Events>,
+) {
+    let now = events.now();
+    roster.each(&mut npcs, |(npc, pose, mind, senses, mut legs)| {
+        let (mind, senses) = (mind.into_inner(), senses.into_inner());
+        mind.take_in(senses, &npc.traits, site.tuning(), now);
+        let situation =
+            Situation { npc, pose, mind, senses, legs: &legs, site: &site, crowd: &crowd, team: &team, now };
+        if let Some(row) = table::next(mind.state, &situation) {
+            mind.enter(row, npc.id, senses, &team, &site, &mut events);
+            legs.stop();
+        }
+        if mind.state == State::Chase {
+            mind.chased = mind.quarry.map(|(thief, _)| thief);
+        }
+        mind.whim = None;
+        mind.talking_to.take_if(|_| mind.state != State::Interact);
+        senses.forget_news();
+    });
+}

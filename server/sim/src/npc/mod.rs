@@ -1,0 +1,111 @@
+//! NPCs. Each tick one senses ([`senses`]), thinks ([`mind`], by the [`table`]), acts out its state ([`conduct`])
+//! and moves ([`travel`]). An [`inspector`] has a routine of its own in place of the first three.
+
+pub mod conduct;
+pub mod crowd;
+pub mod factory;
+pub mod fight;
+pub mod inspector;
+pub mod mind;
+pub mod senses;
+mod situation;
+pub mod table;
+pub mod travel;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{RunSystemOnce, SystemParam};
+use skulk_shared::{
+    Angle, Barrier, Event, Hull, ItemKind, NpcId, Point, Profile, RoomId, Species, ThiefId, Tick, Ticks, Traits,
+};
+
+use self::crowd::Crowd;
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::sim::Setup;
+use crate::site::Site;
+use crate::site::items::Items;
+
+/// What the factory made it.
+#[derive(Component)]
+pub struct Npc {
+    pub id: NpcId,
+    pub species: Species,
+    pub traits: Traits,
+    /// The only room in which it senses and moves, if it is confined.
+    pub cell: Option<RoomId>,
+    pub partner: Option<NpcId>,
+}
+
+impl Npc {
+    /// Whether its attack would reach a thief at this place.
+    pub fn reaches(&self, pose: &Pose, place: Point, site: &Site) -> bool {
+        place.within(self.traits.reach, pose.at) && site.map().clear(Barrier::Body, pose.at, place)
+    }
+
+    /// True once in each `period`, at a different tick for each NPC, to spread work that need not be done every tick.
+    pub fn has_turn(&self, now: Tick, period: Ticks) -> bool {
+        (now + Ticks(self.id.0.into())).every(period)
+    }
+}
+
+/// Who it is, for people to read.
+#[derive(Component)]
+pub struct Papers(pub Profile);
+
+#[derive(Component, Clone, Copy, Hash)]
+pub struct Pose {
+    pub at: Point,
+    /// Of its shoulders.
+    pub facing: Angle,
+}
+
+/// Bolts taken.
+#[derive(Component, Default, Hash)]
+pub struct Wounds(pub u8);
+
+#[derive(Component, Hash)]
+pub struct Construct {
+    pub hull: Hull,
+}
+
+pub fn set_up(world: &mut World) {
+    let (site, level) = (world.resource::<Site>(), &world.resource::<Setup>().level);
+    // One more, for an inspector who is called in.
+    let (crowd, ways) = (Crowd::new(site.bounds(), level.npcs.len() + 1), travel::ways::Ways::new(level));
+    world.insert_resource(crowd);
+    world.insert_resource(ways);
+    world.init_resource::<Roster<NpcId>>();
+    world.init_resource::<conduct::search::Claims>();
+
+    let hire_all = |setup: Res<Setup>, site: Res<Site>, mut staff: Staff| {
+        for (id, spawn) in (0..).map(NpcId).zip(&setup.level.npcs) {
+            staff.hire(id, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &site);
+        }
+    };
+    world.run_system_once(hire_all).and_then(|()| world.run_system_once(crowd::count)).expect("its resources exist");
+}
+
+/// Puts NPCs on the map, and takes them off it.
+#[derive(SystemParam)]
+pub struct Staff<'w, 's> {
+    pub roster: ResMut<'w, Roster<NpcId>>,
+    pub crowd: ResMut<'w, Crowd>,
+    commands: Commands<'w, 's>,
+}
+
+impl Staff<'_, '_> {
+    pub fn dismiss(&mut self, id: NpcId) {
+        self.crowd.remove(id);
+        if let Some(entity) = self.roster.remove(id) {
+            self.commands.entity(entity).despawn();
+        }
+    }
+
+    /// Turns an NPC into a body.
+    pub fn fell(&mut self, id: NpcId, thief: ThiefId, takedown: bool, items: &mut Items, events: &mut Events) {
+        let Some(npc) = self.crowd.get(id) else { return };
+        items.add(ItemKind::Body(npc.species), npc.at);
+        events.publish(Event::NpcDowned { npc: id, thief, takedown });
+        self.dismiss(id);
+    }
+}

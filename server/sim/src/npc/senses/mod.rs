@@ -1,0 +1,44 @@
+//! What reaches an NPC. Its mind reads this and nothing else of the thieves, so it knows only what it sensed or was
+//! told.
+
+pub mod evidence;
+pub mod hearing;
+pub mod sight;
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Fraction, ItemId, NpcId, Point, Sense, ThiefId, Tile};
+
+#[derive(Clone, Copy, Hash)]
+pub struct Sighting {
+    pub thief: ThiefId,
+    pub at: Point,
+    pub health: u8,
+    pub how: Sense,
+    /// None at the edge of the sense's range, and one right by the NPC.
+    pub closeness: Fraction,
+}
+
+#[derive(Component, Default, Hash)]
+pub struct Senses {
+    /// The nearest thief that it senses now.
+    pub thief: Option<Sighting>,
+    /// A locker that it has just seen a thief enter, or smells one in.
+    pub locker: Option<Tile>,
+    pub shot_from: Option<Point>,
+    /// The place that a howl told of.
+    pub howl: Option<Point>,
+    pub noise: Option<Point>,
+    pub evidence: Option<Point>,
+    pub invited_by: Option<NpcId>,
+    /// The pieces of evidence that are no longer new to it.
+    noticed: BTreeSet<ItemId>,
+}
+
+impl Senses {
+    /// What comes once has been thought about.
+    pub fn forget_news(&mut self) {
+        (self.locker, self.shot_from, self.howl, self.noise, self.evidence, self.invited_by) = Default::default();
+    }
+}

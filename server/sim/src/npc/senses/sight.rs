@@ -1,0 +1,65 @@
+//! Sight and smell.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Cloud, Event, Fraction, Metres, NpcId, Point, Posture, Sense};
+
+use super::{Senses, Sighting};
+use crate::events::Events;
+use crate::missile::Air;
+use crate::npc::{Npc, Pose};
+use crate::roster::Roster;
+use crate::site::Site;
+use crate::thief::team::{Mark, Team};
+
+pub fn look(
+    roster: Res<Roster<NpcId>>,
+    mut npcs: Query<(&Npc, &Pose, &mut Senses)>,
+    team: Res<Team>,
+    site: Res<Site>,
+    air: Res<Air>,
+    mut events: ResMut<Events>,
+) {
+    roster.each(&mut npcs, |(npc, pose, mut senses)| {
+        let farthest = npc.traits.view.max(npc.traits.smell);
+        let near = team.iter().filter(|mark| mark.at.within(farthest, pose.at));
+        let sensed = near.filter_map(|mark| Some((mark, sense(npc, pose, mark, &site, &air.smoke)?)));
+        let nearest = sensed.min_by_key(|(mark, _)| mark.at.distance_squared(pose.at));
+        if nearest.is_none() && senses.thief.is_none() {
+            return;
+        }
+
+        let before = senses.thief.map(|sighting| sighting.thief);
+        let watched = nearest.map(|(mark, _)| mark).into_iter().chain(before.and_then(|id| team.get(id)));
+        senses.locker = watched.filter(|mark| mark.posture == Posture::Hidden).map(|mark| mark.at.tile()).next();
+        senses.thief = nearest.map(|(&Mark { id: thief, at, health, light, .. }, (how, range))| {
+            if before != Some(thief) {
+                events.publish(Event::Sensed { npc: npc.id, thief, how, from: pose.at, at, light });
+            }
+            let closeness = Fraction::of(pose.at.distance(at).0.into(), range.0.into()).rest();
+            Sighting { thief, at, health, how, closeness }
+        });
+    });
+}
+
+/// How the NPC senses this thief, if it does, and how far that sense reaches.
+fn sense(npc: &Npc, pose: &Pose, mark: &Mark, site: &Site, smoke: &[Cloud]) -> Option<(Sense, Metres)> {
+    if mark.posture == Posture::Down || npc.cell.is_some_and(|cell| mark.room != Some(cell)) {
+        return None;
+    }
+    let range = site.tuning().sight_range(npc.traits.view, mark.light);
+    let range = if mark.camouflaged { range.min(site.tuning().foliage_range) } else { range };
+    if mark.posture != Posture::Hidden && sees(npc, pose, mark.at, range, site, smoke) {
+        return Some((Sense::Sight, range));
+    }
+    let smell = npc.traits.smell;
+    let smells = smell > Metres::ZERO && mark.at.within(smell, pose.at) && !site.map().smoked(smoke, pose.at, mark.at);
+    smells.then_some((Sense::Smell, smell))
+}
+
+/// Whether a place is in the NPC's cone, with nothing in between.
+pub(super) fn sees(npc: &Npc, pose: &Pose, place: Point, range: Metres, site: &Site, smoke: &[Cloud]) -> bool {
+    range > Metres::ZERO
+        && place.within(range, pose.at)
+        && (place == pose.at || pose.facing.covers(pose.at.angle_to(place), npc.traits.fov))
+        && site.map().in_sight(smoke, pose.at, place)
+}

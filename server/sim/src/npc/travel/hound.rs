@@ -1,0 +1,248 @@
+//! How a hound gets about, with no map: only rays from where it stands.
+//!
+//! It runs straight when it can, and otherwise steers by one whisker. That is quick, but fails in any pocket. So once
+//! it finds itself in a dead end, it runs at the target and feels its way along whatever wall it meets, to and fro in
+//! widening sweeps, until it is nearer than it has yet been. Each wall that it leaves brings it strictly nearer, so it
+//! arrives if there is a way.
+
+use skulk_shared::{Angle, BODY_RADIUS, Metres, Point, Ticks, Tile, ray, slide};
+
+const WHISKER: Metres = Metres::ONE;
+/// It can turn a radian in about this distance.
+const TURNING_RADIUS: Metres = Metres::new(0.35);
+/// Having run this far and got no closer, it is in a dead end.
+const NO_CLOSER: Metres = Metres::new(1.5);
+/// How much farther from the target it follows a wall before it first turns back.
+const FIRST_ALLOWANCE: Metres = Metres::whole(4);
+const GIVE_UP_AFTER: Ticks = Ticks::seconds(60);
+/// A target that jumps farther than this is a new one.
+const SAME_TARGET: Metres = Metres::whole(2);
+/// Along a wall it heads for the next tile once it is this near the middle of the last.
+const CUT_CORNER: Metres = Metres::new(0.45);
+
+pub enum Stride {
+    To(Point),
+    /// The target is within this step.
+    Arrived,
+    NoWay,
+}
+
+/// Plain ray steering: turn to the side that the hit surface's normal points to, and otherwise towards the target.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Whisker {
+    heading: Option<Angle>,
+}
+
+impl Whisker {
+    /// Gives the next place, and the tile that the whisker touched. It sets off the way that it is `facing`.
+    pub fn step(
+        &mut self,
+        at: Point,
+        facing: Angle,
+        target: Point,
+        speed: Metres,
+        blocks: impl Fn(Tile) -> bool,
+    ) -> (Point, Option<Tile>) {
+        const RADIAN: i32 = 10_430;
+        let turn = Angle((RADIAN * speed.0 / TURNING_RADIUS.0) as u16);
+        let heading = self.heading.get_or_insert(facing);
+        let ahead = heading.offset(WHISKER);
+        let hit = ray::cast(at, at + ahead, &blocks);
+        *heading = match hit {
+            Some(hit) if ahead.cross(hit.normal.corner()) < 0 => *heading - turn,
+            Some(_) => *heading + turn,
+            None => heading.towards(at.angle_to(target), turn),
+        };
+        (slide(at, heading.offset(speed), &blocks), hit.map(|hit| hit.tile))
+    }
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct Hound {
+    target: Option<Point>,
+    mode: Mode,
+    in_dead_end_for: Ticks,
+}
+
+#[derive(Clone, Hash)]
+enum Mode {
+    Steering(Steering),
+    /// In a dead end, running at the target until it touches a wall.
+    Charging,
+    Following(Wall),
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self::Steering(Steering::default())
+    }
+}
+
+#[derive(Clone, Default, Hash)]
+struct Steering {
+    whisker: Whisker,
+    closest: Option<Metres>,
+    run_since_closest: Metres,
+    touching: Option<Tile>,
+    /// The obstacle that it left last.
+    left: Option<Tile>,
+}
+
+impl Hound {
+    pub fn is_in_dead_end(&self) -> bool {
+        !matches!(self.mode, Mode::Steering(_))
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    /// One tick's run towards a target, which may move.
+    pub fn step(
+        &mut self,
+        at: Point,
+        facing: Angle,
+        target: Point,
+        speed: Metres,
+        blocks: impl Fn(Tile) -> bool,
+    ) -> Stride {
+        if self.target.is_some_and(|before| !before.within(SAME_TARGET, target)) {
+            self.forget();
+        }
+        self.target = Some(target);
+        if at.within(speed, target) && !blocks(target.tile()) {
+            return Stride::Arrived;
+        }
+
+        let is_ahead = !matches!(&self.mode, Mode::Following(wall) if wall.heading().corner().dot(target - at) <= 0);
+        if is_ahead && ray::clear_for(BODY_RADIUS, at, target, &blocks) {
+            self.mode = Mode::default();
+            return Stride::To(slide(at, at.towards(target, speed) - at, &blocks));
+        }
+        self.in_dead_end_for += Ticks(self.is_in_dead_end().into());
+        if self.in_dead_end_for >= GIVE_UP_AFTER {
+            return Stride::NoWay;
+        }
+
+        match &mut self.mode {
+            Mode::Steering(steering) => {
+                let (to, touched) = steering.whisker.step(at, facing, target, speed, &blocks);
+                if steering.is_in_dead_end(to.distance(target), speed, touched) {
+                    self.mode = Mode::Charging;
+                }
+                Stride::To(to)
+            }
+            Mode::Charging => {
+                let to = slide(at, at.towards(target, speed) - at, &blocks);
+                if at.distance(target) - to.distance(target) < speed / 3 {
+                    self.mode = Mode::Following(Wall::touch(to, target, &blocks));
+                }
+                Stride::To(to)
+            }
+            Mode::Following(wall) => {
+                if at.within(CUT_CORNER, wall.tile.centre()) {
+                    match wall.feel_on(target, &blocks) {
+                        Feel::Wall => {}
+                        Feel::Free => return self.set_off(at),
+                        Feel::FullLap => return Stride::NoWay,
+                    }
+                }
+                Stride::To(slide(at, at.towards(wall.tile.centre(), speed) - at, &blocks))
+            }
+        }
+    }
+
+    fn set_off(&mut self, at: Point) -> Stride {
+        self.mode = Mode::Charging;
+        Stride::To(at)
+    }
+}
+
+impl Steering {
+    fn is_in_dead_end(&mut self, distance: Metres, run: Metres, touched: Option<Tile>) -> bool {
+        let meets_again = touched.is_some() && touched != self.touching && touched == self.left;
+        if touched.is_none() {
+            self.left = self.touching.or(self.left);
+        }
+        self.touching = touched;
+        self.run_since_closest += run;
+        if self.closest.is_none_or(|closest| distance < closest - run / 4) {
+            (self.closest, self.run_since_closest) = (Some(distance), Metres::ZERO);
+        }
+        meets_again || self.run_since_closest >= NO_CLOSER
+    }
+}
+
+enum Feel {
+    Wall,
+    Free,
+    FullLap,
+}
+
+/// A wall being followed, a tile at a time.
+#[derive(Clone, Hash)]
+struct Wall {
+    /// The tile that it is heading for, and the side of it on which the wall is.
+    tile: Tile,
+    side: Tile,
+    /// Whether the wall is on its left.
+    on_left: bool,
+    /// The `tile` and `side` where it touched.
+    touched: (Tile, Tile),
+    /// Faces of wall passed since then: those with the wall on the right count backwards.
+    passed: i32,
+    allowance: Metres,
+}
+
+impl Wall {
+    /// It follows the side that stands most squarely between it and the target, in the direction that gains most.
+    fn touch(at: Point, target: Point, blocks: impl Fn(Tile) -> bool) -> Self {
+        let (tile, offset) = (at.tile(), target - at);
+        let towards = Tile::SIDES.into_iter().filter(|side| side.corner().dot(offset) > 0);
+        let side = towards.max_by_key(|side| (feels(tile, *side, &blocks), side.corner().dot(offset)));
+        let side = side.unwrap_or(Tile::SIDES[0]);
+        let on_left = side.perpendicular().corner().dot(offset) >= 0;
+        Self { tile, side, on_left, touched: (tile, side), passed: 0, allowance: FIRST_ALLOWANCE }
+    }
+
+    fn heading(&self) -> Tile {
+        if self.on_left { self.side.perpendicular() } else { -self.side.perpendicular() }
+    }
+
+    /// At a tile: decides whether to leave the wall, and if not, which tile comes next.
+    fn feel_on(&mut self, target: Point, blocks: impl Fn(Tile) -> bool) -> Feel {
+        let distance = |tile: Tile| tile.centre().distance(target.tile().centre());
+        let (here, at_touch) = (distance(self.tile), distance(self.touched.0));
+        if here < at_touch {
+            return Feel::Free;
+        }
+        let is_beside_wall = feels(self.tile, self.side, &blocks);
+        if is_beside_wall && here > at_touch + self.allowance {
+            (self.on_left, self.allowance) = (!self.on_left, self.allowance * 2);
+        }
+
+        let from = self.tile;
+        while self.tile == from {
+            let heading = self.heading();
+            if !feels(from, self.side, &blocks) {
+                // Round the end of the wall. If there is no wall there either, a door has opened.
+                (self.tile, self.side) = (from + self.side, -heading);
+                if self.passed != 0 && !feels(self.tile, self.side, &blocks) {
+                    return Feel::Free;
+                }
+            } else {
+                self.passed += if self.on_left { 1 } else { -1 };
+                if feels(from, heading, &blocks) { self.side = heading } else { self.tile = from + heading }
+            }
+            if self.passed != 0 && (self.tile, self.side) == self.touched {
+                return Feel::FullLap;
+            }
+        }
+        Feel::Wall
+    }
+}
+
+/// A whisker from the middle of a tile to one side.
+fn feels(tile: Tile, side: Tile, blocks: impl Fn(Tile) -> bool) -> bool {
+    !ray::clear(tile.centre(), (tile + side).centre(), blocks)
+}

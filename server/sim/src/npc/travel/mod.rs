@@ -1,0 +1,5 @@
+//! Getting about: [`legs`] carry out an errand, along [`ways`] found on the map or, for a [`hound`], by feel.
+
+pub mod hound;
+pub mod legs;
+pub mod ways;

@@ -1,0 +1,171 @@
+//! Finding a way, for each sort of body.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::paths::{self, Flood, Passable, Pathfinder};
+use skulk_shared::{Area, BODY_RADIUS, Barrier, Grid, Level, Metres, Point, RoomId, Tile, ray, slide};
+
+use crate::site::Site;
+
+/// Searches in one tick. An NPC that finds them spent keeps to its last path for a tick more. It counts steps and not
+/// time, and only an alarm among hundreds of NPCs reaches it.
+const BUDGET: u32 = 96;
+/// With no way to a place, an NPC walks this far to get as near as it can.
+const DETOUR: Metres = Metres::whole(16);
+
+/// Where a body can go.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Ground {
+    /// Anywhere, opening doors.
+    Building,
+    /// Anywhere that is open now.
+    OpenDoors,
+    Room(RoomId),
+    /// Wherever a box fits, with this offset from its centre to its corner.
+    Box(Point),
+}
+
+impl Ground {
+    /// Whether a tile is in the way of the body's edge.
+    #[inline]
+    pub fn blocks(self, site: &Site, tile: Tile) -> bool {
+        match self {
+            Self::Building => site.map().blocks(Barrier::Way, tile),
+            Self::OpenDoors => site.map().blocks(Barrier::Body, tile),
+            Self::Room(room) => site.rooms.at(tile) != Some(room),
+            Self::Box(_) => site.map().blocks(Barrier::Way, tile) || site.map().terrain(tile).is_door(),
+        }
+    }
+
+    /// Whether the body can stand at a tile's centre.
+    fn holds(self, site: &Site, tile: Tile) -> bool {
+        match self {
+            Self::Box(half_size) => self.is_free(site, Area::under(tile.centre(), half_size)),
+            _ => !self.blocks(site, tile),
+        }
+    }
+
+    fn is_free(self, site: &Site, area: Area) -> bool {
+        area.tiles().all(|tile| !self.blocks(site, tile))
+    }
+
+    /// The nearest that the body can stand to a place on an open tile.
+    pub fn footing(self, site: &Site, place: Point) -> Point {
+        match self {
+            Self::Box(_) => place.tile().centre(),
+            _ => slide(place, Point::ZERO, |tile| self.blocks(site, tile)),
+        }
+    }
+
+    /// Whether the body can go straight from one footing to another.
+    pub fn is_straight(self, site: &Site, from: Point, to: Point) -> bool {
+        match self {
+            Self::Box(half_size) => {
+                let (start, end) = (Area::under(from, half_size), Area::under(to, half_size));
+                from.within(Metres::whole(4), to) && self.is_free(site, start.including(end.min).including(end.max))
+            }
+            _ => !self.blocks(site, to.tile()) && ray::clear_for(BODY_RADIUS, from, to, |tile| self.blocks(site, tile)),
+        }
+    }
+}
+
+/// The corners of a way, without its start.
+pub struct Way {
+    pub corners: Vec<Point>,
+    /// False if it only gets as near as it can.
+    pub arrives: bool,
+}
+
+#[derive(Resource)]
+pub struct Ways {
+    pub flood: Flood,
+    finder: Pathfinder,
+    /// The floor of every room. No two rooms touch, so a path on it keeps to one.
+    floors: Passable,
+    /// For each size of construct, where it fits, and how many breaches that takes in.
+    clearances: BTreeMap<Point, (Passable, usize)>,
+    budget: u32,
+}
+
+impl Ways {
+    pub fn new(level: &Level) -> Self {
+        let floors = Passable::new(&level.plan.terrain.map(|terrain| terrain.is_room()));
+        let (flood, finder, clearances) = Default::default();
+        Self { flood, finder, floors, clearances, budget: BUDGET }
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.budget = BUDGET;
+    }
+
+    /// Takes one search from the tick's budget, if there is one left.
+    pub fn spend(&mut self) -> bool {
+        self.budget.checked_sub(1).map(|left| self.budget = left).is_some()
+    }
+
+    /// Floods the ground from a place until a tile is `wanted`. The tiles that it passed stay in `self.flood`.
+    pub fn seek(
+        &mut self,
+        ground: Ground,
+        site: &Site,
+        from: Point,
+        range: Metres,
+        toll: impl Fn(Tile) -> Metres,
+        wanted: impl FnMut(Tile) -> bool,
+    ) -> Option<Tile> {
+        let clearance = Self::clearance(&mut self.clearances, ground, site);
+        let holds = |tile| clearance.map_or_else(|| !ground.blocks(site, tile), |fits| fits.is_open(tile));
+        self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted)
+    }
+
+    /// The shortest way, smoothed; or with none, the way to the nearest place that can be reached.
+    pub fn find(&mut self, ground: Ground, site: &Site, from: Point, to: Point) -> Way {
+        let grid = match ground {
+            Ground::Room(_) => &self.floors,
+            _ => Self::clearance(&mut self.clearances, ground, site).unwrap_or(site.map().passable()),
+        };
+        let whole = ground.holds(site, to.tile()).then(|| self.finder.find(grid, from.tile(), to.tile())).flatten();
+        let arrives = whole.is_some();
+        let tiles = whole.unwrap_or_else(|| {
+            self.seek(ground, site, from, DETOUR, |_| Metres::ZERO, |_| false);
+            let nearest = self.flood.reached().iter().min_by_key(|tile| tile.centre().distance_squared(to));
+            self.flood.trail(nearest.copied().unwrap_or(from.tile()))
+        });
+
+        let mut corners = match ground {
+            // A box is safe between the centres of tiles, so it goes by those, and back to one only if it must.
+            Ground::Box(_) => {
+                let centres: Vec<_> = paths::tiles_along(&tiles).map(Tile::centre).collect();
+                let skips_first = centres.get(1).is_some_and(|next| ground.is_straight(site, from, *next));
+                centres[usize::from(skips_first)..].to_vec()
+            }
+            _ => paths::smooth(from, &tiles, |tile| ground.blocks(site, tile)),
+        };
+        if arrives && corners.last() != Some(&to) {
+            corners.push(to);
+        }
+        Way { corners, arrives }
+    }
+
+    /// Where a box fits, brought up to date; none for other bodies.
+    fn clearance<'a>(
+        known: &'a mut BTreeMap<Point, (Passable, usize)>,
+        ground: Ground,
+        site: &Site,
+    ) -> Option<&'a Passable> {
+        let Ground::Box(half_size) = ground else { return None };
+        let (fits, breaches) = known.entry(half_size).or_insert_with(|| {
+            let Area { max, .. } = site.bounds();
+            (
+                Passable::new(&Grid::from_fn(max.x + 1, max.y + 1, |tile| ground.holds(site, tile))),
+                site.breaches().len(),
+            )
+        });
+        for breach in &site.breaches()[std::mem::replace(breaches, site.breaches().len())..] {
+            let touched = Area::near(breach.centre(), half_size.x.max(half_size.y) + Metres::ONE);
+            touched.tiles().for_each(|tile| fits.set(tile, ground.holds(site, tile)));
+        }
+        Some(fits)
+    }
+}

@@ -1,0 +1,94 @@
+//! One match.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, Tick};
+
+use crate::events::Events;
+use crate::goal::inspection::Inspection;
+use crate::goal::outcome::Verdict;
+use crate::goal::score::Tally;
+use crate::missile::Air;
+use crate::site::Site;
+use crate::site::items::Items;
+use crate::{hash, npc, thief, tick};
+
+/// What a match was made from.
+#[derive(Resource)]
+pub struct Setup {
+    pub level: Arc<Level>,
+    pub seed: Seed,
+}
+
+pub struct Sim {
+    pub(crate) world: World,
+    schedule: Schedule,
+}
+
+impl Sim {
+    /// A match at tick 0, with no thief yet. The level must have passed [`Level::check`].
+    pub fn new(level: Arc<Level>, seed: Seed) -> Self {
+        let mut world = World::new();
+        world.insert_resource(Site::new(&level));
+        world.insert_resource(Items::new(&level));
+        world.insert_resource(Tally::new(&level));
+        world.insert_resource(Inspection::new(&level));
+        world.insert_resource(Setup { level, seed });
+        world.init_resource::<Events>();
+        world.init_resource::<Air>();
+        world.init_resource::<Verdict>();
+        thief::set_up(&mut world);
+        npc::set_up(&mut world);
+        Self { world, schedule: tick::schedule() }
+    }
+
+    /// Plays one tick. Once the match has an outcome, nothing more happens.
+    pub fn step(&mut self, orders: &[Order]) -> &[Event] {
+        if self.outcome().is_some() {
+            self.world.resource_mut::<Events>().clear();
+            return &[];
+        }
+        self.world.resource_mut::<Events>().next_tick();
+        for order in orders {
+            match *order {
+                Order::Join { thief, .. } => thief::join(&mut self.world, thief),
+                Order::Leave { thief } => thief::leave(&mut self.world, thief),
+                Order::Play { thief, input } => thief::play(&mut self.world, thief, input),
+                Order::Stop => self.world.resource_mut::<Verdict>().stopped = true,
+            }
+        }
+        self.schedule.run(&mut self.world);
+        self.events()
+    }
+
+    /// What happened in the last step, in order.
+    pub fn events(&self) -> &[Event] {
+        self.world.resource::<Events>().all()
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.world.resource::<Events>().now()
+    }
+
+    pub fn score(&self) -> u32 {
+        self.world.resource::<Tally>().score
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.world.resource::<Verdict>().outcome
+    }
+
+    /// A digest of everything that the next step depends on, besides the level.
+    pub fn hash(&self) -> StateHash {
+        hash::of(&self.world)
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        &self.world.resource::<Setup>().level
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.world.resource::<Setup>().seed
+    }
+}

@@ -1,0 +1,54 @@
+//! Doors and locks.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{BODY_RADIUS, Metres, NpcId, Point, Sound, Tile, TileState};
+
+use super::Site;
+use crate::events::Events;
+use crate::npc::crowd::Crowd;
+use crate::thief::team::Team;
+
+/// An NPC shuts a door once it is this far past it.
+const CLEAR_OF_DOOR: Metres = Metres::new(1.2);
+/// From farther than this, it leaves the door as it is.
+const OUT_OF_REACH: Metres = Metres::new(2.5);
+
+impl Site {
+    /// From now on the door shuts without locking.
+    pub fn unlock(&mut self, door: Tile) {
+        self.unlocked.insert(door);
+    }
+
+    pub fn open_in_passing(&mut self, door: Tile, npc: NpcId, events: &mut Events) {
+        self.set(door, TileState::Open);
+        self.ajar.push((door, npc));
+        events.publish_faint(Sound::Door, door.centre());
+    }
+
+    pub fn shut(&mut self, door: Tile) {
+        self.set(door, if self.unlocked.contains(&door) { TileState::Unlocked } else { TileState::Intact });
+        self.ajar.retain(|(ajar, _)| *ajar != door);
+    }
+}
+
+/// Whether a body at this place is in the way of a door.
+pub fn obstructs(at: Point, door: Tile) -> bool {
+    at.within(BODY_RADIUS - Metres(4), door.nearest(at))
+}
+
+pub fn shut_behind(mut site: ResMut<Site>, crowd: Res<Crowd>, team: Res<Team>, mut events: ResMut<Events>) {
+    if site.ajar.is_empty() {
+        return;
+    }
+    let opener_within = |npc, range, door: Tile| crowd.get(npc).is_some_and(|npc| npc.at.within(range, door.centre()));
+    site.ajar.retain(|&(door, npc)| opener_within(npc, OUT_OF_REACH, door));
+
+    // An NPC that is about to follow keeps the door open too.
+    let is_free = |door: Tile| {
+        crowd.near(door.centre(), CLEAR_OF_DOOR).next().is_none() && !team.iter().any(|thief| obstructs(thief.at, door))
+    };
+    while let Some(door) = site.ajar.iter().map(|(door, _)| *door).find(|door| is_free(*door)) {
+        site.shut(door);
+        events.publish_faint(Sound::Door, door.centre());
+    }
+}

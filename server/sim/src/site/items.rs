@@ -1,0 +1,127 @@
+//! Loot, keys and evidence.
+
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Area, Holder, Item, ItemId, ItemKind, Level, Metres, Point, Tile};
+
+#[derive(Hash)]
+struct Entry {
+    item: Item,
+    /// Pocketed, spent or swept.
+    gone: bool,
+    /// The piece of evidence that it counts as: itself, or for rubble, a tile of the same breach.
+    piece: ItemId,
+}
+
+#[derive(Resource, Default)]
+pub struct Items {
+    entries: Vec<Entry>,
+    /// What is on the floor, by place: evidence, which every NPC looks for, apart from the rest.
+    lying: [BTreeSet<(Tile, ItemId)>; 2],
+    /// Each item that was added or moved, in order, so that a fog knows what to look at again.
+    journal: Vec<ItemId>,
+}
+
+impl Items {
+    pub fn new(level: &Level) -> Self {
+        let mut items = Self::default();
+        for (kind, tile) in &level.items {
+            items.add(*kind, tile.centre());
+        }
+        items
+    }
+
+    pub fn add(&mut self, kind: ItemKind, at: Point) -> ItemId {
+        let id = ItemId(self.entries.len() as u32);
+        self.entries.push(Entry { item: Item { kind, at, holder: Holder::Floor }, gone: true, piece: id });
+        self.put(id, at, Holder::Floor);
+        id
+    }
+
+    /// Rubble joins all that touches it into one piece.
+    pub fn add_rubble(&mut self, tile: Tile) {
+        let id = self.add(ItemKind::Rubble, tile.centre());
+        let oldest = self.heap(id).into_iter().map(|rubble| self.piece(rubble)).min().unwrap_or(id);
+        for rubble in self.heap(id) {
+            self.entries[rubble.index()].piece = oldest;
+        }
+    }
+
+    /// A tile of rubble, and all that touches it, directly or not.
+    pub fn heap(&self, rubble: ItemId) -> BTreeSet<ItemId> {
+        let (mut heap, mut edge) = (BTreeSet::from([rubble]), vec![rubble]);
+        while let Some(id) = edge.pop() {
+            let touching = self.lying_in(true, Area::around(self[id].at.tile(), 1));
+            edge.extend(touching.filter(|id| self[*id].kind == ItemKind::Rubble && heap.insert(*id)));
+        }
+        heap
+    }
+
+    pub fn put(&mut self, id: ItemId, at: Point, holder: Holder) {
+        self.remove(id);
+        let entry = &mut self.entries[id.index()];
+        (entry.item.at, entry.item.holder, entry.gone) = (at, holder, false);
+        if holder == Holder::Floor {
+            self.lying[usize::from(entry.item.kind.is_evidence())].insert((at.tile(), id));
+        }
+    }
+
+    pub fn remove(&mut self, id: ItemId) {
+        let entry = &mut self.entries[id.index()];
+        entry.gone = true;
+        self.lying[usize::from(entry.item.kind.is_evidence())].remove(&(entry.item.at.tile(), id));
+        self.journal.push(id);
+    }
+
+    /// The item, unless it is gone.
+    pub fn get(&self, id: ItemId) -> Option<Item> {
+        self.entries.get(id.index()).filter(|entry| !entry.gone).map(|entry| entry.item)
+    }
+
+    pub fn piece(&self, id: ItemId) -> ItemId {
+        self.entries[id.index()].piece
+    }
+
+    pub fn journal(&self) -> &[ItemId] {
+        &self.journal
+    }
+
+    pub fn any_evidence_lies_about(&self) -> bool {
+        !self.lying[1].is_empty()
+    }
+
+    pub fn all_lying_evidence(&self) -> impl Iterator<Item = ItemId> {
+        self.lying[1].iter().map(|(_, id)| *id)
+    }
+
+    pub fn evidence_near(&self, at: Point, range: Metres) -> impl Iterator<Item = ItemId> {
+        self.lying_in(true, Area::near(at, range)).filter(move |id| self[*id].at.within(range, at))
+    }
+
+    /// All that lies on the tiles near a point.
+    pub fn lying_near(&self, at: Point, range: Metres) -> impl Iterator<Item = ItemId> {
+        [false, true].into_iter().flat_map(move |evidence| self.lying_in(evidence, Area::near(at, range)))
+    }
+
+    fn lying_in(&self, evidence: bool, area: Area) -> impl Iterator<Item = ItemId> {
+        let rows = self.lying[usize::from(evidence)].range((area.min, ItemId(0))..);
+        rows.take_while(move |(tile, _)| *tile <= area.max).filter(move |(tile, _)| area.contains(*tile)).map(|it| it.1)
+    }
+}
+
+/// An item as it last was, even if it is gone.
+impl std::ops::Index<ItemId> for Items {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.entries[id.index()].item
+    }
+}
+
+impl Hash for Items {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.entries.hash(state);
+    }
+}

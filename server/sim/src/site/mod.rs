@@ -1,0 +1,80 @@
+//! The building as it truly is.
+
+pub mod damage;
+pub mod doors;
+pub mod items;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Area, Grid, Hp, ItemId, Level, Map, NpcId, Rooms, Terrain, ThiefId, Tile, TileState, Tuning};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Occupant {
+    Thief(ThiefId),
+    Item(ItemId),
+}
+
+#[derive(Resource)]
+pub struct Site {
+    map: Map,
+    pub rooms: Rooms,
+    /// Of bricks and glass; [`Hp::GONE`] for all else.
+    hp: Grid<Hp>,
+    /// Every tile that has been broken through, in order.
+    breaches: Vec<Tile>,
+    unlocked: BTreeSet<Tile>,
+    /// Doors that an NPC has opened, and means to shut.
+    ajar: Vec<(Tile, NpcId)>,
+    /// The lockers that are not empty.
+    pub lockers: BTreeMap<Tile, Occupant>,
+    /// Counts changes to the map, so that a fog knows when to look again.
+    edition: u64,
+}
+
+impl Site {
+    pub fn new(level: &Level) -> Self {
+        let plan = &level.plan;
+        let hp = plan.terrain.map(|terrain| match terrain {
+            Terrain::Brick => plan.tuning.brick_hp,
+            Terrain::Glass => plan.tuning.glass_hp,
+            _ => Hp::GONE,
+        });
+        let (breaches, unlocked, ajar, lockers, edition) = Default::default();
+        Self { map: Map::new(plan.clone()), rooms: Rooms::of(plan), hp, breaches, unlocked, ajar, lockers, edition }
+    }
+
+    #[inline]
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    #[inline]
+    pub fn tuning(&self) -> &Tuning {
+        self.map.tuning()
+    }
+
+    pub fn bounds(&self) -> Area {
+        self.hp.area()
+    }
+
+    pub fn breaches(&self) -> &[Tile] {
+        &self.breaches
+    }
+
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    pub fn set(&mut self, tile: Tile, state: TileState) {
+        self.map.set(tile, state);
+        self.edition += 1;
+    }
+}
+
+impl Hash for Site {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.map.changed(), &self.unlocked, &self.ajar, &self.lockers).hash(state);
+    }
+}

@@ -1,0 +1,132 @@
+//! Thieves: what they are, and how they come, go and get hurt.
+
+pub mod deeds;
+pub mod prompt;
+pub mod team;
+pub mod tools;
+pub mod walk;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{
+    Angle, Buttons, Event, Gait, Holder, Input, ItemId, ItemKind, Metres, Motion, NpcId, Point, Posture,
+};
+use skulk_shared::{RoomId, ThiefId, Tick, limits};
+
+use crate::events::Events;
+use crate::roster::Roster;
+use crate::sim::Setup;
+use crate::site::Site;
+use crate::site::items::Items;
+
+#[derive(Component, Default, Hash)]
+pub struct Thief {
+    pub id: ThiefId,
+    /// What the player does in this tick.
+    pub input: Input,
+    /// An order for the coming tick, if there was one.
+    order: Option<Input>,
+    pub motion: Motion,
+    pub facing: Angle,
+    /// None while standing still.
+    pub gait: Option<Gait>,
+    pub health: u8,
+    /// The last room entered.
+    room: Option<RoomId>,
+    /// The way gone at a noisy gait since the last footstep.
+    stride: Metres,
+    pub task: Option<deeds::Task>,
+    /// Where and when an alarmed NPC last sensed them.
+    pub ghost: Option<(Point, Tick)>,
+}
+
+/// What a thief has on them.
+#[derive(Component, Default, Hash)]
+pub struct Kit {
+    pub coins: u8,
+    pub smoke_bombs: u8,
+    pub bolts: u8,
+    reloaded: Tick,
+    pinged: Option<Tick>,
+    pub keys: Vec<ItemId>,
+    pub loot: Vec<ItemId>,
+    pub carried: Option<ItemId>,
+}
+
+impl Thief {
+    pub fn at(&self) -> Point {
+        self.motion.at
+    }
+
+    /// Standing, and not in a locker.
+    pub fn is_about(&self) -> bool {
+        matches!(self.motion.posture, Posture::Free | Posture::Carrying)
+    }
+
+    pub fn pressed(&self, button: Buttons) -> bool {
+        self.input.buttons.has(button)
+    }
+
+    pub fn hurt(&mut self, damage: u8, npc: NpcId, events: &mut Events) {
+        self.health = self.health.saturating_sub(damage);
+        self.task = None;
+        events.publish(Event::ThiefHit { thief: self.id, npc, health: self.health });
+        if self.health == 0 {
+            (self.motion.posture, self.gait, self.ghost) = (Posture::Down, None, None);
+            events.publish(Event::Caught { thief: self.id, npc });
+        }
+    }
+
+    /// Out of the locker that they are in, by choice or not.
+    pub fn emerge(&mut self, site: &mut Site) {
+        site.lockers.remove(&self.at().tile());
+        self.motion.posture = Posture::Free;
+    }
+}
+
+impl Kit {
+    fn pocket(&mut self, id: ItemId, items: &mut Items) {
+        if items[id].kind == ItemKind::Key { &mut self.keys } else { &mut self.loot }.push(id);
+        items.remove(id);
+    }
+}
+
+pub fn set_up(world: &mut World) {
+    world.init_resource::<Roster<ThiefId>>();
+    world.init_resource::<team::Team>();
+}
+
+/// A seat that is taken, or past the limit, is left as it is.
+pub fn join(world: &mut World, id: ThiefId) {
+    if id.index() >= limits::THIEVES || world.resource::<Roster<ThiefId>>().get(id).is_some() {
+        return;
+    }
+    let level = &world.resource::<Setup>().level;
+    let (tuning, spawn) = (&level.plan.tuning, level.spawns[id.index() % level.spawns.len()]);
+    let motion = Motion { at: spawn.centre(), ..Motion::default() };
+    let thief = Thief { id, motion, health: tuning.health, ..Thief::default() };
+    let kit = Kit { coins: tuning.coins, smoke_bombs: tuning.smoke_bombs, bolts: tuning.bolts, ..Kit::default() };
+
+    let entity = world.spawn((thief, kit)).id();
+    world.resource_mut::<Roster<ThiefId>>().insert(id, entity);
+    world.resource_mut::<Events>().publish(Event::Joined { thief: id });
+}
+
+pub fn leave(world: &mut World, id: ThiefId) {
+    let Some(entity) = world.resource_mut::<Roster<ThiefId>>().remove(id) else { return };
+    let (mut thief, kit) = world.entity_mut(entity).take::<(Thief, Kit)>().expect("a thief has both");
+    world.despawn(entity);
+    if thief.motion.posture == Posture::Hidden {
+        thief.emerge(&mut world.resource_mut());
+    }
+    for held in kit.keys.into_iter().chain(kit.loot).chain(kit.carried) {
+        world.resource_mut::<Items>().put(held, thief.at(), Holder::Floor);
+    }
+    world.resource_mut::<Events>().publish(Event::Left { thief: id });
+}
+
+/// Of several orders in one tick, the last counts.
+pub fn play(world: &mut World, id: ThiefId, input: Input) {
+    if let Some(mut thief) = world.resource::<Roster<ThiefId>>().get(id).and_then(|it| world.get_mut::<Thief>(it)) {
+        thief.order = Some(input);
+    }
+}

@@ -1,0 +1,136 @@
+//! What the use key would do. The prompt on screen and the key itself both ask here, so they cannot differ.
+
+use skulk_shared::{Angle, Area, Barrier, Deed, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt, Terrain};
+use skulk_shared::{ThiefId, Ticks, Tile, TileState};
+
+use super::team::Team;
+use super::{Kit, Thief};
+use crate::npc::crowd::Crowd;
+use crate::site::items::Items;
+use crate::site::{Occupant, Site, doors};
+
+/// Of several things in reach, the nearest to a point this far ahead is chosen, so that aiming picks one.
+const HAND: Metres = Metres::new(0.55);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Target {
+    Npc(NpcId),
+    Teammate(ThiefId),
+    Tile(Tile),
+    Item(ItemId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Offer {
+    pub prompt: Prompt,
+    pub target: Target,
+}
+
+fn offer(deed: Deed, at: Point, target: Target) -> Offer {
+    Offer { prompt: Prompt { deed, at }, target }
+}
+
+/// One thief, and what is round them.
+pub struct Reach<'a> {
+    pub thief: &'a Thief,
+    pub kit: &'a Kit,
+    pub site: &'a Site,
+    pub items: &'a Items,
+    pub crowd: &'a Crowd,
+    pub team: &'a Team,
+}
+
+impl Reach<'_> {
+    /// A takedown is judged against NPCs as they were `delay` ago, when the player saw them.
+    pub fn offer(&self, delay: Ticks) -> Option<Offer> {
+        let at = self.thief.at();
+        match (self.thief.motion.posture, self.kit.carried) {
+            (Posture::Down, _) => None,
+            (Posture::Hidden, _) => Some(offer(Deed::Emerge, at, Target::Tile(at.tile()))),
+            (_, Some(load)) => self.nearest(self.fittings()).or(Some(offer(Deed::Drop, at, Target::Item(load)))),
+            (_, None) => self
+                .nearest(self.takedowns(delay))
+                .or_else(|| self.nearest(self.revivals()))
+                .or_else(|| self.nearest(self.things().chain(self.fittings()))),
+        }
+    }
+
+    fn nearest(&self, offers: impl Iterator<Item = Offer>) -> Option<Offer> {
+        let hand = self.thief.at() + self.thief.facing.offset(HAND);
+        offers.filter(|offer| self.reaches(offer.prompt.at)).min_by_key(|offer| offer.prompt.at.distance_squared(hand))
+    }
+
+    fn reaches(&self, place: Point) -> bool {
+        let at = self.thief.at();
+        at.within(self.site.tuning().use_reach, place)
+            && self.site.map().cast(Barrier::Body, at, place).is_none_or(|hit| hit.tile == place.tile())
+    }
+
+    fn takedowns(&self, delay: Ticks) -> impl Iterator<Item = Offer> {
+        let at = self.thief.at();
+        // Wide enough for the fastest NPC's run since then.
+        let near = self.crowd.near(at, self.site.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
+        near.filter_map(move |(id, _)| {
+            let npc = self.crowd.recall(id, delay)?;
+            let from_behind = npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER;
+            (npc.is_flesh() && !npc.hunting && from_behind).then(|| offer(Deed::Takedown, npc.at, Target::Npc(id)))
+        })
+    }
+
+    fn revivals(&self) -> impl Iterator<Item = Offer> {
+        let fallen = self.team.iter().filter(|mate| mate.posture == Posture::Down && mate.id != self.thief.id);
+        fallen.map(|mate| offer(Deed::Revive, mate.at, Target::Teammate(mate.id)))
+    }
+
+    fn things(&self) -> impl Iterator<Item = Offer> {
+        self.items.lying_near(self.thief.at(), self.site.tuning().use_reach).map(|id| {
+            let deed = match self.items[id].kind {
+                ItemKind::Loot => Deed::TakeLoot,
+                ItemKind::Key => Deed::TakeKey,
+                ItemKind::Evidence | ItemKind::Body(_) => Deed::Carry,
+                ItemKind::Rubble => Deed::Sweep,
+            };
+            offer(deed, self.items[id].at, Target::Item(id))
+        })
+    }
+
+    fn fittings(&self) -> impl Iterator<Item = Offer> {
+        Area::near(self.thief.at(), self.site.tuning().use_reach).tiles().filter_map(|tile| self.fitting(tile))
+    }
+
+    fn fitting(&self, tile: Tile) -> Option<Offer> {
+        let (map, laden) = (self.site.map(), self.kit.carried.is_some());
+        let deed = match map.terrain(tile) {
+            Terrain::Door | Terrain::LockedDoor => self.door(tile)?,
+            Terrain::Lamp if !laden => match map.state(tile) {
+                TileState::Intact => Deed::LampOff,
+                TileState::Off => Deed::LampOn,
+                _ => return None,
+            },
+            Terrain::Locker => match (self.site.lockers.get(&tile), laden) {
+                (None, false) => Deed::Hide,
+                (None, true) => Deed::Stash,
+                (Some(Occupant::Item(id)), false) => return Some(offer(Deed::Carry, tile.centre(), Target::Item(*id))),
+                (Some(_), _) => return None,
+            },
+            _ => return None,
+        };
+        Some(offer(deed, tile.centre(), Target::Tile(tile)))
+    }
+
+    fn door(&self, door: Tile) -> Option<Deed> {
+        let map = self.site.map();
+        if map.is_locked(door) {
+            return Some(if self.kit.keys.is_empty() { Deed::Pick } else { Deed::Unlock });
+        }
+        if map.is_shut_door(door) {
+            return Some(Deed::Open);
+        }
+        // Teammates may have taken a step since they were surveyed.
+        let step = self.site.tuning().run_speed.0.max(self.site.tuning().walk_speed.0);
+        let mates = self.team.iter().filter(|mate| mate.id != self.thief.id);
+        let npcs = self.crowd.near(door.centre(), Metres::whole(2)).map(|(_, npc)| npc.at);
+        let mut bodies = mates.map(|mate| mate.at.towards(door.nearest(mate.at), step)).chain(npcs);
+        (!doors::obstructs(self.thief.at(), door) && !bodies.any(|at| doors::obstructs(at, door))).then_some(Deed::Shut)
+    }
+}

@@ -1,0 +1,54 @@
+//! How exposed each thief is in this tick: worked out once, for every NPC to read.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Fraction, Gait, Point, Posture, RoomId, Terrain, ThiefId};
+
+use super::Thief;
+use crate::roster::Roster;
+use crate::site::Site;
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub id: ThiefId,
+    pub at: Point,
+    pub posture: Posture,
+    pub health: u8,
+    pub room: Option<RoomId>,
+    pub light: Fraction,
+    /// Keeping low in foliage.
+    pub camouflaged: bool,
+}
+
+#[derive(Resource, Default)]
+pub struct Team(Vec<Mark>);
+
+impl Team {
+    /// By id.
+    pub fn iter(&self) -> std::slice::Iter<'_, Mark> {
+        self.0.iter()
+    }
+
+    pub fn get(&self, id: ThiefId) -> Option<&Mark> {
+        self.iter().find(|mark| mark.id == id)
+    }
+
+    pub fn is_standing(&self, id: ThiefId) -> bool {
+        self.get(id).is_some_and(|mark| mark.posture != Posture::Down)
+    }
+}
+
+pub fn survey(roster: Res<Roster<ThiefId>>, mut thieves: Query<&Thief>, site: Res<Site>, mut team: ResMut<Team>) {
+    team.0.clear();
+    roster.each(&mut thieves, |thief| {
+        let (at, keeps_low) = (thief.at(), matches!(thief.gait, None | Some(Gait::Sneak)));
+        team.0.push(Mark {
+            id: thief.id,
+            at,
+            posture: thief.motion.posture,
+            health: thief.health,
+            room: site.rooms.at(at.tile()),
+            light: site.map().light(at),
+            camouflaged: keeps_low && site.map().terrain(at.tile()) == Terrain::Foliage,
+        });
+    });
+}

@@ -1,0 +1,52 @@
+//! The bolt gun, coins, smoke bombs and pings.
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Buttons, Event, Goal, Metres, MissileKind, Posture, Sound, ThiefId, Ticks};
+
+use super::{Kit, Thief};
+use crate::events::Events;
+use crate::missile::{Air, Sender};
+use crate::roster::Roster;
+use crate::site::Site;
+
+/// So that nobody can flood their team.
+const PING_INTERVAL: Ticks = Ticks::new(0.5);
+const PING_RANGE: Metres = Metres::whole(64);
+
+pub fn use_tools(
+    roster: Res<Roster<ThiefId>>,
+    mut thieves: Query<(&Thief, &mut Kit)>,
+    site: Res<Site>,
+    mut air: ResMut<Air>,
+    mut events: ResMut<Events>,
+) {
+    let (now, tuning) = (events.now(), site.tuning());
+    roster.each(&mut thieves, |(thief, mut kit)| {
+        let (at, aim, sender) = (thief.at(), thief.input.aim, Sender::Thief(thief.id));
+        let range = |most| thief.input.range.clamp(Metres::ZERO, most);
+
+        if thief.pressed(Buttons::PING) && kit.pinged.is_none_or(|last| now - last >= PING_INTERVAL) {
+            kit.pinged = Some(now);
+            events.publish(Event::Pinged { thief: thief.id, at: at + aim.offset(range(PING_RANGE)) });
+        }
+        if thief.motion.posture != Posture::Free {
+            return;
+        }
+        if thief.pressed(Buttons::COIN) && spend(&mut kit.coins) {
+            air.launch(MissileKind::Coin, sender, at, aim, range(tuning.throw_range));
+        }
+        if thief.pressed(Buttons::SMOKE) && spend(&mut kit.smoke_bombs) {
+            air.launch(MissileKind::SmokeBomb, sender, at, aim, range(tuning.throw_range));
+        }
+        let endless = site.map().plan().goal == Goal::Siege;
+        if thief.pressed(Buttons::SHOOT) && now >= kit.reloaded && (endless || spend(&mut kit.bolts)) {
+            kit.reloaded = now + tuning.bolt_interval;
+            air.launch(MissileKind::Bolt, sender, at, aim, tuning.bolt_range);
+            events.publish(Event::Noise { sound: Sound::Shot, at, range: tuning.shot_noise, thief: Some(thief.id) });
+        }
+    });
+}
+
+fn spend(stock: &mut u8) -> bool {
+    stock.checked_sub(1).map(|left| *stock = left).is_some()
+}
