@@ -38,3 +38,6 @@ impl BuiltIn {
         crate::parse(self.name, self.text).expect("a test loads every built-in level")
     }
 }
+
+/// A small level file with comments, for an author to start from.
+pub const TEMPLATE: &str = include_str!("../built-in/new.toml");

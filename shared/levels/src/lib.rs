@@ -7,20 +7,25 @@ mod built_in;
 mod error;
 mod expect;
 mod file;
+mod generate;
 mod glyphs;
 mod scenario;
 mod source;
+mod tiled;
 mod winnable;
 
 use std::path::Path;
 
 use skulk_shared::Level;
 
-pub use built_in::{BUILT_INS, BuiltIn};
+pub use built_in::{BUILT_INS, BuiltIn, TEMPLATE};
 pub use error::Error;
 pub use expect::{Checker, Expectation};
+pub use file::to_toml;
+pub use generate::{Recipe, generate};
 pub use scenario::{Scenario, Stage};
 pub use source::FILE_BYTES;
+pub use tiled::{Conversion, convert};
 pub use winnable::doubts;
 
 /// The level that a LEVEL argument stands for: a built-in name, `random:SEED[:WxH]`, or a file.
@@ -30,7 +35,7 @@ pub fn load(argument: &str) -> Result<Level, Error> {
 
 /// A built-in or generated level. It opens no file, so the name may come from a player.
 pub fn named(name: &str) -> Option<Result<Level, Error>> {
-    BuiltIn::find(name).map(|built_in| Ok(built_in.level()))
+    BuiltIn::find(name).map(|built_in| Ok(built_in.level())).or_else(|| Some(Recipe::parse(name)?.and_then(generate)))
 }
 
 /// The level in a `.toml` or `.tmx` file.

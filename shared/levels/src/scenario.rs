@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use skulk_shared::{Level, Seed, Step, Ticks};
 
 use crate::source::Source;
-use crate::{BUILT_INS, Error, Expectation, file};
+use crate::{BUILT_INS, Error, Expectation, file, tiled};
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -42,7 +42,7 @@ impl Scenario {
 
     /// From a `.toml` or `.tmx` file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        file::parse(Source::read(path)?)
+        if tiled::is_map(path) { tiled::read(path).map(Self::from) } else { file::parse(Source::read(path)?) }
     }
 
     /// From the text of a level file. `path` names it in errors, and `inputs` is relative to it.

@@ -28,7 +28,7 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, Error> {
         let bytes =
-            read_bounded(path).map_err(|why| Error::new(format!("cannot read the level: {why}")).in_file(path))?;
+            read_bounded(path).map_err(|why| Error::new(format!("cannot read the file: {why}")).in_file(path))?;
         match str::from_utf8(&bytes) {
             Ok(text) => Self::new(path, text),
             Err(error) => {
@@ -45,7 +45,7 @@ impl Source {
 }
 
 /// Reads a file, or gives up once it is past the limit.
-pub(crate) fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > FILE_BYTES { Err(io::Error::other(too_large())) } else { Ok(bytes) }

@@ -5,6 +5,7 @@ mod figures;
 mod npcs;
 mod script;
 mod value;
+mod write;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ use toml::de::{DeTable, DeValue};
 use self::drawing::Drawing;
 use self::npcs::Names;
 use self::value::{TOP_KEYS, Value};
+pub use self::write::to_toml;
+pub(crate) use self::write::{drawing, tiles};
 use crate::glyphs::{self, Glyph};
 use crate::source::Source;
 use crate::winnable::{self, Unwinnable};

@@ -73,7 +73,7 @@ fn body(value: Value) -> Result<Grid<Part>, Error> {
     )
 }
 
-pub(crate) fn part(glyph: char) -> Option<Part> {
+fn part(glyph: char) -> Option<Part> {
     match glyph {
         'W' => Some(Part::Solid),
         'w' => Some(Part::Trim),

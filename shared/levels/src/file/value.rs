@@ -172,7 +172,7 @@ impl<'a> Value<'a> {
 }
 
 /// Text on one line, or else what it must be.
-pub(crate) fn prose(text: &str, longest: usize) -> Result<String, String> {
+pub(super) fn prose(text: &str, longest: usize) -> Result<String, String> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if text.chars().count() > longest {
         Err(format!("no longer than {longest} characters"))

@@ -1,0 +1,115 @@
+//! Lamps, cover and furniture, then the gate, the loot and its key.
+
+use skulk_shared::{Area, Dice, Terrain, Tile};
+
+use super::layout::{Role, Site, Space, any_tile, apart, corners, inset, long_axis, longer_side, middle, percent};
+use crate::glyphs::Glyph;
+
+/// No lamp is this near the gate.
+const DARK_GATE: i32 = 10;
+
+pub(super) fn furnish(site: &mut Site, dice: &mut Dice) {
+    gate(site);
+    loot(site, dice);
+    for space in site.spaces.clone() {
+        match space.role {
+            Role::Lane => lane(site, &space, dice),
+            Role::Corridor => corridor(site, &space, dice),
+            Role::Room | Role::Vault => room(site, &space, dice),
+        }
+    }
+}
+
+fn gate(site: &mut Site) {
+    let towards = middle(site.glyphs.area()) - site.gate;
+    let (across, down) = (Tile::new(towards.x.signum(), 0), Tile::new(0, towards.y.signum()));
+    for step in [Tile::default(), across, down, across + down] {
+        site.put(site.gate + step, Glyph::Terrain(Terrain::Exit));
+        site.put(site.gate + step + across * 2, Glyph::Spawn);
+    }
+}
+
+/// Each prize goes in the best of a few rooms: the one farthest from the gate and from the other prizes.
+fn loot(site: &mut Site, dice: &mut Dice) {
+    let mut rooms: Vec<_> = (0..site.spaces.len()).filter(|space| site.spaces[*space].role == Role::Room).collect();
+    dice.shuffle(&mut rooms);
+    let prizes = ((site.glyphs.width() + site.glyphs.height()) / 40).max(1);
+    let mut taken = vec![site.gate];
+    for choices in rooms.chunks(4).take(prizes as usize) {
+        let remoteness = |room: &&usize| taken.iter().map(|tile| apart(*tile, middle(site.spaces[**room].area))).min();
+        let Some(&room) = choices.iter().max_by_key(remoteness) else { continue };
+        let prize = any_tile(inset(site.spaces[room].area, 1), dice);
+        site.spaces[room].role = Role::Vault;
+        site.put(prize, Glyph::Loot);
+        taken.push(prize);
+
+        let keeper = choices.iter().find(|other| **other != room).filter(|_| percent(dice, 40));
+        if let Some(keeper) = keeper {
+            site.put(any_tile(inset(site.spaces[*keeper].area, 1), dice), Glyph::Key);
+            site.spaces[room].doors.iter().for_each(|door| site.glyphs[*door] = Glyph::Terrain(Terrain::LockedDoor));
+        }
+    }
+}
+
+fn lane(site: &mut Site, lane: &Space, dice: &mut Dice) {
+    for door in &lane.doors {
+        let porch = door.neighbours().into_iter().find(|tile| lane.area.contains(*tile));
+        if let Some(porch) = porch.filter(|porch| apart(*porch, site.gate) > DARK_GATE && percent(dice, 40)) {
+            site.put(porch + long_axis(lane.area), Glyph::Terrain(Terrain::Lamp));
+        }
+    }
+    for _ in 0..longer_side(lane.area) / 7 {
+        let (centre, cover) = (any_tile(lane.area, dice), percent(dice, 80));
+        for tile in Area::around(centre, 2).tiles().filter(|tile| lane.area.contains(*tile)) {
+            if apart(tile, centre) <= dice.range(1..=2) {
+                site.put(tile, Glyph::Terrain(if cover { Terrain::Foliage } else { Terrain::LoudFloor }));
+            }
+        }
+    }
+}
+
+/// Pools of light with dark between them, and a locker in each dark stretch.
+fn corridor(site: &mut Site, corridor: &Space, dice: &mut Dice) {
+    const SPACING: i32 = 20;
+    let (Space { area, .. }, first) = (corridor, dice.range(2..=SPACING - 4));
+    let (along, length) = (long_axis(*area), longer_side(*area));
+    let far_side = area.max - along * (length - 1);
+    for place in 0..length {
+        let tile = if percent(dice, 50) { area.min } else { far_side } + along * place;
+        match (place + SPACING - first) % SPACING {
+            0 => site.put(tile, Glyph::Terrain(Terrain::Lamp)),
+            8 | 13 if is_by_a_wall(site, tile) => site.put(tile, Glyph::Terrain(Terrain::Locker)),
+            _ => {}
+        }
+    }
+}
+
+fn room(site: &mut Site, room: &Space, dice: &mut Dice) {
+    let area = room.area;
+    if area.width().min(area.height()) >= 7 && percent(dice, 70) {
+        // With floor all round each, pillars cut nothing off.
+        corners(inset(area, 2)).into_iter().for_each(|pillar| site.put(pillar, Glyph::WALL));
+    }
+    if room.role == Role::Vault || percent(dice, 40) {
+        site.put(any_tile(inset(area, 1), dice), Glyph::Terrain(Terrain::Lamp));
+    }
+    let mut edge: Vec<_> =
+        area.tiles().filter(|tile| !inset(area, 1).contains(*tile) && is_by_a_wall(site, *tile)).collect();
+    dice.shuffle(&mut edge);
+    let furniture =
+        [(Terrain::Locker, 75), (Terrain::Equipment, 50), (Terrain::RestingPlace, 40), (Terrain::Foliage, 40)];
+    for (tile, (terrain, chance)) in edge.into_iter().zip(furniture) {
+        if percent(dice, chance) {
+            site.put(tile, Glyph::Terrain(terrain));
+        }
+    }
+    if percent(dice, if room.role == Role::Vault { 50 } else { 12 }) {
+        inset(area, 1).tiles().for_each(|tile| site.put(tile, Glyph::Terrain(Terrain::LoudFloor)));
+    }
+}
+
+/// Against a wall, and clear of doors and windows.
+fn is_by_a_wall(site: &Site, tile: Tile) -> bool {
+    let plain = |tile| site.glyphs[tile] == Glyph::WALL || site.glyphs[tile].terrain().is_room();
+    Area::around(tile, 1).tiles().all(plain) && tile.neighbours().iter().any(|next| site.glyphs[*next] == Glyph::WALL)
+}

@@ -1,0 +1,176 @@
+//! Cuts the grounds into buildings by lanes, buildings into blocks by corridors, and blocks into rooms by walls.
+
+use skulk_shared::{Area, Dice, Grid, Terrain, Tile};
+
+use crate::glyphs::Glyph;
+
+pub(super) const FLOOR: Glyph = Glyph::Terrain(Terrain::Floor);
+/// The least width of a building, a block and a room. Each is cut while two would fit, give or take.
+const BUILDING: i32 = 22;
+const BLOCK: i32 = 9;
+const ROOM: i32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    /// Open air: round the buildings, or between two.
+    Lane,
+    Corridor,
+    Room,
+    /// A room with loot in it.
+    Vault,
+}
+
+/// A rectangle of floor.
+#[derive(Clone, Debug)]
+pub(super) struct Space {
+    pub role: Role,
+    pub area: Area,
+    pub doors: Vec<Tile>,
+}
+
+pub(super) struct Site {
+    pub glyphs: Grid<Glyph>,
+    pub spaces: Vec<Space>,
+    /// Which space each tile is in.
+    pub owners: Grid<Option<u32>>,
+    /// Where the thieves come in and go out: in a corner of the grounds.
+    pub gate: Tile,
+}
+
+impl Site {
+    pub fn lay_out(width: i32, height: i32, dice: &mut Dice) -> Self {
+        let glyphs = Grid::filled(width, height, Glyph::WALL);
+        let grounds = inset(glyphs.area(), 1);
+        let gate = corners(grounds)[dice.below(4) as usize];
+        let mut site = Self { glyphs, spaces: Vec::new(), owners: Grid::filled(width, height, None), gate };
+
+        let verge = (width.min(height) / 12).clamp(2, 4);
+        let (plot, Area { min, max }) = (inset(grounds, verge), grounds);
+        for area in [
+            Area { min, max: Tile::new(max.x, plot.min.y - 1) },
+            Area { min: Tile::new(min.x, plot.max.y + 1), max },
+            Area { min: Tile::new(min.x, plot.min.y), max: Tile::new(plot.min.x - 1, plot.max.y) },
+            Area { min: Tile::new(plot.max.x + 1, plot.min.y), max: Tile::new(max.x, plot.max.y) },
+        ] {
+            site.add(Role::Lane, area);
+        }
+        site.plot(inset(plot, 1), dice);
+        site
+    }
+
+    fn plot(&mut self, area: Area, dice: &mut Dice) {
+        let large = longer_side(area) > 2 * BUILDING + dice.range(4..=20);
+        match cut(area, BUILDING, 7, dice).filter(|_| large) {
+            Some([first, between, second]) => {
+                // A lane runs out through the walls at both of its ends.
+                let along = lengthwise(between, area);
+                let lane = narrowed(between, along);
+                self.add(Role::Lane, Area { min: lane.min - along, max: lane.max + along });
+                self.plot(first, dice);
+                self.plot(second, dice);
+            }
+            None => self.block(area, dice),
+        }
+    }
+
+    fn block(&mut self, area: Area, dice: &mut Dice) {
+        let (width, large) = (dice.range(2..=3), area.width().min(area.height()) > dice.range(14..=19));
+        match cut(area, BLOCK, width + 2, dice).filter(|_| large) {
+            Some([first, between, second]) => {
+                self.add(Role::Corridor, narrowed(between, lengthwise(between, area)));
+                self.block(first, dice);
+                self.block(second, dice);
+            }
+            None => self.rooms(area, dice),
+        }
+    }
+
+    fn rooms(&mut self, area: Area, dice: &mut Dice) {
+        let large = longer_side(area) > dice.range(10..=14);
+        match cut(area, ROOM, 1, dice).filter(|_| large) {
+            Some([first, _, second]) => {
+                self.rooms(first, dice);
+                self.rooms(second, dice);
+            }
+            None => self.add(Role::Room, area),
+        }
+    }
+
+    fn add(&mut self, role: Role, area: Area) {
+        for tile in area.tiles() {
+            self.glyphs[tile] = FLOOR;
+            self.owners[tile] = Some(self.spaces.len() as u32);
+        }
+        self.spaces.push(Space { role, area, doors: Vec::new() });
+    }
+
+    pub fn owner(&self, tile: Tile) -> Option<usize> {
+        self.owners.get(tile).copied().flatten().map(|owner| owner as usize)
+    }
+
+    pub fn is_bare(&self, tile: Tile) -> bool {
+        self.glyphs.get(tile) == Some(&FLOOR)
+    }
+
+    /// Puts something on bare floor, and leaves anything else alone.
+    pub fn put(&mut self, tile: Tile, glyph: Glyph) {
+        if self.is_bare(tile) {
+            self.glyphs[tile] = glyph;
+        }
+    }
+}
+
+/// Cuts across the longer side: two parts that are at least `least` long, and a strip of `gap` between them.
+fn cut(area: Area, least: i32, gap: i32, dice: &mut Dice) -> Option<[Area; 3]> {
+    let (axis, length) = (long_axis(area), longer_side(area));
+    let slack = length - 2 * least - gap;
+    // The sum of two rolls favours the middle, which keeps the parts from being slivers.
+    let first = least + (dice.range(0..=slack) + dice.range(0..=slack)) / 2;
+    let slice = |from: i32, to: i32| Area { min: area.min + axis * from, max: area.max - axis * (length - to) };
+    (slack >= 0).then(|| [slice(0, first), slice(first, first + gap), slice(first + gap, length)])
+}
+
+/// The step along a strip that was cut across `whole`.
+fn lengthwise(strip: Area, whole: Area) -> Tile {
+    if strip.width() == whole.width() { Tile::new(1, 0) } else { Tile::new(0, 1) }
+}
+
+/// Less a wall on each side.
+fn narrowed(strip: Area, along: Tile) -> Area {
+    let across = Tile::new(along.y, along.x);
+    Area { min: strip.min + across, max: strip.max - across }
+}
+
+pub(super) fn long_axis(area: Area) -> Tile {
+    if area.width() >= area.height() { Tile::new(1, 0) } else { Tile::new(0, 1) }
+}
+
+pub(super) fn longer_side(area: Area) -> i32 {
+    area.width().max(area.height())
+}
+
+pub(super) fn inset(area: Area, by: i32) -> Area {
+    Area { min: area.min + Tile::new(by, by), max: area.max - Tile::new(by, by) }
+}
+
+/// Clockwise from the top left.
+pub(super) fn corners(Area { min, max }: Area) -> [Tile; 4] {
+    [min, Tile::new(max.x, min.y), max, Tile::new(min.x, max.y)]
+}
+
+pub(super) fn middle(area: Area) -> Tile {
+    Tile::new((area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2)
+}
+
+pub(super) fn any_tile(area: Area, dice: &mut Dice) -> Tile {
+    Tile::new(dice.range(area.min.x..=area.max.x), dice.range(area.min.y..=area.max.y))
+}
+
+/// The steps between two tiles, with no diagonals.
+pub(super) fn apart(a: Tile, b: Tile) -> i32 {
+    (a.x - b.x).abs() + (a.y - b.y).abs()
+}
+
+pub(super) fn percent(dice: &mut Dice, chance: u32) -> bool {
+    dice.below(100) < chance
+}

@@ -1,0 +1,84 @@
+//! The generator: guarded buildings in dark grounds, from a seed. Every floor tile can be walked to, so every level
+//! can be won.
+
+mod furnish;
+mod layout;
+mod openings;
+mod staff;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use skulk_shared::{Dice, Fraction, Level, Seed, limits};
+
+use self::layout::Site;
+use crate::{Error, glyphs};
+
+const SIDES: RangeInclusive<i32> = 16..=limits::MAP_SIDE;
+const TILES_FOR_EACH_NPC: usize = 128;
+const NIGHT: Fraction = Fraction::new(0.1);
+
+/// What to generate. The same recipe always gives the same level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub seed: Seed,
+    pub width: i32,
+    pub height: i32,
+    /// With none, it follows the size.
+    pub npcs: Option<usize>,
+}
+
+impl Recipe {
+    /// 64 x 64, with 32 NPCs.
+    pub const fn new(seed: Seed) -> Self {
+        Self { seed, width: 64, height: 64, npcs: None }
+    }
+
+    /// From `random:SEED` or `random:SEED:WxH`; none for any other kind of name.
+    pub(crate) fn parse(name: &str) -> Option<Result<Self, Error>> {
+        let name = name.trim().to_lowercase();
+        let (_, rest) = name.split_once(':').or(Some((&name, ""))).filter(|(word, _)| *word == "random")?;
+        let read = || {
+            let (seed, size) = rest.split_once(':').unwrap_or((rest, "64x64"));
+            let (width, height) = size.split_once('x')?;
+            Some(Self {
+                width: width.parse().ok()?,
+                height: height.parse().ok()?,
+                ..Self::new(Seed(seed.parse().ok()?))
+            })
+        };
+        Some(read().ok_or_else(|| {
+            let error = Error::new(format_args!("`{name}` is not random:SEED or random:SEED:WxH"));
+            error.help("each is a whole number, as in random:7 or random:7:96x48")
+        }))
+    }
+}
+
+pub fn generate(recipe: Recipe) -> Result<Level, Error> {
+    let Recipe { seed, width, height, npcs } = recipe;
+    if !SIDES.contains(&width) || !SIDES.contains(&height) {
+        let (least, most) = SIDES.into_inner();
+        return Err(Error::new(format_args!(
+            "a generated level cannot be {width} x {height}: the limits are {least} x {least} and {most} x {most}"
+        )));
+    }
+    let npcs = npcs.unwrap_or((width * height) as usize / TILES_FOR_EACH_NPC);
+    if npcs > limits::NPCS {
+        return Err(Error::new(skulk_shared::Flaw::TooManyNpcs(npcs)));
+    }
+
+    let dice = |purpose| Dice::new(seed, purpose, 0);
+    let mut site = Site::lay_out(width, height, &mut dice("layout"));
+    openings::cut(&mut site, &mut dice("openings"));
+    furnish::furnish(&mut site, &mut dice("furniture"));
+
+    let mut level = glyphs::level(&site.glyphs);
+    level.npcs = staff::hire(&site, npcs, &mut dice("staff"));
+    let plan = Arc::make_mut(&mut level.plan);
+    let house = dice("name").pick(&["Depot", "Embassy", "Archive", "Customs House", "Mint", "Asylum"]).copied();
+    plan.name = format!("{} {seed}", house.unwrap_or_default());
+    plan.briefing = "Nobody has cased this place. Find the loot, and come back out the way you came in.".to_owned();
+    plan.tuning.ambient_light = NIGHT;
+    level.check().map_err(Error::new)?;
+    Ok(level)
+}
