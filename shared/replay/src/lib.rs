@@ -1,1 +1,28 @@
-//! Skulk's replay file.
+//! The replay file, which `docs/replays.md` describes. Nothing here needs the sim.
+//!
+//! - A [`Writer`] turns a match into bytes, and does no I/O.
+//! - A [`Reader`] gives them back a [`Moment`] at a time, in flat memory.
+//! - A [`Player`] seeks in the picture, for watching.
+//! - A [`Summary`] says what a whole replay holds, and a [`Story`] what happened in it.
+//! - [`Parting`] finds where two replays differ.
+
+mod diff;
+mod file;
+mod moment;
+mod player;
+mod reader;
+mod story;
+mod summary;
+mod writer;
+
+pub use diff::{Difference, Parting};
+pub use file::{Bookmark, Ending, Error, FORMAT_VERSION, Header, Verdict};
+pub use moment::{Moment, UnknownEvent};
+pub use player::Player;
+pub use reader::Reader;
+pub use story::{Clock, Incident, IncidentKind, Names, Story, printable};
+pub use summary::Summary;
+pub use writer::{PICTURE_PERIOD, Writer, close_file};
+
+/// What a replay's file name ends in.
+pub const EXTENSION: &str = "skulk";

@@ -1,0 +1,151 @@
+//! The frame round each chunk: kind, ticks, length, payload and checksum.
+//!
+//! Each checksum is seeded with the one before, so a chunk that is lost, moved or from another file is noticed too.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use skulk_shared::{Tick, Ticks, limits};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Ending, Error, FORMAT_VERSION};
+
+/// A transfer as text changes the line ending, and so shows at once.
+const MAGIC: &[u8; 8] = b"SKULK\r\n\x1a";
+const PREAMBLE: usize = MAGIC.len() + size_of::<u16>();
+/// Kind, ticks and length.
+const FRONT: usize = 6;
+const CHECKSUM: usize = 4;
+
+pub(crate) const HEAD: u8 = b'H';
+/// The whole picture at one tick. Reading can start at one.
+pub(crate) const KEY: u8 = b'K';
+/// Up to a second of both tracks.
+pub(crate) const PLAY: u8 = b'P';
+pub(crate) const CLOSE: u8 = b'C';
+
+/// A place between two chunks, where reading or writing can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark {
+    /// In bytes from the start of the file.
+    pub offset: u64,
+    pub tick: Tick,
+    checksum: u32,
+}
+
+impl Bookmark {
+    const FIRST: Self = Self { offset: PREAMBLE as u64, tick: Tick::START, checksum: 0 };
+
+    /// Past a chunk, given all of it but its checksum.
+    fn after(self, frame: &[u8]) -> Self {
+        Self {
+            offset: self.offset + (frame.len() + CHECKSUM) as u64,
+            tick: self.tick + Ticks(frame[1].into()),
+            checksum: xxh3_64_with_seed(frame, self.checksum.into()) as u32,
+        }
+    }
+}
+
+pub(crate) struct Sink {
+    pub bytes: Vec<u8>,
+    place: Bookmark,
+}
+
+impl Sink {
+    pub fn new() -> Self {
+        Self { bytes: [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat(), place: Bookmark::FIRST }
+    }
+
+    pub fn at(place: Bookmark) -> Self {
+        Self { bytes: Vec::new(), place }
+    }
+
+    /// Where the last chunk ended.
+    pub fn tick(&self) -> Tick {
+        self.place.tick
+    }
+
+    pub fn put(&mut self, kind: u8, ticks: u8, payload: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.extend([kind, ticks]);
+        self.bytes.extend((payload.len() as u32).to_le_bytes());
+        self.bytes.extend(payload);
+        self.place = self.place.after(&self.bytes[start..]);
+        self.bytes.extend(self.place.checksum.to_le_bytes());
+    }
+}
+
+pub(crate) struct Chunk<'a> {
+    pub kind: u8,
+    pub ticks: u8,
+    pub payload: &'a [u8],
+}
+
+pub(crate) struct Source<R> {
+    input: R,
+    frame: Vec<u8>,
+    place: Bookmark,
+}
+
+impl<R: Read> Source<R> {
+    pub fn new(mut input: R) -> Result<Self, Error> {
+        let mut preamble = Vec::new();
+        input.by_ref().take(PREAMBLE as u64).read_to_end(&mut preamble)?;
+        match preamble.strip_prefix(MAGIC) {
+            Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
+                FORMAT_VERSION => Ok(Self { input, frame: Vec::new(), place: Bookmark::FIRST }),
+                other => Err(Error::UnknownFormat(other)),
+            },
+            None if !MAGIC.starts_with(&preamble) => Err(Error::NotAReplay),
+            _ => Err(Error::NoStart(Ending::Cut)),
+        }
+    }
+
+    pub fn place(&self) -> Bookmark {
+        self.place
+    }
+
+    pub fn next(&mut self) -> Result<Chunk<'_>, Ending> {
+        self.frame.clear();
+        self.fill(FRONT as u64)?;
+        self.fill(u64::from(last_word(&self.frame)) + CHECKSUM as u64)?;
+        let frame = &self.frame[..self.frame.len() - CHECKSUM];
+        let after = self.place.after(frame);
+        if after.checksum != last_word(&self.frame) || after.tick.elapsed() > limits::MATCH {
+            return Err(self.damaged());
+        }
+        self.place = after;
+        Ok(Chunk { kind: frame[0], ticks: frame[1], payload: &frame[FRONT..] })
+    }
+
+    /// Whether the file stops here, as it must after a closing mark.
+    pub fn expect_end(&mut self) -> Ending {
+        match self.fill(1) {
+            Err(Ending::Cut) => Ending::Closed,
+            _ => self.damaged(),
+        }
+    }
+
+    /// The buffer grows only as bytes arrive, so a damaged length costs no more than the file holds.
+    fn fill(&mut self, wanted: u64) -> Result<(), Ending> {
+        match self.input.by_ref().take(wanted).read_to_end(&mut self.frame) {
+            Ok(read) if read as u64 == wanted => Ok(()),
+            Ok(_) => Err(Ending::Cut),
+            Err(_) => Err(self.damaged()),
+        }
+    }
+
+    fn damaged(&self) -> Ending {
+        Ending::Damaged { at: self.place.offset }
+    }
+}
+
+impl<R: Seek> Source<R> {
+    pub fn go_to(&mut self, place: Bookmark) -> io::Result<()> {
+        self.place = place;
+        self.input.seek(SeekFrom::Start(place.offset)).map(drop)
+    }
+}
+
+fn last_word(bytes: &[u8]) -> u32 {
+    u32::from_le_bytes(*bytes.last_chunk().expect("four bytes have just been read"))
+}

@@ -1,0 +1,177 @@
+//! What one chunk holds: up to a second of both tracks, or for a key, no time at all and the whole picture.
+
+use std::collections::VecDeque;
+use std::io;
+
+use ciborium::Value;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use skulk_shared::{Change, Event, Order, StateHash, Tick, Ticks, View};
+
+use super::entropy::{Decoder, Encoder};
+use super::pack::from_cbor;
+use super::plays::{MOST_PLAYS, Plays};
+use super::poses::{Cast, Cue};
+use crate::{Moment, UnknownEvent};
+
+/// Each entry opens with its tick, counted from the start of the chunk.
+type Timed<T> = VecDeque<(u8, T)>;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Stretch {
+    /// The ticks that have a view.
+    views: VecDeque<u8>,
+    /// All but the plays, each with its index among its tick's orders.
+    orders: Timed<(u16, Order)>,
+    events: Timed<Event>,
+    changes: Timed<Change>,
+    cues: Timed<Cue>,
+    /// After the last tick.
+    hash: StateHash,
+    #[serde(with = "bytes")]
+    plays: Vec<u8>,
+    #[serde(with = "bytes")]
+    poses: Vec<u8>,
+    #[serde(skip)]
+    unknown: Timed<UnknownEvent>,
+}
+
+impl Stretch {
+    pub fn parse(cbor: &[u8]) -> io::Result<Self> {
+        from_cbor(cbor).or_else(|_| Self::parse_what_is_known(from_cbor(cbor)?))
+    }
+
+    /// The slow way, for a chunk from another release: entries that this one cannot read are set aside.
+    fn parse_what_is_known(mut chunk: Value) -> io::Result<Self> {
+        fn take_unknown<T: DeserializeOwned>(chunk: &mut Value, list: &str) -> Vec<Value> {
+            let mut fields = chunk.as_map_mut().into_iter().flatten();
+            let entries = fields.find(|(name, _)| name.as_text() == Some(list)).and_then(|(_, it)| it.as_array_mut());
+            let unknown = |entry: &mut Value| entry.deserialized::<(u8, T)>().is_err();
+            entries.map(|entries| entries.extract_if(.., unknown).collect()).unwrap_or_default()
+        }
+
+        take_unknown::<(u16, Order)>(&mut chunk, "orders");
+        take_unknown::<Change>(&mut chunk, "changes");
+        take_unknown::<Cue>(&mut chunk, "cues");
+        let events = take_unknown::<Event>(&mut chunk, "events");
+        let unknown = events.iter().filter_map(|entry| entry.deserialized().ok()).collect();
+        Ok(Self { unknown, ..chunk.deserialized().map_err(io::Error::other)? })
+    }
+}
+
+/// What the columns have learnt since the last key.
+#[derive(Default)]
+pub(crate) struct Memory {
+    plays: Box<Plays>,
+    cast: Cast,
+}
+
+/// A stretch as it is being written.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub ticks: u8,
+    stretch: Stretch,
+    plays: Encoder,
+    poses: Encoder,
+}
+
+impl Draft {
+    /// Starts the next tick.
+    pub fn step(&mut self, memory: &mut Memory, orders: &[Order], events: &[Event]) {
+        self.ticks += 1;
+        let mut plays = Vec::with_capacity(orders.len());
+        for (index, order) in (0..=u16::MAX).zip(orders) {
+            match order {
+                Order::Play { thief, input } if plays.len() < MOST_PLAYS => plays.push((*thief, *input)),
+                _ => self.stretch.orders.push_back((self.ticks, (index, order.clone()))),
+            }
+        }
+        memory.plays.code(&mut self.plays, &mut plays);
+        self.stretch.events.extend(events.iter().map(|event| (self.ticks, event.clone())));
+    }
+
+    pub fn change(&mut self, changes: impl Iterator<Item = Change>) {
+        self.stretch.changes.extend(changes.map(|change| (self.ticks, change)));
+    }
+
+    pub fn show(&mut self, memory: &mut Memory, view: &View) {
+        self.stretch.views.push_back(self.ticks);
+        memory.cast.observe(view, |cue| self.stretch.cues.push_back((self.ticks, cue)));
+        memory.cast.code(&mut self.poses);
+    }
+
+    pub fn finish(self, hash: StateHash) -> Stretch {
+        Stretch { hash, plays: self.plays.finish(), poses: self.poses.finish(), ..self.stretch }
+    }
+}
+
+/// Which of the two columns to decode. Once one is left out, it makes no sense until the next key.
+#[derive(Clone, Copy)]
+pub(crate) struct Columns {
+    pub plays: bool,
+    pub poses: bool,
+}
+
+/// A stretch as it is being read, a tick at a time.
+pub(crate) struct Unfolding {
+    start: Tick,
+    ticks: std::ops::RangeInclusive<u8>,
+    stretch: Stretch,
+    plays: Decoder,
+    poses: Decoder,
+}
+
+impl Unfolding {
+    pub fn new(mut stretch: Stretch, start: Tick, ticks: u8) -> Self {
+        let [plays, poses] = [&mut stretch.plays, &mut stretch.poses].map(|it| Decoder::new(std::mem::take(it)));
+        Self { start, ticks: ticks.min(1)..=ticks, stretch, plays, poses }
+    }
+
+    pub fn next(&mut self, memory: &mut Memory, columns: Columns) -> Option<Moment> {
+        let (now, stretch) = (self.ticks.next()?, &mut self.stretch);
+        let tick = self.start + Ticks(now.into());
+
+        let mut plays = Vec::new();
+        if columns.plays && now > 0 {
+            memory.plays.code(&mut self.plays, &mut plays);
+        }
+        let mut orders: Vec<_> = plays.into_iter().map(|(thief, input)| Order::Play { thief, input }).collect();
+        for (index, order) in due(&mut stretch.orders, now) {
+            orders.insert(orders.len().min(index.into()), order);
+        }
+
+        let view = (columns.poses && stretch.views.pop_front_if(|at| *at == now).is_some()).then(|| {
+            due(&mut stretch.cues, now).for_each(|cue| memory.cast.follow(cue));
+            memory.cast.code(&mut self.poses);
+            memory.cast.view(tick)
+        });
+        Some(Moment {
+            tick,
+            orders,
+            events: due(&mut stretch.events, now).collect(),
+            unknown_events: due(&mut stretch.unknown, now).collect(),
+            changes: due(&mut stretch.changes, now).collect(),
+            view,
+            hash: self.ticks.is_empty().then_some(stretch.hash),
+        })
+    }
+}
+
+fn due<T>(list: &mut Timed<T>, now: u8) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || list.pop_front_if(|(at, _)| *at <= now).map(|(_, entry)| entry))
+}
+
+/// A CBOR byte string, where serde would write a list of numbers.
+mod bytes {
+    use ciborium::Value;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        Value::deserialize(from)?.into_bytes().map_err(|_| D::Error::custom("a column must be a byte string"))
+    }
+}

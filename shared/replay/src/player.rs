@@ -1,0 +1,120 @@
+//! Watching: the picture track at any tick, forwards or backwards.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufReader, Read, Seek};
+use std::path::Path;
+
+use skulk_shared::{Change, Event, Known, Tick, Ticks, View};
+
+use crate::{Error, Moment, Reader, Summary};
+
+/// A move forwards by more than this is a jump, in which events go unheard.
+const LONGEST_STEP: Ticks = Ticks::seconds(2);
+
+trait Medium: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> Medium for T {}
+
+pub struct Player {
+    reader: Reader<Box<dyn Medium>>,
+    summary: Summary,
+    /// The plan and the profiles, which a key adds to.
+    bare: Known,
+    tick: Tick,
+    known: Known,
+    view: View,
+    /// The moments after `tick`, up to the next view.
+    ahead: VecDeque<Moment>,
+    changes: Option<Vec<Change>>,
+}
+
+impl Player {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(BufReader::new(File::open(path)?))
+    }
+
+    /// Reads the replay through once, and stands at tick 0.
+    pub fn new(input: impl Read + Seek + Send + Sync + 'static) -> Result<Self, Error> {
+        let mut reader = Reader::new(Box::new(input) as Box<dyn Medium>)?.without_plays().without_views();
+        let summary = Summary::read(&mut reader);
+        let bare = Known { npcs: summary.npcs.clone(), ..Known::new(summary.header.plan.clone()) };
+        let (tick, view, ahead, changes) = Default::default();
+        let (reader, known) = (reader.with_views(), bare.clone());
+        let mut player = Self { reader, summary, bare, tick, known, view, ahead, changes };
+        player.start_at(0);
+        player.play_to(Tick::START, drop);
+        Ok(player)
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn known(&self) -> &Known {
+        &self.known
+    }
+
+    /// The last view at or before the tick, and the next one. At the end they are the same.
+    pub fn views(&self) -> (&View, &View) {
+        (&self.view, self.ahead.back().and_then(|moment| moment.view.as_ref()).unwrap_or(&self.view))
+    }
+
+    /// What has changed in [`Self::known`] since this was last called; none after a jump, when anything may have.
+    pub fn take_changes(&mut self) -> Option<Vec<Change>> {
+        self.changes.replace(Vec::new())
+    }
+
+    /// Moves to a tick, or to the end. A short step forwards gives the events that it passed.
+    pub fn seek(&mut self, tick: Tick) -> Vec<(Tick, Event)> {
+        let tick = tick.min(self.summary.length);
+        let mut passed = Vec::new();
+        if tick >= self.tick && tick - self.tick <= LONGEST_STEP {
+            self.play_to(tick, |event| passed.push(event));
+        } else {
+            let key = self.summary.keys.partition_point(|key| key.tick <= tick).saturating_sub(1);
+            if tick < self.tick || self.summary.keys[key].tick > self.tick {
+                self.start_at(key);
+            }
+            self.changes = None;
+            self.play_to(tick, drop);
+        }
+        passed
+    }
+
+    /// If the file can no longer be read, the picture stays as it is.
+    fn start_at(&mut self, key: usize) {
+        if self.reader.go_to(self.summary.keys[key]).is_ok() {
+            self.known = self.bare.clone();
+            self.ahead.clear();
+        }
+    }
+
+    fn play_to(&mut self, tick: Tick, mut hear: impl FnMut((Tick, Event))) {
+        self.tick = tick;
+        while let Some(moment) = self.ahead.pop_front().or_else(|| self.reader.next()) {
+            if moment.tick > tick {
+                self.ahead.push_front(moment);
+                break;
+            }
+            moment.changes.iter().for_each(|change| self.known.apply(change));
+            if let Some(changes) = &mut self.changes {
+                changes.extend(moment.changes);
+            }
+            moment.events.into_iter().for_each(|event| hear((moment.tick, event)));
+            if let Some(view) = moment.view {
+                self.view = view;
+            }
+        }
+        while self.ahead.len() < LONGEST_STEP.0 as usize
+            && self.ahead.back().is_some_and(|moment| moment.view.is_none())
+            && let Some(moment) = self.reader.next()
+        {
+            self.ahead.push_back(moment);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Reading from start to end, with one chunk in memory at a time.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use skulk_shared::{FloorPlan, Level};
+
+use crate::file::chunk::{self, Source};
+use crate::file::pack::{Unpacker, from_cbor};
+use crate::file::stretch::{Columns, Memory, Stretch, Unfolding};
+use crate::file::{Closing, Head};
+use crate::{Bookmark, Ending, Error, Header, Moment, Verdict};
+
+/// An iterator over the good part of a replay: a [`Moment`] for each tick, from tick 0.
+pub struct Reader<R = BufReader<File>> {
+    header: Header,
+    head: Vec<u8>,
+    source: Source<R>,
+    unpacker: Unpacker,
+    memory: Memory,
+    columns: Columns,
+    unfolding: Option<Unfolding>,
+    /// The start of the last key.
+    key: Bookmark,
+    /// The end of the last good chunk, the closing mark aside.
+    good: Bookmark,
+    ending: Option<Ending>,
+    verdict: Option<Verdict>,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(BufReader::new(File::open(path)?))
+    }
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(input: R) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct PlanAlone {
+            plan: Arc<FloorPlan>,
+        }
+
+        let (mut source, mut unpacker) = (Source::new(input)?, Unpacker::new()?);
+        let first = source.next().map_err(Error::NoStart)?;
+        if first.kind != chunk::HEAD || first.ticks != 0 {
+            return Err(Error::NotAReplay);
+        }
+        let head = unpacker.unpack(first.payload).map_err(bad_level)?;
+        let Head { rules, seed, started, level: PlanAlone { plan } } = from_cbor(&head).map_err(bad_level)?;
+        plan.tuning.check().map_err(bad_level)?;
+
+        let (header, columns) = (Header { rules, seed, started, plan }, Columns { plays: true, poses: true });
+        let (key, good) = (source.place(), source.place());
+        let (memory, unfolding, ending, verdict) = Default::default();
+        let mut reader =
+            Self { header, head, source, unpacker, memory, columns, unfolding, key, good, ending, verdict };
+        reader.load_key().map_err(Error::NoStart)?;
+        Ok(reader)
+    }
+
+    /// Quicker, for those who only look: moments then hold joins and leaves, but no `Play` orders.
+    pub fn without_plays(mut self) -> Self {
+        self.columns.plays = false;
+        self
+    }
+
+    /// Quicker, for those who need no views.
+    pub fn without_views(mut self) -> Self {
+        self.columns.poses = false;
+        self
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The level that the inputs were played on, checked for the sim.
+    pub fn level(&self) -> Result<Arc<Level>, Error> {
+        let Head::<Level> { level, .. } = from_cbor(&self.head).map_err(bad_level)?;
+        level.check().map_err(bad_level)?;
+        Ok(level.into())
+    }
+
+    /// Reads whatever is left, and says how the file ends.
+    pub fn finish(&mut self) -> Ending {
+        self.for_each(drop);
+        self.skim()
+    }
+
+    /// The same, far quicker: it goes by the checksums, and opens nothing but the closing mark.
+    pub fn skim(&mut self) -> Ending {
+        self.unfolding = None;
+        loop {
+            match self.ending {
+                Some(ending) => return ending,
+                None => self.ending = self.load(false).err(),
+            }
+        }
+    }
+
+    /// The end of the good part that has been read so far, before any closing mark.
+    pub fn bookmark(&self) -> Bookmark {
+        self.good
+    }
+
+    /// How the match ended, if reading has got that far.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+
+    pub(crate) fn last_key(&self) -> Bookmark {
+        self.key
+    }
+
+    fn load_key(&mut self) -> Result<(), Ending> {
+        let at = self.source.place().offset;
+        (self.load(true)? == chunk::KEY).then_some(()).ok_or(Ending::Damaged { at })
+    }
+
+    /// Takes in the next chunk, and gives its kind. One of an unknown kind is passed over.
+    fn load(&mut self, unfold: bool) -> Result<u8, Ending> {
+        let start = self.source.place();
+        let damaged = Ending::Damaged { at: start.offset };
+        let chunk::Chunk { kind, ticks, payload } = self.source.next()?;
+        if (kind == chunk::PLAY) != (ticks > 0) {
+            return Err(damaged);
+        }
+        let mut unpack = || {
+            if kind != chunk::PLAY {
+                self.unpacker.restart()?;
+            }
+            self.unpacker.unpack(payload)
+        };
+        match kind {
+            chunk::KEY | chunk::PLAY if unfold => {
+                let stretch = unpack().and_then(|cbor| Stretch::parse(&cbor)).map_err(|_| damaged)?;
+                self.unfolding = Some(Unfolding::new(stretch, start.tick, ticks));
+                if kind == chunk::KEY {
+                    (self.key, self.memory) = (start, Memory::default());
+                }
+            }
+            chunk::CLOSE => {
+                let cbor = unpack().map_err(|_| damaged)?;
+                self.verdict = from_cbor(&cbor).ok().and_then(|closing: Closing| closing.verdict);
+                return Err(self.source.expect_end());
+            }
+            _ => {}
+        }
+        self.good = self.source.place();
+        Ok(kind)
+    }
+
+    fn unfold(&mut self) -> Option<Moment> {
+        self.unfolding.as_mut()?.next(&mut self.memory, self.columns)
+    }
+}
+
+impl<R: Read + Seek> Reader<R> {
+    /// The next moment is then that key's, and holds all that is known but the profiles.
+    pub(crate) fn go_to(&mut self, key: Bookmark) -> io::Result<()> {
+        self.source.go_to(key)?;
+        self.unfolding = None;
+        self.ending = self.load_key().err();
+        Ok(())
+    }
+
+    pub(crate) fn with_views(mut self) -> Self {
+        self.columns.poses = true;
+        self
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Moment;
+
+    fn next(&mut self) -> Option<Moment> {
+        loop {
+            if let Some(moment) = self.unfold() {
+                self.verdict = self.verdict.or_else(|| Verdict::among(&moment.events));
+                return Some(moment);
+            }
+            if self.ending.is_some() {
+                return None;
+            }
+            match self.load(true) {
+                // A key only repeats the tick before it, but the columns start afresh from it.
+                Ok(chunk::KEY) => _ = self.unfold(),
+                Ok(_) => {}
+                Err(ending) => self.ending = Some(ending),
+            }
+        }
+    }
+}
+
+fn bad_level(cause: impl ToString) -> Error {
+    Error::BadLevel(crate::printable(&cause.to_string()))
+}

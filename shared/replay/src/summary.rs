@@ -1,0 +1,58 @@
+//! What a whole replay holds, from one pass over it.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use skulk_shared::{NpcId, Order, Outcome, Profile, Results, Tick};
+
+use crate::{Bookmark, Ending, Header, Names, Reader, Story};
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub header: Header,
+    /// The last tick of the good part.
+    pub length: Tick,
+    /// The outcome, score and results, if the match was played to its end.
+    pub result: Option<(Outcome, u32, Results)>,
+    pub ending: Ending,
+    /// Everyone who played, in the order that they first joined.
+    pub players: Vec<String>,
+    pub npcs: BTreeMap<NpcId, Profile>,
+    pub names: Names,
+    pub story: Story,
+    pub(crate) keys: Vec<Bookmark>,
+}
+
+impl Summary {
+    pub fn of(reader: Reader<impl Read>) -> Self {
+        Self::read(&mut reader.without_plays().without_views())
+    }
+
+    pub(crate) fn read(reader: &mut Reader<impl Read>) -> Self {
+        let (mut players, mut npcs, mut keys) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let (mut names, mut story) = (Names::default(), Story::default());
+        while let Some(moment) = reader.next() {
+            if keys.last() != Some(&reader.last_key()) {
+                keys.push(reader.last_key());
+            }
+            for order in &moment.orders {
+                if let Order::Join { thief, name } = order {
+                    names.seat(moment.tick, *thief, name);
+                    if !players.contains(name) {
+                        players.push(name.clone());
+                    }
+                }
+            }
+            moment.events.iter().for_each(|event| story.hear(moment.tick, event));
+            for change in moment.changes {
+                names.learn(&change);
+                if let skulk_shared::Change::Npc { id, profile } = change {
+                    npcs.insert(id, *profile);
+                }
+            }
+        }
+        let (header, length, ending) = (reader.header().clone(), reader.bookmark().tick, reader.finish());
+        let result = reader.verdict().map(|verdict| (verdict.outcome, verdict.score, verdict.results));
+        Self { header, length, result, ending, players, npcs, names, story, keys }
+    }
+}
