@@ -7,6 +7,8 @@
 
 #![deny(clippy::float_arithmetic)]
 
+#[cfg(feature = "drill")]
+mod drill;
 mod events;
 mod fog;
 mod goal;

@@ -1,0 +1,59 @@
+//! The matches that benchmarks share. Bots play each one first, so that timing it from its orders leaves them out.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use skulk_bot::{Bot, Style};
+use skulk_levels::Recipe;
+use skulk_shared::{Level, Order, Seed, ThiefId, Ticks};
+use skulk_sim::{Fog, Sim};
+
+pub struct Played {
+    pub level: Arc<Level>,
+    pub seed: Seed,
+    /// For each tick.
+    pub orders: Vec<Vec<Order>>,
+}
+
+impl Played {
+    /// A generated 64 x 64 heist with 32 NPCs and 4 `careful` bots, to its end or for `length`.
+    pub fn standard(seed: Seed, length: Ticks) -> Result<Self> {
+        Ok(Self::by_bots(generate(Recipe { npcs: Some(32), ..Recipe::new(seed) })?, seed, 4, length))
+    }
+
+    /// 512 x 512, with 5,000 NPCs and 16 bots.
+    pub fn large(seed: Seed, length: Ticks) -> Result<Self> {
+        Ok(Self::by_bots(generate(Recipe { width: 512, height: 512, npcs: Some(5000), seed })?, seed, 16, length))
+    }
+
+    pub fn by_bots(level: Level, seed: Seed, thieves: u8, length: Ticks) -> Self {
+        let level = Arc::new(level);
+        let mut sim = Sim::new(level.clone(), seed);
+        let mut fog = Fog::team(&sim);
+        let mut bots: Vec<_> = (0..thieves).map(ThiefId).map(|id| (id, Bot::new(Style::Careful, id, seed))).collect();
+
+        let mut orders =
+            vec![bots.iter().map(|&(thief, _)| Order::Join { thief, name: format!("Bot {thief}") }).collect()];
+        loop {
+            sim.step(orders.last().map_or(&[], Vec::as_slice));
+            if sim.outcome().is_some() || sim.tick().elapsed() >= length {
+                return Self { level, seed, orders };
+            }
+            let events = fog.update(&sim).events.clone();
+            let play = |(thief, bot): &mut (ThiefId, Bot)| Order::Play {
+                thief: *thief,
+                input: bot.input(fog.known(), fog.view(), &events),
+            };
+            orders.push(bots.iter_mut().map(play).collect());
+        }
+    }
+
+    /// The match at tick 0.
+    pub fn sim(&self) -> Sim {
+        Sim::new(self.level.clone(), self.seed)
+    }
+}
+
+fn generate(recipe: Recipe) -> Result<Level> {
+    skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))
+}
