@@ -1,0 +1,64 @@
+//! A room, as those in it see it.
+
+use serde::{Deserialize, Serialize};
+use skulk_shared::{Outcome, Results, ThiefId};
+
+use crate::Name;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lobby {
+    pub room: Name,
+    pub phase: Phase,
+    /// In the order that they came.
+    pub members: Vec<Member>,
+    pub leader: Option<MemberId>,
+    /// The level of this match, or of the next.
+    pub level: String,
+    /// What the leader may choose from, besides `random:SEED`.
+    pub levels: Vec<String>,
+    /// The server is the player's own: it can pause, and lift the fog.
+    pub solo: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Lobby,
+    /// The server is loading the level.
+    Loading,
+    Playing,
+    /// After a server's restart, `countdown` is the seconds until play goes on.
+    Paused {
+        countdown: Option<u8>,
+    },
+    Results {
+        outcome: Outcome,
+        score: u32,
+        results: Results,
+    },
+}
+
+/// Never used twice in one room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MemberId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: MemberId,
+    /// No two in a room are alike.
+    pub name: Name,
+    pub role: Role,
+    /// A spectator has none.
+    pub thief: Option<ThiefId>,
+    pub ready: bool,
+    /// Without a connection, a player keeps their seat for a while.
+    pub connected: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Player,
+    Spectator,
+    /// One that the server runs.
+    Bot,
+}

@@ -1,0 +1,106 @@
+//! QUIC, set up for a game: small packets, small buffers, and quick to notice silence.
+
+mod dial;
+mod trust;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use dial::{JoinError, Line, PATIENCE, call};
+use quinn::{
+    AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, TokioRuntime, TransportConfig, VarInt,
+};
+use quinn_proto::RandomConnectionIdGenerator;
+use serde::de::DeserializeOwned;
+use socket2::{Domain, Socket, Type};
+pub use trust::{BadCertificate, Certificate};
+
+use crate::frame::Frames;
+use crate::{Malformed, Refusal};
+
+/// The error code of a client that leaves on purpose.
+pub const GOODBYE: VarInt = VarInt::from_u32(0);
+
+/// After this much silence a client dials again, which is quicker than waiting out QUIC's backed-off timers.
+const SILENCE: Duration = Duration::from_secs(2);
+
+fn transport() -> TransportConfig {
+    // Acknowledgements ride on the datagrams that go both ways in any case.
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(10_u8.into()).reordering_threshold(9_u8.into());
+    acks.max_ack_delay(Some(Duration::from_millis(100)));
+
+    let mut transport = TransportConfig::default();
+    transport
+        .max_idle_timeout(SILENCE.try_into().ok())
+        .initial_rtt(Duration::from_millis(100))
+        .ack_frequency_config(Some(acks))
+        .mtu_discovery_config(None)
+        .enable_segmentation_offload(false)
+        .max_concurrent_bidi_streams(0_u8.into())
+        .max_concurrent_uni_streams(0_u8.into())
+        .datagram_receive_buffer_size(Some(16 << 10))
+        // A stale datagram is worth less than none.
+        .datagram_send_buffer_size(2 * 1200);
+    transport
+}
+
+/// A server's endpoint. The unspecified IPv6 address takes IPv4 too.
+pub fn listen(address: SocketAddr, certificate: &Certificate) -> io::Result<Endpoint> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // Every player's input may arrive in the same millisecond. The system grants what it will.
+    _ = socket.set_recv_buffer_size(4 << 20);
+    socket.bind(&address.into())?;
+
+    let mut transport = transport();
+    transport.max_concurrent_bidi_streams(1_u8.into()).send_window(256 << 10);
+    transport.stream_receive_window((16_u32 << 10).into()).receive_window((16_u32 << 10).into());
+    let mut server = certificate.server_config().map_err(io::Error::other)?;
+    server.transport_config(transport.into()).max_incoming(1024).incoming_buffer_size(16 << 10);
+
+    // With the same reset key after a restart, the server can tell its old clients at once that it has forgotten them.
+    let mut endpoint = EndpointConfig::new(Arc::new(certificate.reset_key()));
+    endpoint
+        .cid_generator(|| Box::new(RandomConnectionIdGenerator::new(4)))
+        .min_reset_interval(Duration::from_millis(1));
+    Endpoint::new(endpoint, Some(server), socket.into(), Arc::new(TokioRuntime))
+}
+
+/// The secret that a [`crate::Ticket`] for this connection is signed over.
+pub fn binding(connection: &Connection) -> [u8; 32] {
+    let mut binding = [0; 32];
+    connection.export_keying_material(&mut binding, b"skulk ticket", &[]).expect("TLS exports 32 bytes");
+    binding
+}
+
+pub fn refuse(connection: &Connection, refusal: Refusal) {
+    connection.close((refusal as u32).into(), <&str>::from(refusal).as_bytes());
+}
+
+/// The reading half of a stream of messages.
+pub struct Inbox<const LIMIT: usize> {
+    stream: RecvStream,
+    frames: Frames<LIMIT>,
+}
+
+impl<const LIMIT: usize> Inbox<LIMIT> {
+    pub fn new(stream: RecvStream) -> Self {
+        Self { stream, frames: Frames::default() }
+    }
+
+    /// Gives none once the stream or its connection has ended. It loses nothing if it is cancelled.
+    pub async fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Malformed> {
+        loop {
+            if let Some(message) = self.frames.pop()? {
+                return Ok(Some(message));
+            }
+            let Ok(Some(chunk)) = self.stream.read_chunk(LIMIT, true).await else { return Ok(None) };
+            self.frames.push(&chunk.bytes);
+        }
+    }
+}
