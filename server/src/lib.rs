@@ -1,3 +1,6 @@
 //! The Skulk server: rooms, the tick loop and storage, and the command-line tools for hosts, authors and testers.
 
 pub mod cli;
+pub mod game;
+pub mod rerun;
+pub mod simulation;

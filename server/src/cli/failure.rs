@@ -43,8 +43,12 @@ impl Failure {
 
     /// Reports each failure as it comes, and ends with the lowest status among them: for a command on several files.
     pub fn gather(each: impl IntoIterator<Item = Done>) -> Done {
-        let exits = each.into_iter().filter_map(Result::err).map(Self::report);
-        exits.filter(|exit| *exit != Exit::Fine).min().map_or(Ok(()), |exit| Err(Self::silent(exit)))
+        Self::lowest(each.into_iter().filter_map(Result::err).map(Self::report))
+    }
+
+    /// The same, for failures that have been reported.
+    pub fn lowest(exits: impl IntoIterator<Item = Exit>) -> Done {
+        exits.into_iter().filter(|exit| *exit != Exit::Fine).min().map_or(Ok(()), |exit| Err(Self::silent(exit)))
     }
 
     /// Prints the message. One that already opens with `error`, as a level's does, is left as it is.

@@ -2,6 +2,9 @@
 
 mod failure;
 mod output;
+mod progress;
+mod replay;
+mod simulate;
 
 use std::process::ExitCode;
 
@@ -25,6 +28,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play levels or scenarios with no network, as fast as possible
+    Simulate(simulate::Simulate),
+    /// Check, read, compare and draw recorded matches
+    #[command(subcommand)]
+    Replay(replay::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -33,6 +41,8 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command {
         None => Ok(Cli::command().print_help().unwrap_or(())),
+        Some(Command::Simulate(args)) => simulate::run(&args),
+        Some(Command::Replay(command)) => replay::run(command),
         Some(Command::Completions { shell }) => completions(shell),
     };
     done.map_or_else(Failure::report, |()| Exit::Fine).into()

@@ -16,6 +16,13 @@ pub fn json(object: &impl Serialize) -> Done {
     line(serde_json::to_string(object)?)
 }
 
+/// Many objects, buffered.
+pub fn json_lines(mut objects: impl Iterator<Item = impl Serialize>) -> Done {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let write = |object| serde_json::to_writer(&mut out, &object).map_err(io::Error::from).and_then(|()| writeln!(out));
+    objects.try_for_each(write).and_then(|()| out.flush()).map_err(unwritten)
+}
+
 fn unwritten(error: io::Error) -> Failure {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::silent(Exit::Fine),

@@ -1,0 +1,59 @@
+//! `replay verify` and `replay rebase`, which play inputs again, many files at a time.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use skulk_replay::{Clock, Error, Parting, Reader};
+use skulk_shared::Tick;
+
+use super::{done_with, open, shown};
+use crate::cli::{Done, Exit, Failure, output, progress};
+use crate::rerun::{self, Unverified, Verified};
+
+pub fn verify(files: &[PathBuf]) -> Done {
+    each(files, |path| match rerun::verify(path) {
+        Ok(Verified { length, hash }) => Ok(format!("ok, {length} ticks ({}), hash {hash}", Clock(length))),
+        Err(fault) => {
+            let exit = match fault {
+                Unverified::Unreadable(Error::NoStart(_)) => Exit::CheckFailed,
+                Unverified::Unreadable(_) => Exit::BadInput,
+                Unverified::OtherRules(_) => Exit::OtherRules,
+                Unverified::Incomplete { .. } | Unverified::Diverged(_) => Exit::CheckFailed,
+            };
+            Err(Failure::new(exit, format_args!("{}: {fault}", shown(path))))
+        }
+    })
+}
+
+pub fn rebase(files: &[PathBuf]) -> Done {
+    each(files, |path| {
+        let new = rerun::rerecord(open(path)?, Tick::NEVER).with_context(|| shown(path))?;
+        let mut old = open(path)?;
+        let parting = Parting::of(&mut old, Reader::new(&new[..])?);
+        done_with(path, old);
+        let kept = replace(path, &new).with_context(|| format!("cannot replace {}", shown(path)))?;
+        Ok(format!("{}\n  the old file is {}", rerun::what_changed(&parting), shown(&kept)))
+    })
+}
+
+fn each(files: &[PathBuf], work: impl Fn(&Path) -> Done<String> + Sync) -> Done {
+    let mut exits = Vec::new();
+    let bar = progress::bar(files.len() as u64, "replays");
+    let work = |path| work(PathBuf::as_path(path)).map(|result| format!("{}: {result}", shown(path)));
+    progress::in_order(&bar, files.iter(), work, |result| {
+        result.map_err(|failure| exits.push(failure.report())).map_or(Ok(()), output::line)
+    })?;
+    Failure::lowest(exits)
+}
+
+/// Gives where the old file now is. No earlier one is overwritten, and `path` holds a whole replay throughout.
+fn replace(path: &Path, new: &[u8]) -> std::io::Result<PathBuf> {
+    let endings = std::iter::once("old".to_owned()).chain((2..).map(|count| format!("old{count}")));
+    let kept = endings.map(|ending| path.with_added_extension(ending)).find(|name| !name.exists());
+    let (kept, draft) = (kept.expect("the names are endless"), path.with_added_extension("new"));
+    fs::copy(path, &kept)?;
+    fs::write(&draft, new)?;
+    fs::rename(&draft, path)?;
+    Ok(kept)
+}

@@ -1,0 +1,55 @@
+//! `replay diff`.
+
+use std::path::Path;
+
+use serde_json::json;
+use skulk_replay::{Clock, Difference, Parting, Reader};
+use skulk_shared::{Tick, Ticks};
+
+use super::{done_with, open};
+use crate::cli::{Done, Exit, Failure, output};
+use crate::rerun::CloseUp;
+
+pub fn run(a: &Path, b: &Path, json: bool) -> Done {
+    let (mut left, mut right) = (open(a)?, open(b)?);
+    let setting = in_setting(&left, &right);
+    let mut parting = Parting::of(&mut left, &mut right);
+    done_with(a, left);
+    done_with(b, right);
+
+    // The picture is rounded, and has one tick in six. The sim can give the very tick, when it agrees with both.
+    let signs = [&parting.picture, &parting.event, &parting.hash, &parting.input];
+    if let Some(first) = signs.iter().find_map(|sign| Some(sign.as_ref()?.tick)) {
+        let [mut left, mut right] = [open(a)?, open(b)?].map(|replay| CloseUp::new(replay, Ticks::ONE));
+        let moments = first.0 as usize + Ticks::SECOND.0 as usize;
+        let exact = Parting::of(left.by_ref().take(moments), right.by_ref().take(moments));
+        if left.is_exact() && right.is_exact() && exact.picture.is_some() {
+            parting.picture = exact.picture;
+        }
+    }
+
+    let differences: Vec<_> = setting.iter().map(|it| ("setting", it)).chain(parting.in_order()).collect();
+    let Some(tick) = differences.first().map(|(_, first)| first.tick) else {
+        return if json { Ok(()) } else { output::line("The replays hold the same match.") };
+    };
+    if !json {
+        output::line(format_args!("The replays part at tick {tick} ({}).", Clock(tick)))?;
+    }
+    for (what, difference) in differences {
+        if json {
+            let Difference { tick, actor, field, a, b } = difference;
+            output::json(&json!({ "in": what, "tick": tick, "actor": actor, "field": field, "a": a, "b": b }))?;
+        } else {
+            output::line(format_args!("  first {what}: {difference}"))?;
+        }
+    }
+    Err(Failure::silent(Exit::CheckFailed))
+}
+
+fn in_setting(a: &Reader, b: &Reader) -> Option<Difference> {
+    let (left, right) = (a.header(), b.header());
+    Difference::between(Tick::START, "match", "rules", left.rules, right.rules)
+        .or_else(|| Difference::between(Tick::START, "match", "seed", left.seed, right.seed))
+        .or_else(|| Difference::between(Tick::START, "level", "plan", &left.plan, &right.plan))
+        .or_else(|| Difference::between(Tick::START, "level", "level", a.level().ok()?, b.level().ok()?))
+}

@@ -1,0 +1,71 @@
+//! `replay list`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde_json::json;
+use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict, printable};
+use skulk_shared::Tick;
+
+use super::print::{started, state};
+use super::shown;
+use crate::cli::{Done, output, progress};
+
+struct Entry {
+    path: PathBuf,
+    header: Header,
+    length: Tick,
+    verdict: Option<Verdict>,
+    ending: Ending,
+}
+
+pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
+    let dir = dir.unwrap_or_else(|| PathBuf::from("."));
+    let dir = Some(dir.join("replays")).filter(|inner| inner.is_dir()).unwrap_or(dir);
+    let files = dir.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>, _>>());
+    let mut files = files.with_context(|| format!("cannot list {}", shown(&dir)))?;
+    files.retain(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
+
+    let mut entries = Vec::new();
+    progress::in_order(
+        &progress::bar(files.len() as u64, "replays"),
+        files.iter(),
+        |path| skim(path),
+        |entry| {
+            entries.extend(entry.map_err(|error| eprintln!("warning: {error:#}")));
+            Ok(())
+        },
+    )?;
+    entries.sort_by(|a, b| (a.header.started, &a.path).cmp(&(b.header.started, &b.path)));
+    if files.is_empty() {
+        eprintln!("There are no replays in {}.", shown(&dir));
+    }
+    entries.iter().try_for_each(|entry| entry.print(json))
+}
+
+fn skim(path: &Path) -> anyhow::Result<Entry> {
+    let mut replay = Reader::open(path).with_context(|| shown(path))?;
+    let (ending, header) = (replay.skim(), replay.header().clone());
+    Ok(Entry { path: path.to_owned(), header, length: replay.bookmark().tick, verdict: replay.verdict(), ending })
+}
+
+impl Entry {
+    fn print(&self, json: bool) -> Done {
+        let Self { path, header, length, verdict, ending } = self;
+        let (outcome, score) = verdict.map(|verdict| (verdict.outcome, verdict.score)).unzip();
+        if json {
+            return output::json(&json!({
+                "file": path.to_string_lossy(), "started": started(header), "level": header.plan.name,
+                "seed": header.seed, "rules": header.rules, "ticks": length, "outcome": outcome, "score": score,
+                "file_is": state(*ending),
+            }));
+        }
+        let end = match (ending, outcome) {
+            (Ending::Closed, Some(outcome)) => outcome.to_string(),
+            (Ending::Closed, None) => "stopped".to_owned(),
+            _ => state(*ending).to_owned(),
+        };
+        let (when, level) = (started(header).unwrap_or_else(|| "simulated".to_owned()), printable(&header.plan.name));
+        output::line(format_args!("{when:<20}  {level:<20} {:>8}  {end:<7}  {}", Clock(*length), shown(path)))
+    }
+}

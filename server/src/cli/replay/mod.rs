@@ -1,0 +1,102 @@
+//! `replay`: checking, reading, comparing and drawing recorded matches.
+
+mod check;
+mod diff;
+mod list;
+mod print;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use skulk_replay::{Clock, Ending, Reader, printable};
+use skulk_shared::{Tick, Ticks};
+
+use super::Done;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the replays in a folder, the oldest first
+    List {
+        /// A folder of replays, or a data folder [default: the server's]
+        #[arg(env = "SKULK_DATA")]
+        dir: Option<PathBuf>,
+        /// Print one JSON object for each replay
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check that each replay is whole, and that its inputs give the match that it recorded
+    Verify {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Play each replay's inputs under today's rules into FILE, and keep the old file as FILE.old
+    Rebase {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Say what a replay holds: the level, the players and how it ended
+    Info {
+        file: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print each event, as JSON
+    Events {
+        file: PathBuf,
+        #[arg(long = "json", hide = true)]
+        _always: bool,
+    },
+    /// Print where everyone is at each tick, as JSON
+    Trace {
+        file: PathBuf,
+        /// Print only one tick in this many
+        #[arg(long, value_name = "TICKS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+        every: u32,
+        #[arg(long = "json", hide = true)]
+        _always: bool,
+    },
+    /// Find the first tick at which two replays part, with the actor and the field; exit 1 if they do
+    Diff {
+        a: PathBuf,
+        b: PathBuf,
+        /// Print one JSON object for each difference
+        #[arg(long)]
+        json: bool,
+    },
+    /// Tell the story of each alarm, capture and bust
+    Explain { file: PathBuf },
+}
+
+pub fn run(command: Command) -> Done {
+    match command {
+        Command::List { dir, json } => list::run(dir, json),
+        Command::Verify { files } => check::verify(&files),
+        Command::Rebase { files } => check::rebase(&files),
+        Command::Info { file, json } => print::info(&file, json),
+        Command::Events { file, .. } => print::events(&file),
+        Command::Trace { file, every, .. } => print::trace(&file, Ticks(every)),
+        Command::Diff { a, b, json } => diff::run(&a, &b, json),
+        Command::Explain { file } => print::explain(&file),
+    }
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+fn open(path: &Path) -> Done<Reader> {
+    Ok(Reader::open(path).with_context(|| shown(path))?)
+}
+
+fn warn_unless_whole(path: &Path, ending: Ending, good: Tick) {
+    if ending != Ending::Closed {
+        eprintln!("warning: {}: {ending}; its good part ends at tick {good} ({})", shown(path), Clock(good));
+    }
+}
+
+/// For when the command has read all that it wants.
+fn done_with(path: &Path, mut replay: Reader) {
+    let ending = replay.skim();
+    warn_unless_whole(path, ending, replay.bookmark().tick);
+}

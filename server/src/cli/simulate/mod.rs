@@ -1,0 +1,135 @@
+//! `simulate`: levels and scenarios, played with no network.
+
+mod tally;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+use skulk_bot::Style;
+use skulk_levels::Scenario;
+use skulk_replay::{Clock, Ending, printable};
+use skulk_shared::{Seed, Ticks, limits};
+use strum::VariantNames;
+
+use self::tally::{Capture, Tally};
+use super::{Done, Exit, Failure, output, progress};
+use crate::simulation::{Options, Played, Simulation};
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// A built-in name, a level or scenario file, or random:SEED
+    #[arg(required = true, value_name = "LEVEL")]
+    levels: Vec<String>,
+    /// The first match's seed [default: the scenario's, or 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many bots play [default: 1, and none in a scenario]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=limits::THIEVES as i64))]
+    bots: Option<u8>,
+    /// How the bots play
+    #[arg(long, value_name = "S", default_value_t, ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Style::VARIANTS).try_map(|name| name.parse::<Style>()))]
+    style: Style,
+    /// End each match as time_up after this long [default: the scenario's, or 600]
+    #[arg(long, value_name = "T", value_parser = seconds)]
+    seconds: Option<Ticks>,
+    /// Play this many matches on each level, counting the seed up, and sum them up
+    #[arg(long, value_name = "M", value_parser = clap::value_parser!(u32).range(1..))]
+    matches: Option<u32>,
+    /// Write the replay here; several get the seed, and the level's place in the list, added to the name
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print one JSON object for each match; the summary then goes to standard error
+    #[arg(long)]
+    json: bool,
+}
+
+/// A time within a match, as typed.
+pub fn seconds(text: &str) -> Result<Ticks, String> {
+    let most = f64::from(limits::MATCH.to_f32());
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=most).contains(seconds));
+    seconds.map(Ticks::new).ok_or_else(|| format!("give a number of seconds from 0 to {most}, the longest match"))
+}
+
+pub fn run(args: &Simulate) -> Done {
+    let mut verdicts = Vec::new();
+    let mut levels = Vec::new();
+    for (place, name) in (1..).zip(&args.levels) {
+        match args.load(name) {
+            Ok(simulation) => levels.push((place, name, simulation)),
+            Err(failure) => verdicts.push(failure.report()),
+        }
+    }
+
+    let matches = args.matches.unwrap_or(1);
+    let jobs = levels.iter().flat_map(|level| (0..matches).map(move |number| (level, number)));
+    let play = |(level, number): (_, u32)| {
+        let &(place, _, ref simulation): &(usize, &String, Simulation) = level;
+        (level, number, args.play(simulation, place, Seed(simulation.seed().0.wrapping_add(number.into()))))
+    };
+    let mut tally = Tally::default();
+    let bar = progress::bar(levels.len() as u64 * u64::from(matches), "matches");
+    progress::in_order(&bar, jobs, play, |((_, name, simulation), number, result)| {
+        let (played, captures) = result?;
+        args.print(name, &played)?;
+        tally.add(&played, captures);
+        if let Some(failure) = played.failure {
+            verdicts.push(Failure::new(Exit::CheckFailed, failure).report());
+        }
+        if number + 1 == matches && args.matches.is_some() {
+            let summary = std::mem::take(&mut tally).summary(&printable(name), simulation.level());
+            if args.json { eprintln!("{summary}") } else { output::line(summary)? }
+        }
+        Ok(())
+    })?;
+    Failure::lowest(verdicts)
+}
+
+impl Simulate {
+    fn load(&self, name: &str) -> Done<Simulation> {
+        let (seed, bots) = (self.seed.map(Seed), self.bots.map(usize::from));
+        let options = Options { seed, length: self.seconds, bots, style: self.style };
+        let simulation = Simulation::new(Scenario::load(name)?, options).with_context(|| printable(name))?;
+        if let Some(ending) = simulation.inputs_ending().filter(|ending| *ending != Ending::Closed) {
+            eprintln!("warning: {}: {ending}, so only its good part is played", printable(name));
+        }
+        Ok(simulation)
+    }
+
+    fn play(&self, simulation: &Simulation, place: usize, seed: Seed) -> Done<(Played, Vec<Capture>)> {
+        let mut captures = Vec::new();
+        let mut played = simulation.play(seed, self.record.is_some(), |game| captures.extend(Capture::each(game)))?;
+        if let Some(path) = self.record.as_deref().map(|path| self.replay_path(path, place, seed)) {
+            let replay = std::mem::take(&mut played.replay);
+            std::fs::write(&path, replay).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok((played, captures))
+    }
+
+    fn replay_path(&self, given: &Path, place: usize, seed: Seed) -> PathBuf {
+        let mut name = given.file_stem().unwrap_or_default().to_owned();
+        if self.levels.len() > 1 {
+            name.push(format!("-{place}"));
+        }
+        if self.matches.is_some_and(|matches| matches > 1) {
+            name.push(format!("-{seed}"));
+        }
+        given.with_file_name(name).with_added_extension(given.extension().unwrap_or_default())
+    }
+
+    fn print(&self, level: &str, played: &Played) -> Done {
+        let Played { seed, ticks, outcome, score, .. } = played;
+        let (hash, passed) = (played.hash.to_string(), played.failure.is_none());
+        if self.json {
+            return output::json(&json!({
+                "level": level, "seed": seed, "ticks": ticks, "outcome": outcome, "score": score, "hash": hash,
+                "passed": passed,
+            }));
+        }
+        let (level, time) = (printable(level), Clock(*ticks));
+        let failed = if passed { "" } else { ", expectations NOT MET" };
+        output::line(format_args!("{level}, seed {seed}: {outcome} after {time}, score {score}, hash {hash}{failed}"))
+    }
+}

@@ -1,0 +1,201 @@
+//! A match with no network, as fast as it will go: a level with bots, or a scenario with its script or inputs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use skulk_bot::{Bot, Script, Style};
+use skulk_levels::{Checker, Scenario, Stage};
+use skulk_replay::{Ending, Reader};
+use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
+use skulk_sim::Fog;
+
+use crate::game::Game;
+
+const DEFAULT_SEED: Seed = Seed(1);
+const DEFAULT_LENGTH: Ticks = Ticks::seconds(600);
+/// A report of failure lists no more events than this.
+const MOST_EVENTS_SHOWN: usize = 200;
+
+/// What the command line may say, over what a scenario does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub seed: Option<Seed>,
+    pub length: Option<Ticks>,
+    /// By default one on a plain level, and none in a scenario.
+    pub bots: Option<usize>,
+    pub style: Style,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot play the inputs of {}: {cause}", path.display())]
+    Inputs { path: PathBuf, cause: skulk_replay::Error },
+    #[error("a match has room for {most} thieves, and this one would have {0}", most = limits::THIEVES)]
+    TooManyThieves(usize),
+    #[error("bots cannot join a scenario that plays the inputs of a replay")]
+    BotsAmongInputs,
+}
+
+/// A match that is ready to be played, with any seed.
+pub struct Simulation {
+    scenario: Scenario,
+    level: Arc<Level>,
+    seed: Seed,
+    length: Ticks,
+    bots: usize,
+    style: Style,
+    inputs_ending: Option<Ending>,
+}
+
+pub struct Played {
+    pub seed: Seed,
+    pub ticks: Tick,
+    pub outcome: Outcome,
+    pub score: u32,
+    pub hash: StateHash,
+    /// If an expectation was not met: which, and the events that did happen.
+    pub failure: Option<String>,
+    /// Empty unless it was asked for.
+    pub replay: Vec<u8>,
+}
+
+impl Simulation {
+    pub fn new(scenario: Scenario, options: Options) -> Result<Self, Error> {
+        let (level, seed, length, inputs_ending) = match &scenario.stage {
+            Stage::Level(level) => (Arc::new(level.clone()), DEFAULT_SEED, DEFAULT_LENGTH, None),
+            Stage::Inputs(_) if options.bots.is_some_and(|bots| bots > 0) => return Err(Error::BotsAmongInputs),
+            Stage::Inputs(path) => {
+                let unusable = |cause| Error::Inputs { path: path.clone(), cause };
+                let mut replay = Reader::open(path).map_err(unusable)?;
+                let (level, ending) = (replay.level().map_err(unusable)?, replay.skim());
+                (level, replay.header().seed, replay.bookmark().tick.elapsed(), Some(ending))
+            }
+        };
+        let is_plain = scenario.steps.is_empty() && scenario.expectations.is_empty() && inputs_ending.is_none();
+        let bots = options.bots.unwrap_or(is_plain.into());
+        let thieves = scenario.scripted_thieves().saturating_add(bots);
+        if thieves > limits::THIEVES {
+            return Err(Error::TooManyThieves(thieves));
+        }
+        let seed = options.seed.or(scenario.seed).unwrap_or(seed);
+        let length = options.length.or(scenario.length).unwrap_or(length);
+        Ok(Self { scenario, level, seed, length, bots, style: options.style, inputs_ending })
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The seed that it is played with, unless another is given.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// How the replay that it takes its inputs from ends, if there is one.
+    pub fn inputs_ending(&self) -> Option<Ending> {
+        self.inputs_ending
+    }
+
+    /// Plays it to the end. `watch` is shown the game after each tick.
+    pub fn play(&self, seed: Seed, record: bool, mut watch: impl FnMut(&Game)) -> Result<Played, Error> {
+        let level = self.level.clone();
+        let mut game = if record { Game::recorded(level, seed, None) } else { Game::new(level, seed) };
+        let mut hands = Hands::new(self, seed)?;
+        let mut checker = Checker::new(&self.scenario.expectations);
+        let sees_all = checker.needs_views() || !hands.scripts.is_empty();
+        let mut world = sees_all.then(|| Fog::lifted(game.sim(), Ticks::ONE));
+        let (mut orders, mut noticed, mut happened) = (Vec::new(), Vec::new(), Vec::new());
+
+        let outcome = loop {
+            hands.give(&mut orders, &game, world.as_ref(), &noticed);
+            if game.sim().tick().elapsed() + Ticks::ONE >= self.length {
+                orders.push(Order::Stop);
+            }
+            noticed.clone_from(&game.step(&orders).events);
+            orders.clear();
+
+            let sim = game.sim();
+            if let Some(world) = &mut world {
+                world.update(sim);
+                checker.view(world.view());
+            }
+            if !self.scenario.expectations.is_empty() {
+                checker.events(sim.tick(), sim.events());
+                happened.extend(sim.events().iter().map(|event| (sim.tick(), event.clone())));
+            }
+            watch(&game);
+            if let Some(outcome) = sim.outcome() {
+                break outcome;
+            }
+        };
+        let (ticks, score, hash) = (game.sim().tick(), game.sim().score(), game.sim().hash());
+        let failure = report(&checker.failures(), happened);
+        Ok(Played { seed, ticks, outcome, score, hash, failure, replay: game.take_replay() })
+    }
+}
+
+/// Whatever gives the thieves their orders.
+struct Hands {
+    scripts: Vec<(ThiefId, Script)>,
+    bots: Vec<(ThiefId, Bot)>,
+    recording: Option<std::iter::Skip<Reader>>,
+}
+
+impl Hands {
+    fn new(simulation: &Simulation, seed: Seed) -> Result<Self, Error> {
+        let Simulation { scenario, bots, style, .. } = simulation;
+        let mut seats = (0..).map(ThiefId);
+        let scripted = seats.by_ref().take(scenario.scripted_thieves());
+        let scripts = scripted.map(|thief| (thief, Script::new(thief, &scenario.steps))).collect();
+        let bots = seats.take(*bots).map(|thief| (thief, Bot::new(*style, thief, seed))).collect();
+        let recording = match &scenario.stage {
+            Stage::Level(_) => None,
+            Stage::Inputs(path) => {
+                let replay = Reader::open(path).map_err(|cause| Error::Inputs { path: path.clone(), cause })?;
+                Some(replay.without_views().skip(1))
+            }
+        };
+        Ok(Self { scripts, bots, recording })
+    }
+
+    /// The orders for the next tick. A script sees the whole `world`, and a bot only what the team `noticed`.
+    fn give(&mut self, orders: &mut Vec<Order>, game: &Game, world: Option<&Fog>, noticed: &[Event]) {
+        if let Some(moment) = self.recording.as_mut().and_then(Iterator::next) {
+            // The scenario says how long to play, which may be past the recording's end.
+            orders.extend(moment.orders.into_iter().filter(|order| *order != Order::Stop));
+        }
+        if game.sim().tick() == Tick::START {
+            let scripted = self.scripts.iter().map(|(thief, _)| (*thief, format!("thief {thief}")));
+            let bots = self.bots.iter().zip(1..).map(|((thief, _), number)| (*thief, format!("Bot {number}")));
+            orders.extend(scripted.chain(bots).map(|(thief, name)| Order::Join { thief, name }));
+        }
+        for (thief, script) in &mut self.scripts {
+            orders.extend(world.map(|all| Order::Play { thief: *thief, input: script.input(all.known(), all.view()) }));
+        }
+        for (thief, bot) in &mut self.bots {
+            let input = bot.input(game.team().known(), game.team().view(), noticed);
+            orders.push(Order::Play { thief: *thief, input });
+        }
+    }
+}
+
+fn report(failures: &[skulk_levels::Error], mut happened: Vec<(Tick, Event)>) -> Option<String> {
+    if failures.is_empty() {
+        return None;
+    }
+    let total = happened.len();
+    if total > MOST_EVENTS_SHOWN {
+        let is_named = |event: &Event| failures.iter().any(|it| it.cause().contains(&format!("`{}`", event.name())));
+        let is_chatter = |event: &Event| matches!(event, Event::Noise { .. } | Event::RouteChosen { .. });
+        let any_named = happened.iter().any(|(_, event)| is_named(event));
+        happened.retain(|(_, event)| if any_named { is_named(event) } else { !is_chatter(event) });
+        happened.truncate(MOST_EVENTS_SHOWN);
+    }
+    let heading = match happened.len() {
+        shown if shown == total => "The events that did happen:".to_owned(),
+        shown => format!("{shown} of the {total} events that did happen (`--record` and `replay events` give all):"),
+    };
+    let events = happened.iter().map(|(tick, event)| serde_json::Value::from(event.to_json(*tick)).to_string());
+    let lines: Vec<_> = failures.iter().map(ToString::to_string).chain([heading]).chain(events).collect();
+    Some(lines.join("\n"))
+}
