@@ -14,11 +14,14 @@ const TURNING_RADIUS: Metres = Metres::new(0.35);
 const NO_CLOSER: Metres = Metres::new(1.5);
 /// How much farther from the target it follows a wall before it first turns back.
 const FIRST_ALLOWANCE: Metres = Metres::whole(4);
-const GIVE_UP_AFTER: Ticks = Ticks::seconds(60);
+/// Along one wall, with no way to get nearer.
+const GIVE_UP_AFTER: Ticks = Ticks::seconds(90);
 /// A target that jumps farther than this is a new one.
 const SAME_TARGET: Metres = Metres::whole(2);
 /// Along a wall it heads for the next tile once it is this near the middle of the last.
 const CUT_CORNER: Metres = Metres::new(0.45);
+/// How far ahead it traces a wall by eye.
+const LOOK_AHEAD: Metres = Metres::whole(8);
 
 pub enum Stride {
     To(Point),
@@ -61,7 +64,6 @@ impl Whisker {
 pub struct Hound {
     target: Option<Point>,
     mode: Mode,
-    in_dead_end_for: Ticks,
 }
 
 #[derive(Clone, Hash)]
@@ -119,10 +121,6 @@ impl Hound {
             self.mode = Mode::default();
             return Stride::To(slide(at, at.towards(target, speed) - at, &blocks));
         }
-        self.in_dead_end_for += Ticks(self.is_in_dead_end().into());
-        if self.in_dead_end_for >= GIVE_UP_AFTER {
-            return Stride::NoWay;
-        }
 
         match &mut self.mode {
             Mode::Steering(steering) => {
@@ -139,22 +137,24 @@ impl Hound {
                 }
                 Stride::To(to)
             }
+            Mode::Following(wall) if wall.followed_for >= GIVE_UP_AFTER => Stride::NoWay,
             Mode::Following(wall) => {
-                if at.within(CUT_CORNER, wall.tile.centre()) {
-                    match wall.feel_on(target, &blocks) {
-                        Feel::Wall => {}
-                        Feel::Free => return self.set_off(at),
-                        Feel::FullLap => return Stride::NoWay,
+                wall.followed_for += Ticks::ONE;
+                let (mut next, is_there) = (wall.clone(), at.within(CUT_CORNER, wall.tile.centre()));
+                // It need not nose into a corner that it can see is one.
+                let is_in_view = |place: Point| at.within(LOOK_AHEAD, place) && ray::clear_for(BODY_RADIUS, at, place, &blocks);
+                match next.feel_on(target, &blocks) {
+                    Feel::Wall if is_there || is_in_view(next.tile.centre()) => *wall = next,
+                    Feel::Free if is_there => {
+                        self.mode = Mode::Charging;
+                        return self.step(at, facing, target, speed, blocks);
                     }
+                    Feel::FullLap => return Stride::NoWay,
+                    Feel::Wall | Feel::Free => {}
                 }
                 Stride::To(slide(at, at.towards(wall.tile.centre(), speed) - at, &blocks))
             }
         }
-    }
-
-    fn set_off(&mut self, at: Point) -> Stride {
-        self.mode = Mode::Charging;
-        Stride::To(at)
     }
 }
 
@@ -192,6 +192,7 @@ struct Wall {
     /// Faces of wall passed since then: those with the wall on the right count backwards.
     passed: i32,
     allowance: Metres,
+    followed_for: Ticks,
 }
 
 impl Wall {
@@ -202,7 +203,7 @@ impl Wall {
         let side = towards.max_by_key(|side| (feels(tile, *side, &blocks), side.corner().dot(offset)));
         let side = side.unwrap_or(Tile::SIDES[0]);
         let on_left = side.perpendicular().corner().dot(offset) >= 0;
-        Self { tile, side, on_left, touched: (tile, side), passed: 0, allowance: FIRST_ALLOWANCE }
+        Self { tile, side, on_left, touched: (tile, side), passed: 0, allowance: FIRST_ALLOWANCE, followed_for: Ticks::ZERO }
     }
 
     fn heading(&self) -> Tile {
