@@ -10,14 +10,14 @@ const DRIFT: Angle = Angle::degrees(4);
 /// A door is dealt with from this near.
 const DOORSTEP: Metres = Metres::new(0.9);
 /// How long to wait for a press to show in the view, before trying again.
-const PATIENCE: Ticks = Ticks::new(0.4);
+const PATIENCE: Ticks = Ticks::new(0.5);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Legs {
     /// The corners still to come, the last first.
     corners: Vec<Point>,
     heading: Angle,
-    next_press: Tick,
+    pressed: Option<(Tile, Tick)>,
 }
 
 impl Legs {
@@ -33,6 +33,10 @@ impl Legs {
             Some(path) => self.follow(map, from, &path),
             None => self.corners = vec![to.centre()],
         }
+    }
+
+    pub fn stop(&mut self) {
+        self.corners.clear();
     }
 
     /// The next tick's input, or none at the path's end.
@@ -55,16 +59,22 @@ impl Legs {
         let aim = me.motion.at.angle_to(door.centre()).rounded(HEADING_BITS);
         let mut input = Input { aim, gait, ..Input::default() };
         let offered = me.prompt.filter(|prompt| prompt.at.tile() == door);
-        if me.progress.is_some() || now < self.next_press {
+        if me.progress.is_some() {
             return input;
         }
         match offered.map(|prompt| prompt.deed) {
-            Some(Deed::Open | Deed::Unlock | Deed::Pick) => {
-                input.buttons = Buttons::USE;
-                self.next_press = now + PATIENCE;
-            }
+            Some(Deed::Open | Deed::Unlock | Deed::Pick) => input.buttons = self.press(door, now),
             _ => input.heading = Some(aim),
         }
         input
+    }
+
+    /// The use key, unless the last press was at the same tile and may be yet to show.
+    pub fn press(&mut self, tile: Tile, now: Tick) -> Buttons {
+        if self.pressed.is_some_and(|(there, then)| there == tile && now - then < PATIENCE) {
+            return Buttons::NONE;
+        }
+        self.pressed = Some((tile, now));
+        Buttons::USE
     }
 }

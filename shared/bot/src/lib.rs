@@ -2,12 +2,28 @@
 //!
 //! Both give ordinary [`Input`](skulk_shared::Input)s. A bot knows only what a player knows, works in integers, and
 //! does the same again when it is shown the same.
+//!
+//! A few times a second, a bot thinks from the far to the near:
+//! 1. `errand` picks a place to go and a thing to do there, from the goal, the team and the `survey` of what is seen.
+//! 2. `compass` gives the cost from each tile to that place, round the guards who stand still.
+//! 3. `forecast` says how risky each tile will be in the next seconds, from the NPCs that the `lookout` tracks.
+//! 4. `planner` weighs the two, and finds the next steps and waits.
+//!
+//! On each tick, `legs` follow those steps, and `tools` add a shot, a coin or smoke.
 
 #![deny(clippy::float_arithmetic)]
 
 mod bot;
+mod compass;
+mod errand;
+mod forecast;
 mod legs;
+mod lookout;
+mod planner;
 mod script;
+mod sight;
+mod survey;
+mod tools;
 
 pub use bot::{Bot, Style};
 pub use script::Script;

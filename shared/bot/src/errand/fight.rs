@@ -1,0 +1,38 @@
+//! The errands that seek NPCs out: a place to shoot a construct from, and a pursuer to shake off.
+
+use skulk_shared::{Barrier, Metres, Species, Tile};
+
+use super::{Chooser, Errand};
+use crate::tools;
+
+impl Chooser<'_> {
+    /// The nearest place with a clear shot, at arm's length.
+    pub(super) fn besiege(&mut self) -> Option<Errand> {
+        let sight = self.sight;
+        let constructs = self.lookout.tracks.values().filter(|track| track.npc.species == Species::Construct);
+        let construct = constructs.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
+        let target = tools::nearest_cell(sight, &construct.npc)?;
+        let (nearest, farthest) = (sight.tuning.team_sight / 2, sight.tuning.team_sight * 5 / 6);
+        let has_a_shot = |tile: Tile| {
+            (nearest..=farthest).contains(&tile.centre().distance(target))
+                && sight.map.clear(Barrier::Body, tile.centre(), target)
+        };
+        let stand = self.compass.nearest(sight, false, has_a_shot);
+        Some(Errand::go(stand.map_or(construct.npc.at, Tile::centre)))
+    }
+
+    /// Shows itself to an NPC that would score, and then lies low until the hunt is over.
+    pub(super) fn bait(&mut self) -> Option<Errand> {
+        let (sight, tracks) = (self.sight, &self.lookout.tracks);
+        if tracks.values().any(|track| !track.npc.state.is_calm() && track.npc.hunting) {
+            return Some(Errand::go(sight.at));
+        }
+        let would_score = tracks.values().filter(|track| {
+            let fights = sight.known.npcs.get(&track.npc.id).is_some_and(|npc| npc.traits.strength > sight.me.health);
+            fights && track.npc.species != Species::Inspector && Some(track.npc.id) != self.agenda.shaken_off
+        });
+        let mark = would_score.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
+        let is_noticed = mark.npc.senses.is_some() || sight.at.within(Metres::whole(2), mark.npc.at);
+        Some(Errand { bold: true, ..Errand::go(if is_noticed { sight.at } else { mark.npc.at }) })
+    }
+}

@@ -1,0 +1,63 @@
+//! A cover-up: evidence goes into lockers, and when those are full, into the corners that least is seen of.
+
+use skulk_shared::{Area, Barrier, Deed, ItemKind, Map, Metres, Point, Posture, Terrain, Tile};
+
+use super::{Chooser, Errand};
+use crate::sight::Sight;
+
+/// How many hiding places it keeps in mind, and how far round itself it looks for them.
+const NOOKS: usize = 3;
+const NOOK_RANGE: i32 = 32;
+
+impl Chooser<'_> {
+    pub(super) fn tidy(&mut self) -> Option<Errand> {
+        let sight = self.sight;
+        let nooks = self.agenda.nooks.get_or_insert_with(|| nooks(sight)).clone();
+        let locker = self.compass.nearest(sight, false, |tile| sight.is_free_locker(tile));
+        if sight.me.motion.posture == Posture::Carrying {
+            // Each piece has a corner to itself, since it takes two to bust the team.
+            let is_bare = |nook: &&Tile| !sight.lying().any(|item| item.at.within(Metres::whole(2), nook.centre()));
+            let nook = nooks.iter().find(is_bare).or(nooks.first()).map_or(sight.at, |nook| nook.centre());
+            return Some(
+                locker.map_or(Errand::to_do(Deed::Drop, nook), |locker| Errand::to_do(Deed::Stash, locker.centre())),
+            );
+        }
+
+        let is_hidden = |at: Point| locker.is_none() && nooks.iter().any(|nook| at.within(Metres::ONE, nook.centre()));
+        let exposed = || sight.lying().filter(|item| item.kind.is_evidence() && !is_hidden(item.at));
+        let unclaimed = self.closest(exposed().map(|item| item.at).filter(|at| !sight.mate_is_nearer(*at)));
+        let piece = unclaimed.and_then(|at| exposed().find(|item| item.at == at));
+        let deed = |kind| if kind == ItemKind::Rubble { Deed::Sweep } else { Deed::Carry };
+        piece.map(|item| Errand::to_do(deed(item.kind), item.at)).or_else(|| self.explore())
+    }
+}
+
+/// The corners that the fewest tiles have a view of, well apart, the best first.
+fn nooks(sight: Sight) -> Vec<Tile> {
+    let map = sight.map;
+    let is_corner = |tile: &Tile| {
+        let walls = tile.neighbours().map(|next| map.terrain(next) == Terrain::Wall);
+        // The use key would find a door or a locker before the floor.
+        let is_fitted = |near: Tile| map.terrain(near).is_door() || map.terrain(near) == Terrain::Locker;
+        map.terrain(*tile).is_room()
+            && (walls[0] || walls[2])
+            && (walls[1] || walls[3])
+            && !Area::around(*tile, 1).tiles().any(is_fitted)
+    };
+    let mut corners: Vec<_> = Area::around(sight.at.tile(), NOOK_RANGE).tiles().filter(is_corner).collect();
+    corners.sort_by_cached_key(|corner| exposure(map, *corner));
+    let mut nooks: Vec<Tile> = Vec::new();
+    for corner in corners {
+        if nooks.len() < NOOKS && nooks.iter().all(|nook| !map.clear(Barrier::Way, nook.centre(), corner.centre())) {
+            nooks.push(corner);
+        }
+    }
+    nooks
+}
+
+/// With every door open, since they will be.
+fn exposure(map: &Map, place: Tile) -> usize {
+    let blocks = |tile| matches!(map.terrain(tile), Terrain::Wall | Terrain::Brick);
+    let sees = |tile: &Tile| skulk_shared::ray::clear(place.centre(), tile.centre(), blocks);
+    Area::around(place, 12).tiles().filter(sees).count()
+}
