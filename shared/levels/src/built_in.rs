@@ -26,7 +26,13 @@ macro_rules! built_ins {
 }
 
 built_ins! {
+    "tutorial", Heist, "One trick of the trade in each room";
     "rooms", Evade, "Four rooms in a ring, a sentry in each: be chased, and get away";
+    "manor", Heist, "Lit state rooms, and dark servants' passages behind them";
+    "museum", Heist, "Walls of glass, floors that creak, and a sentry by the crown";
+    "docks", Heist, "A ship, a maze of containers, and hounds";
+    "apartment", Coverup, "Six things to hide, four lockers, and an inspector on the stairs";
+    "foundry", Siege, "Three constructs to wear away, from behind cover that crumbles";
 }
 
 impl BuiltIn {
