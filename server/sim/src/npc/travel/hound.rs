@@ -119,7 +119,7 @@ impl Hound {
         let is_ahead = !matches!(&self.mode, Mode::Following(wall) if wall.heading().corner().dot(target - at) <= 0);
         if is_ahead && ray::clear_for(BODY_RADIUS, at, target, &blocks) {
             self.mode = Mode::default();
-            return Stride::To(slide(at, at.towards(target, speed) - at, &blocks));
+            return Stride::To(run(at, target, speed, &blocks).0);
         }
 
         match &mut self.mode {
@@ -131,8 +131,8 @@ impl Hound {
                 Stride::To(to)
             }
             Mode::Charging => {
-                let to = slide(at, at.towards(target, speed) - at, &blocks);
-                if at.distance(target) - to.distance(target) < speed / 3 {
+                let (to, is_blocked) = run(at, target, speed, &blocks);
+                if is_blocked {
                     self.mode = Mode::Following(Wall::touch(to, target, &blocks));
                 }
                 Stride::To(to)
@@ -152,7 +152,12 @@ impl Hound {
                     Feel::FullLap => return Stride::NoWay,
                     Feel::Wall | Feel::Free => {}
                 }
-                Stride::To(slide(at, at.towards(wall.tile.centre(), speed) - at, &blocks))
+                let (to, is_blocked) = run(at, wall.tile.centre(), speed, &blocks);
+                if is_blocked {
+                    // A door has shut in its way.
+                    self.mode = Mode::Charging;
+                }
+                Stride::To(to)
             }
         }
     }
@@ -223,7 +228,7 @@ impl Wall {
         }
 
         let from = self.tile;
-        while self.tile == from {
+        for _ in Tile::SIDES {
             let heading = self.heading();
             if !feels(from, self.side, &blocks) {
                 // Round the end of the wall. If there is no wall there either, a door has opened.
@@ -236,14 +241,45 @@ impl Wall {
                 if feels(from, heading, &blocks) { self.side = heading } else { self.tile = from + heading }
             }
             if self.passed != 0 && (self.tile, self.side) == self.touched {
-                return Feel::FullLap;
+                break;
+            }
+            if self.tile != from {
+                return Feel::Wall;
             }
         }
-        Feel::Wall
+        Feel::FullLap
     }
+}
+
+/// A step straight at a place, and whether a wall took most of it.
+fn run(at: Point, place: Point, speed: Metres, blocks: impl Fn(Tile) -> bool) -> (Point, bool) {
+    let free = at.towards(place, speed);
+    let to = slide(at, free - at, blocks);
+    (to, to != free && at.distance(place) - to.distance(place) < speed / 3)
 }
 
 /// A whisker from the middle of a tile to one side.
 fn feels(tile: Tile, side: Tile, blocks: impl Fn(Tile) -> bool) -> bool {
     !ray::clear(tile.centre(), (tile + side).centre(), blocks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hound_that_is_shut_in_as_it_follows_a_wall_gives_up() {
+        let (mut hound, mut at, target) = (Hound::default(), Tile::new(0, 0).centre(), Tile::new(4, 0).centre());
+        let mut cell = None;
+        for _ in 0..600 {
+            let blocks = |tile: Tile| cell.map_or(tile.x == 2, |cell| tile != cell);
+            match hound.step(at, Angle::EAST, target, Metres::new(0.09), blocks) {
+                Stride::To(next) => at = next,
+                Stride::Arrived => panic!("it went through the wall"),
+                Stride::NoWay => return assert!(cell.is_some(), "it gave up while the wall went on"),
+            }
+            cell = cell.or((at.tile().y.abs() == 5).then(|| at.tile()));
+        }
+        panic!("it never gave up");
+    }
 }
