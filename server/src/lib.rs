@@ -2,5 +2,7 @@
 
 pub mod cli;
 pub mod game;
+pub mod host;
 pub mod rerun;
 pub mod simulation;
+pub mod stand_in;

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; logs, progress and errors to standard error.
 
 mod failure;
+mod hosting;
 mod output;
 mod progress;
 mod replay;
@@ -24,10 +25,14 @@ Exit status: 0 fine, 1 a check failed or a server refused, 2 bad usage or a bad 
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    serve: hosting::Serve,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Hosting(hosting::Command),
     /// Play levels or scenarios with no network, as fast as possible
     Simulate(simulate::Simulate),
     /// Check, read, compare and draw recorded matches
@@ -40,7 +45,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command {
-        None => Ok(Cli::command().print_help().unwrap_or(())),
+        None => cli.serve.run(),
+        Some(Command::Hosting(command)) => hosting::run(command),
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Replay(command)) => replay::run(command),
         Some(Command::Completions { shell }) => completions(shell),

@@ -117,7 +117,7 @@ pub enum Refusal {
     BadTicket = 7,
     #[error("you are banned from this server")]
     Banned = 8,
-    #[error("you were kicked from the room: you can come back in five minutes")]
+    #[error("you were kicked from the room: you can come back in a minute")]
     Kicked = 9,
     #[error("the room is full: try another with --room, or watch with --spectate")]
     RoomFull = 10,

@@ -61,7 +61,7 @@ impl Certificate {
     }
 }
 
-#[expect(deprecated, reason = "the other provider needs a C toolchain that the static and cross builds lack")]
+#[expect(deprecated, reason = "ring has no post-quantum exchange, but it keeps the static and cross builds simple")]
 fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

@@ -1,0 +1,43 @@
+//! `status`
+
+use skulk_net::message::Hello;
+use skulk_net::{Invite, printable};
+
+use super::{ask, default_data_dir, local_server};
+use crate::cli::{Done, Exit, Failure, output};
+use crate::host;
+
+#[derive(clap::Args)]
+pub struct Status {
+    /// The server [default: the one on this machine]
+    addr: Option<Invite>,
+    /// The data folder of the server on this machine
+    #[arg(long, value_name = "DIR", default_value_os_t = default_data_dir())]
+    data: std::path::PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Status {
+    pub fn run(self) -> Done {
+        let server = self.addr.unwrap_or_else(|| local_server(&self.data));
+        let status: host::Status = ask(&server, &Hello::Status)?;
+        let host::Status { version, rooms, players, spectators, uptime_seconds, .. } = &status;
+        if self.json {
+            output::json(&status)?;
+        } else {
+            output::line(format_args!(
+                "{}: Skulk {}, up for {uptime_seconds} s; rooms: {rooms}, players: {players}, spectators: {spectators}; {}",
+                if status.alive { "alive" } else { "hung" },
+                printable(version),
+                if status.recording { "recording" } else { "not recording, since the disk is nearly full" },
+            ))?;
+        }
+        if status.alive {
+            Ok(())
+        } else {
+            Err(Failure::new(Exit::CheckFailed, "the tick loop is hung: restart the server"))
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! What a host can tell a running server. Commands and answers travel as JSON.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use skulk_net::{ChatLine, JoinCode, Name, Phase, PlayerId, Refusal, Role, printable};
+use skulk_shared::Tick;
+
+use super::bans::{Ban, Bans};
+use super::data::{DataError, DataFolder};
+use super::room::{MatchId, Person, Summary};
+use super::rooms::Door;
+use super::{Host, locked};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, clap::Subcommand)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// List the rooms, and who is in them
+    Rooms,
+    /// Print the invite
+    Invite {
+        /// Change the join code first. Those who are playing stay
+        #[arg(long)]
+        new: bool,
+        /// Invite to this room
+        #[arg(long)]
+        room: Option<Name>,
+    },
+    /// Say something in the chat
+    Say {
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// In this room only
+        #[arg(long)]
+        room: Option<Name>,
+    },
+    /// Send a player away for a minute
+    Kick {
+        /// A name, or a key from `rooms`
+        player: String,
+        /// Look in this room only
+        #[arg(long)]
+        room: Option<Name>,
+    },
+    /// Keep a player's key out for good
+    Ban {
+        /// A name, a key from `rooms`, or an IP address
+        player: String,
+        /// Look in this room only
+        #[arg(long)]
+        room: Option<Name>,
+        /// Ban the player's address too, and with it everyone who shares that
+        #[arg(long)]
+        address: bool,
+    },
+    /// Lift a ban
+    Unban {
+        /// A name, key or address from `bans`
+        player: String,
+    },
+    /// List the bans
+    Bans,
+    /// Choose the level of the next match, in every room and in new ones
+    Level {
+        /// A built-in name, the name of a file in the data folder's levels/, or random:SEED
+        level: String,
+        /// In this room only
+        #[arg(long)]
+        room: Option<Name>,
+        /// End the matches that are on, and start it now
+        #[arg(long)]
+        now: bool,
+    },
+    /// Stop the server. Its matches resume when it starts again
+    Stop,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Rooms(Vec<RoomReport>),
+    /// `local` if the server has not been told its public address.
+    Invite {
+        invite: String,
+        local: bool,
+    },
+    Bans(Vec<Ban>),
+    Done(String),
+    Refused(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomReport {
+    pub room: Name,
+    pub phase: String,
+    pub r#match: Option<MatchId>,
+    pub tick: Tick,
+    /// Those who are connected.
+    pub players: usize,
+    pub spectators: usize,
+    pub bots: usize,
+    pub level: String,
+    pub members: Vec<MemberReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemberReport {
+    pub name: Name,
+    pub role: Role,
+    pub thief: Option<skulk_shared::ThiefId>,
+    pub key: PlayerId,
+    /// None while they are away.
+    pub address: Option<IpAddr>,
+}
+
+impl From<Summary> for RoomReport {
+    fn from(summary: Summary) -> Self {
+        let [players, spectators, bots] =
+            [Role::Player, Role::Spectator, Role::Bot].map(|role| summary.connected(role));
+        let Summary { lobby, playing, people } = summary;
+        let phase = match lobby.phase {
+            Phase::Lobby | Phase::Loading => "lobby",
+            Phase::Playing => "playing",
+            Phase::Paused { .. } => "paused",
+            Phase::Results { .. } => "results",
+        };
+        let member = |Person { member, player, address }| MemberReport {
+            name: member.name,
+            role: member.role,
+            thief: member.thief,
+            key: player.id,
+            address,
+        };
+        let (r#match, tick) = playing.unzip();
+        let (room, phase, tick, level) = (lobby.room, phase.to_owned(), tick.unwrap_or_default(), lobby.level);
+        Self {
+            room,
+            phase,
+            r#match,
+            tick,
+            players,
+            spectators,
+            bots,
+            level,
+            members: people.into_iter().map(member).collect(),
+        }
+    }
+}
+
+impl Host {
+    pub async fn administer(self: &Arc<Self>, command: Command) -> Answer {
+        let _turn = self.admin_turn.lock().await;
+        match self.obey(command).await {
+            Ok(Answer::Done(what)) => {
+                tracing::info!("admin: {what}");
+                Answer::Done(what)
+            }
+            answer => answer.unwrap_or_else(|why| Answer::Refused(printable(&why))),
+        }
+    }
+
+    async fn obey(self: &Arc<Self>, command: Command) -> Result<Answer, String> {
+        Ok(match command {
+            Command::Rooms => Answer::Rooms(self.rooms.summaries().await.0.into_iter().map(RoomReport::from).collect()),
+            Command::Invite { new, room } => {
+                if new {
+                    let code = JoinCode::random();
+                    self.save(code.clone(), DataFolder::save_code).await?;
+                    *locked(&self.code) = code;
+                    tracing::info!("admin: changed the join code");
+                }
+                let invite = skulk_net::Invite { room: room.unwrap_or_else(Name::main_room), ..self.invite() };
+                Answer::Invite { invite: invite.to_string(), local: locked(&self.advertised).is_none() }
+            }
+            Command::Say { text, room } => {
+                let line = text.join(" ").parse::<ChatLine>().map_err(|why| why.to_string())?;
+                for door in self.doors(room.as_ref())? {
+                    let line = line.clone();
+                    door.run(move |room, _| room.announce(line.as_str()));
+                }
+                Answer::Done(format!("said: {line}"))
+            }
+            Command::Kick { player, room } => {
+                let (door, Person { member, .. }) = self.find(&player, room.as_ref()).await?;
+                door.run(move |room, now| room.expel(now, member.id, Refusal::Kicked));
+                Answer::Done(format!("kicked {}", member.name))
+            }
+            Command::Ban { player, room, address } => self.ban(&player, room.as_ref(), address).await?,
+            Command::Unban { player } => {
+                let mut bans = locked(&self.bans).clone();
+                if bans.list.extract_if(.., |ban| ban.labels().any(|label| label == player)).count() == 0 {
+                    return Err(format!("`{player}` is not banned; `admin bans` lists who is"));
+                }
+                self.set_bans(bans).await?;
+                Answer::Done(format!("unbanned {player}"))
+            }
+            Command::Bans => Answer::Bans(locked(&self.bans).list.clone()),
+            Command::Level { level, room, now } => self.set_level(level, room.as_ref(), now).await?,
+            Command::Stop => Answer::Done("stopping".to_owned()),
+        })
+    }
+
+    fn doors(&self, room: Option<&Name>) -> Result<Vec<Door>, String> {
+        let Some(name) = room else { return Ok(self.rooms.all()) };
+        self.rooms.get(name).map(|door| vec![door]).ok_or_else(|| format!("there is no room called `{name}`"))
+    }
+
+    async fn people(&self, room: Option<&Name>) -> Result<Vec<(Door, Person)>, String> {
+        let asked: Vec<_> =
+            self.doors(room)?.into_iter().map(|door| (door.ask(|room| room.summary().people), door)).collect();
+        let mut people = Vec::new();
+        for (answer, door) in asked {
+            people.extend(answer.await.into_iter().flatten().map(|person| (door.clone(), person)));
+        }
+        Ok(people)
+    }
+
+    /// Anyone can take a key's digits for a name, but no name is that long.
+    async fn find(&self, wanted: &str, room: Option<&Name>) -> Result<(Door, Person), String> {
+        let mut people = self.people(room).await?;
+        people.retain(|(_, person)| person.member.name.as_str() == wanted || wanted.parse() == Ok(person.player.id));
+        people.dedup_by_key(|(_, person)| person.player.id);
+        match <[_; 1]>::try_from(people) {
+            Ok([found]) => Ok(found),
+            Err(none) if none.is_empty() => {
+                Err(format!("nobody here is called `{wanted}`; `admin rooms` lists who is"))
+            }
+            Err(several) => Err(format!("{} players are called `{wanted}`: give --room, or a key", several.len())),
+        }
+    }
+
+    async fn ban(self: &Arc<Self>, wanted: &str, room: Option<&Name>, by_address: bool) -> Result<Answer, String> {
+        // An address comes before a name, or a player called 192.0.2.1 could shield it.
+        let ban = match (wanted.parse::<IpAddr>(), self.find(wanted, room).await, wanted.parse()) {
+            (Ok(address), ..) => Ban { name: None, key: None, address: Some(address.to_canonical()) },
+            (_, Ok((_, Person { address: None, .. })), _) if by_address => {
+                return Err(format!("`{wanted}` is not connected, so their address is not known"));
+            }
+            (_, Ok((_, Person { member, player, address })), _) => {
+                Ban { name: Some(member.name), key: Some(player.id), address: address.filter(|_| by_address) }
+            }
+            (_, Err(_), Ok(key)) => Ban { name: None, key: Some(key), address: None },
+            (_, Err(why), _) => return Err(why),
+        };
+        let mut bans = locked(&self.bans).clone();
+        bans.list.retain(|old| *old != ban);
+        bans.list.push(ban.clone());
+        self.set_bans(bans).await?;
+        for (door, Person { member, player, address }) in self.people(None).await? {
+            if ban.covers(player.id, address) {
+                door.run(move |room, now| room.expel(now, member.id, Refusal::Banned));
+            }
+        }
+        Ok(Answer::Done(format!("banned {ban}")))
+    }
+
+    async fn set_bans(self: &Arc<Self>, bans: Bans) -> Result<(), String> {
+        self.save(bans.clone(), DataFolder::save_bans).await?;
+        *locked(&self.bans) = bans;
+        Ok(())
+    }
+
+    async fn set_level(self: &Arc<Self>, level: String, room: Option<&Name>, now: bool) -> Result<Answer, String> {
+        let (doors, name) = (self.doors(room)?, level.clone());
+        match self.off_thread(move |host| host.catalogue.load(&name).ok_or_else(|| host.catalogue.names())).await {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => {
+                return Err(format!("`{level}` cannot be played: {}; `level check` says more", error.cause()));
+            }
+            Err(names) => {
+                return Err(format!("there is no level `{level}`; there are {} and random:SEED", names.join(", ")));
+            }
+        }
+        if room.is_none() {
+            locked(&self.charter).level.clone_from(&level);
+        }
+        for door in doors {
+            let level = level.clone();
+            door.run(move |room, _| {
+                room.set_level(level);
+                if now {
+                    room.start();
+                }
+            });
+        }
+        Ok(Answer::Done(format!("the level is {}", printable(&level))))
+    }
+
+    /// A change is on the disk before it takes effect.
+    async fn save<T: Send + 'static>(
+        self: &Arc<Self>,
+        value: T,
+        write: fn(&DataFolder, &T) -> Result<(), DataError>,
+    ) -> Result<(), String> {
+        let saved = self.off_thread(move |host| host.folder.as_ref().map_or(Ok(()), |folder| write(folder, &value)));
+        saved.await.map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,50 @@
+//! Who may not come in. A ban is of a key, since many players can share one address; of an address only on request.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use skulk_net::{Name, PlayerId};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bans {
+    #[serde(default, rename = "ban", skip_serializing_if = "Vec::is_empty")]
+    pub list: Vec<Ban>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ban {
+    /// What the player was called then.
+    pub name: Option<Name>,
+    pub key: Option<PlayerId>,
+    pub address: Option<IpAddr>,
+}
+
+impl Ban {
+    pub fn covers(&self, key: PlayerId, address: Option<IpAddr>) -> bool {
+        self.key == Some(key) || address.is_some_and(|address| self.address == Some(address))
+    }
+
+    /// The name, key and address, as far as it has them.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        let name = self.name.as_ref().map(Name::to_string);
+        name.into_iter().chain(self.key.map(String::from)).chain(self.address.map(|address| address.to_string()))
+    }
+}
+
+impl fmt::Display for Ban {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.labels().collect::<Vec<_>>().join("  "))
+    }
+}
+
+impl Bans {
+    pub fn cover(&self, key: PlayerId, address: IpAddr) -> bool {
+        self.list.iter().any(|ban| ban.covers(key, Some(address)))
+    }
+
+    pub fn to_toml(&self) -> String {
+        let list = toml::to_string(self).expect("a ban is a table of strings");
+        format!("# `skulk-server admin ban` and `unban` write this file. The server reads it when it starts.\n{list}")
+    }
+}

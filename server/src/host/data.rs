@@ -1,0 +1,151 @@
+//! The files that make a server the same server after a restart: its certificate, join code, admin token and bans.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use skulk_net::JoinCode;
+use skulk_net::quic::Certificate;
+
+use super::bans::Bans;
+
+const FORMAT: u32 = 1;
+
+const FORMAT_FILE: &str = "format";
+const LOCK: &str = "lock";
+const CERTIFICATE: &str = "certificate.pem";
+const JOIN_CODE: &str = "join-code";
+const ADMIN_TOKEN: &str = "admin-token";
+const BANS: &str = "bans.toml";
+const ADDRESS: &str = "address";
+
+#[derive(Debug, thiserror::Error)]
+pub enum DataError {
+    #[error("cannot write to {}: {cause}; make it writable for this user, or choose another folder with --data", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("cannot write to {}: the disk is full; free some space", .0.display())]
+    Full(PathBuf),
+    #[error("cannot read {}: {cause}; is this the server's data folder, and its user?", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{} is damaged: {cause}; restore it from a backup, or delete it to start that afresh", path.display())]
+    Damaged { path: PathBuf, cause: String },
+    #[error("another server is using {}: stop it, or choose another folder with --data", .0.display())]
+    InUse(PathBuf),
+    #[error("{} was written by a later release of Skulk: update this one", .0.display())]
+    TooNew(PathBuf),
+}
+
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DataError {
+    move |cause| match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => DataError::Full(path.to_owned()),
+        _ => DataError::Unwritable { path: path.to_owned(), cause },
+    }
+}
+
+/// Replaces a file whole or not at all. Only its owner can read it.
+pub fn replace(path: &Path, text: &str) -> io::Result<File> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    Ok(draft.persist(path)?)
+}
+
+pub struct Secrets {
+    pub certificate: Certificate,
+    pub code: JoinCode,
+    pub token: String,
+    pub bans: Bans,
+}
+
+impl Secrets {
+    /// For a server that keeps none.
+    pub fn fresh() -> Self {
+        let certificate = Certificate::from_pem(&Certificate::generate_pem()).expect("a new certificate can be read");
+        Self { certificate, code: JoinCode::random(), token: random_token(), bans: Bans::default() }
+    }
+}
+
+fn random_token() -> String {
+    format!("{:032x}", u128::from_le_bytes(skulk_net::random()))
+}
+
+pub struct DataFolder {
+    path: PathBuf,
+    /// A server holds it for as long as it runs.
+    _lock: Option<File>,
+}
+
+impl DataFolder {
+    /// For reading, beside the server that runs on it.
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), _lock: None }
+    }
+
+    /// For a server, which makes whatever is missing.
+    pub fn claim(path: &Path) -> Result<(Self, Secrets), DataError> {
+        fs::create_dir_all(path).map_err(unwritable(path))?;
+        let lock = File::create(path.join(LOCK)).map_err(unwritable(path))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => DataError::InUse(path.to_owned()),
+            TryLockError::Error(cause) => unwritable(path)(cause),
+        })?;
+        let folder = Self { path: path.to_owned(), _lock: Some(lock) };
+        folder.provide(FORMAT_FILE, || format!("{FORMAT}\n"))?;
+        if folder.read(FORMAT_FILE, str::parse::<u32>)? > FORMAT {
+            return Err(DataError::TooNew(folder.path));
+        }
+        folder.provide(CERTIFICATE, Certificate::generate_pem)?;
+        folder.provide(JOIN_CODE, || format!("{}\n", JoinCode::random()))?;
+        folder.provide(ADMIN_TOKEN, || random_token() + "\n")?;
+        folder.provide(BANS, || Bans::default().to_toml())?;
+        let (certificate, token) = (folder.certificate()?, folder.token()?);
+        let secrets = Secrets {
+            certificate,
+            token,
+            code: folder.read(JOIN_CODE, str::parse)?,
+            bans: folder.read(BANS, |text| toml::from_str(text))?,
+        };
+        Ok((folder, secrets))
+    }
+
+    pub fn certificate(&self) -> Result<Certificate, DataError> {
+        self.read(CERTIFICATE, Certificate::from_pem)
+    }
+
+    pub fn token(&self) -> Result<String, DataError> {
+        self.read(ADMIN_TOKEN, |text| if text.is_empty() { Err("it is empty") } else { Ok(text.to_owned()) })
+    }
+
+    /// Where the server that last ran here listened.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.read(ADDRESS, str::parse).ok()
+    }
+
+    pub fn save_address(&self, address: SocketAddr) -> Result<(), DataError> {
+        if self.address() == Some(address) { Ok(()) } else { self.write(ADDRESS, &format!("{address}\n")) }
+    }
+
+    pub fn save_code(&self, code: &JoinCode) -> Result<(), DataError> {
+        self.write(JOIN_CODE, &format!("{code}\n"))
+    }
+
+    pub fn save_bans(&self, bans: &Bans) -> Result<(), DataError> {
+        self.write(BANS, &bans.to_toml())
+    }
+
+    fn provide(&self, name: &str, make: impl FnOnce() -> String) -> Result<(), DataError> {
+        if self.path.join(name).exists() { Ok(()) } else { self.write(name, &make()) }
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<(), DataError> {
+        replace(&self.path.join(name), text).and_then(|file| file.sync_all()).map_err(unwritable(&self.path))
+    }
+
+    fn read<T, E: Display>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, DataError> {
+        let path = self.path.join(name);
+        let text = fs::read_to_string(&path).map_err(|cause| DataError::Unreadable { path: path.clone(), cause })?;
+        let parsed = parse(text.trim_start_matches('\u{feff}').trim());
+        parsed.map_err(|cause| DataError::Damaged { path, cause: cause.to_string().trim().to_owned() })
+    }
+}

@@ -1,0 +1,120 @@
+//! Figures for Prometheus. No label holds anything that a player chose.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+use skulk_net::Refusal;
+use skulk_shared::{Outcome, Ticks};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+
+use super::Host;
+use super::status::Status;
+
+const SCRAPE_TIME: Duration = Duration::from_secs(5);
+const SCRAPERS: usize = 16;
+const LONGEST_REQUEST: u64 = 8 << 10;
+
+type Labelled = Family<[(&'static str, String); 1], Counter>;
+
+pub struct Metrics {
+    ticks: Counter,
+    late_ticks: Counter,
+    tick_seconds: Histogram,
+    snapshots: Counter,
+    snapshot_bytes: Counter,
+    matches: Labelled,
+    refusals: Labelled,
+    failed_rooms: Counter,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let (ticks, late_ticks, snapshots, snapshot_bytes, matches, refusals, failed_rooms) = Default::default();
+        let tick_seconds = Histogram::new(exponential_buckets(8e-6, 2.0, 13));
+        Self { ticks, late_ticks, tick_seconds, snapshots, snapshot_bytes, matches, refusals, failed_rooms }
+    }
+}
+
+impl Metrics {
+    pub fn ticked(&self, ticks: Ticks, took: Duration, late: bool) {
+        if ticks > Ticks::ZERO {
+            self.ticks.inc_by(ticks.0.into());
+            self.late_ticks.inc_by(if late { ticks.0.into() } else { 0 });
+            self.tick_seconds.observe((took / ticks.0).as_secs_f64());
+        }
+    }
+
+    /// All the ticks so far, and those of them that were late.
+    pub fn tick_counts(&self) -> (u64, u64) {
+        (self.ticks.get(), self.late_ticks.get())
+    }
+
+    pub fn sent(&self, snapshot_bytes: usize) {
+        self.snapshots.inc();
+        self.snapshot_bytes.inc_by(snapshot_bytes as u64);
+    }
+
+    pub fn ended(&self, outcome: Outcome) {
+        self.matches.get_or_create(&[("outcome", outcome.to_string())]).inc();
+    }
+
+    pub fn refused(&self, refusal: Refusal) {
+        self.refusals.get_or_create(&[("reason", <&str>::from(refusal).to_owned())]).inc();
+    }
+
+    pub fn room_failed(&self) {
+        self.failed_rooms.inc();
+    }
+
+    fn text(&self, status: &Status) -> String {
+        let mut registry = Registry::with_prefix("skulk");
+        let mut gauge = |name, help, value: usize| {
+            let gauge = Gauge::<i64>::default();
+            gauge.set(value as i64);
+            registry.register(name, help, gauge);
+        };
+        gauge("alive", "Whether the tick loop and every room answer", status.alive.into());
+        gauge("recording", "Whether the disk has room for replays", status.recording.into());
+        gauge("rooms", "Open rooms", status.rooms);
+        gauge("players", "Connected players", status.players);
+        gauge("spectators", "Connected spectators", status.spectators);
+        registry.register("ticks", "Ticks run, in all rooms", self.ticks.clone());
+        registry.register("late_ticks", "Ticks that ended after the next were due", self.late_ticks.clone());
+        registry.register("tick_seconds", "The time of one room's tick", self.tick_seconds.clone());
+        registry.register("snapshots", "Snapshots sent", self.snapshots.clone());
+        registry.register("snapshot_bytes", "Their size", self.snapshot_bytes.clone());
+        registry.register("matches", "Matches that ended", self.matches.clone());
+        registry.register("refusals", "Connections turned away or cut off", self.refusals.clone());
+        registry.register("failed_rooms", "Rooms closed by a fault in the server", self.failed_rooms.clone());
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string takes any text");
+        text
+    }
+}
+
+/// Answers any HTTP request with the figures.
+pub async fn serve(host: Arc<Host>, listener: TcpListener) {
+    let scrapers = Arc::new(Semaphore::new(SCRAPERS));
+    while let Ok(turn) = scrapers.clone().acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else { continue };
+        let answer = tokio::time::timeout(SCRAPE_TIME, answer(host.clone(), stream));
+        tokio::spawn(async move { (answer.await, turn) });
+    }
+}
+
+async fn answer(host: Arc<Host>, mut stream: TcpStream) -> std::io::Result<()> {
+    let mut request = BufReader::new((&mut stream).take(LONGEST_REQUEST)).lines();
+    while request.next_line().await?.is_some_and(|line| !line.is_empty()) {}
+    let text = host.metrics.text(&host.status().await);
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let head =
+        format!("HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", text.len());
+    stream.write_all(format!("{head}\r\n\r\n{text}").as_bytes()).await
+}

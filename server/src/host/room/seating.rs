@@ -1,0 +1,42 @@
+//! What is kept beside an unfinished replay, so that its players get their own thieves back after a restart.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use skulk_net::{Name, Player};
+use skulk_shared::ThiefId;
+
+/// Names a match and its replay file. It outlives a restart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MatchId(pub String);
+
+impl MatchId {
+    /// Ids sort by when their matches began.
+    pub fn new(began: jiff::Timestamp) -> Self {
+        Self(format!("{}-{:08x}", began.strftime("%Y%m%d-%H%M%S"), u32::from_le_bytes(skulk_net::random())))
+    }
+}
+
+impl fmt::Display for MatchId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seating {
+    pub room: Name,
+    pub level: String,
+    /// A server has set out to resume the match, and has not come back from it.
+    pub tried: bool,
+    pub seats: Vec<Seat>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    pub name: Name,
+    /// A bot is nobody.
+    pub player: Option<Player>,
+    /// A spectator has none.
+    pub thief: Option<ThiefId>,
+}

@@ -1,0 +1,258 @@
+//! The server's rooms. Each is a task on the tick threads, which carries out what its [`Room`] puts out.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use skulk_net::{Name, Refusal};
+use skulk_shared::Seed;
+use tokio::sync::{mpsc, oneshot};
+
+use super::room::{BEAT, Guest, MatchId, Output, PeerId, Post, Room, Seating, Summary};
+use super::{Host, Mode};
+use crate::game::Game;
+
+/// A room that takes longer than this to answer is hung.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+
+/// The room's end of a connection. Datagrams wait here for the next beat, and wake nobody.
+pub struct Wires {
+    pub posts: mpsc::Sender<Post>,
+    pub datagrams: mpsc::Receiver<Bytes>,
+}
+
+enum Command {
+    Enter(Guest, Wires),
+    Run(Box<dyn FnOnce(&mut Room, Instant) + Send>),
+    Close(oneshot::Sender<()>),
+}
+
+#[derive(Clone)]
+pub struct Door(mpsc::UnboundedSender<Command>);
+
+impl Door {
+    /// Runs on the room's task. If the room is gone, it does not.
+    pub fn run(&self, errand: impl FnOnce(&mut Room, Instant) + Send + 'static) {
+        _ = self.0.send(Command::Run(Box::new(errand)));
+    }
+
+    /// The question is put at once. The answer is none if the room is gone or hung.
+    pub fn ask<T, F>(&self, question: F) -> impl Future<Output = Option<T>> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Room) -> T + Send + 'static,
+    {
+        let (answer, answered) = oneshot::channel();
+        self.run(move |room, _| _ = answer.send(question(room)));
+        let answered = tokio::time::timeout(ANSWER_TIME, answered);
+        async { answered.await.ok()?.ok() }
+    }
+}
+
+#[derive(Default)]
+pub struct Rooms(Mutex<BTreeMap<Name, Door>>);
+
+impl Rooms {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<Name, Door>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, name: &Name) -> Option<Door> {
+        self.lock().get(name).cloned()
+    }
+
+    pub fn all(&self) -> Vec<Door> {
+        self.lock().values().cloned().collect()
+    }
+
+    /// Of each room that answers, by name; and whether every room did.
+    pub async fn summaries(&self) -> (Vec<Summary>, bool) {
+        let asked: Vec<_> = self.all().into_iter().map(|door| (door.ask(|room| room.summary()), door)).collect();
+        let (mut summaries, mut all_answered) = (Vec::new(), true);
+        for (answer, door) in asked {
+            match answer.await {
+                Some(summary) => summaries.push(summary),
+                None => all_answered &= door.0.is_closed(),
+            }
+        }
+        (summaries, all_answered)
+    }
+
+    pub async fn close_all(&self) {
+        let close = |door: Door| {
+            let (done, closed) = oneshot::channel();
+            _ = door.0.send(Command::Close(done));
+            closed
+        };
+        for closed in self.all().into_iter().map(close).collect::<Vec<_>>() {
+            _ = closed.await;
+        }
+    }
+}
+
+impl Host {
+    /// Opens the room if it is not there.
+    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, wires: Wires) -> Result<Door, Refusal> {
+        let mut rooms = self.rooms.lock();
+        if !rooms.contains_key(&name) && rooms.len() >= self.settings.max_rooms {
+            return Err(Refusal::ServerFull);
+        }
+        let door =
+            rooms.entry(name.clone()).or_insert_with(|| self.open(&name, Room::new(name.clone(), self.charter())));
+        _ = door.0.send(Command::Enter(guest, wires));
+        Ok(door.clone())
+    }
+
+    /// Opens a room for a match that a restart cut off. Its players can come in while it is simulated again.
+    pub fn resume(self: &Arc<Self>, id: MatchId, seating: Seating) {
+        let mut rooms = self.rooms.lock();
+        if rooms.contains_key(&seating.room) {
+            return self.archive.close(id);
+        }
+        let door =
+            self.open(&seating.room, Room::resuming(Instant::now(), id.clone(), seating.clone(), self.charter()));
+        rooms.insert(seating.room.clone(), door.clone());
+        self.prepare(door, move |host| {
+            let game = host.archive.resume(&id, &seating).map_err(|why| {
+                tracing::warn!(room = %seating.room, r#match = %id, "it cannot be resumed: {why}");
+                "The server restarted, and could not resume the match.".to_owned()
+            })?;
+            tracing::info!(room = %seating.room, r#match = %id, tick = game.sim().tick().0, "resumed, and waiting for its players");
+            Ok((id, game))
+        });
+    }
+
+    fn open(self: &Arc<Self>, name: &Name, room: Room) -> Door {
+        let (door, commands) = mpsc::unbounded_channel();
+        let (host, name, door) = (self.clone(), name.clone(), Door(door));
+        let keeper = Keeper { host, name, door: door.clone(), commands, peers: HashMap::new(), unfinished: None };
+        self.ticks.spawn(keeper.run(room));
+        door
+    }
+
+    /// Makes a match on a thread that may block, and hands it to its room.
+    fn prepare(
+        self: &Arc<Self>,
+        door: Door,
+        make: impl FnOnce(&Self) -> Result<(MatchId, Game), String> + Send + 'static,
+    ) {
+        let host = self.clone();
+        let making = self.ticks.spawn_blocking(move || make(&host));
+        self.ticks.spawn(async move {
+            let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
+            door.run(|room, now| room.begin(now, made));
+        });
+    }
+
+    fn new_match(&self, name: &str) -> Result<(MatchId, Game), String> {
+        let level = self.catalogue.load(name).ok_or_else(|| format!("The server no longer has the level {name}."))?;
+        let level = level.map_err(|error| {
+            tracing::warn!(
+                level = name,
+                line = error.line(),
+                "it cannot be played: {}",
+                skulk_net::printable(error.cause())
+            );
+            format!("The level {name} cannot be played: {}", error.cause())
+        })?;
+        let (seed, now) = (Seed(u64::from_le_bytes(skulk_net::random()) >> 11), jiff::Timestamp::now());
+        Ok((MatchId::new(now), Game::recorded(level.into(), seed, Some(now))))
+    }
+}
+
+struct Keeper {
+    host: Arc<Host>,
+    name: Name,
+    door: Door,
+    commands: mpsc::UnboundedReceiver<Command>,
+    peers: HashMap<PeerId, Wires>,
+    /// The match whose replay is open.
+    unfinished: Option<MatchId>,
+}
+
+impl Keeper {
+    async fn run(mut self, mut room: Room) {
+        let mut outputs = Vec::new();
+        loop {
+            let due = room.wake_at();
+            let command = match due {
+                Some(due) => tokio::time::timeout_at(due.into(), self.commands.recv()).await.ok().flatten(),
+                None => self.commands.recv().await,
+            };
+            let now = Instant::now();
+            match command {
+                Some(Command::Enter(guest, wires)) => {
+                    self.peers.insert(guest.peer, wires);
+                    room.enter(now, guest);
+                }
+                Some(Command::Run(errand)) => errand(&mut room, now),
+                Some(Command::Close(done)) => {
+                    room.close(self.host.settings.mode == Mode::Dedicated)
+                        .into_iter()
+                        .for_each(|output| self.carry_out(output));
+                    self.unfinished = None;
+                    _ = done.send(());
+                    return;
+                }
+                None => {}
+            }
+            self.peers.retain(|peer, wires| {
+                std::iter::from_fn(|| wires.datagrams.try_recv().ok())
+                    .for_each(|datagram| room.receive_datagram(*peer, &datagram));
+                !wires.posts.is_closed()
+            });
+
+            let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
+            let before = tick(&room);
+            outputs.extend(room.advance(now));
+            outputs.drain(..).for_each(|output| self.carry_out(output));
+            if let Some((ticks, due)) = tick(&room).zip(before).map(|(after, before)| after - before).zip(due) {
+                self.host.metrics.ticked(ticks, now.elapsed(), due.elapsed() > BEAT);
+            }
+            if room.is_idle() && self.lock_up() {
+                return;
+            }
+            // A room that is behind its clock never waits, and must not keep the thread from the others.
+            tokio::task::coop::consume_budget().await;
+        }
+    }
+
+    fn carry_out(&mut self, output: Output) {
+        match output {
+            Output::Post(peer, post) => {
+                // Its connection ends when its wires are dropped.
+                if self.peers.get(&peer).is_some_and(|wires| wires.posts.try_send(post).is_err()) {
+                    self.peers.remove(&peer);
+                }
+            }
+            Output::Load(level) => self.host.prepare(self.door.clone(), move |host| host.new_match(&level)),
+            Output::Record(id, record) => {
+                self.unfinished = Some(id.clone());
+                self.host.archive.record(id, record);
+            }
+            Output::Ended(outcome) => {
+                self.unfinished = None;
+                self.host.metrics.ended(outcome);
+            }
+        }
+    }
+
+    /// Takes the room off the list, unless someone is at its door.
+    fn lock_up(&mut self) -> bool {
+        let mut rooms = self.host.rooms.lock();
+        self.commands.is_empty() && rooms.remove(&self.name).is_some()
+    }
+}
+
+/// After a panic, the room's name is free again and its replay is closed. Its players dial again into a new lobby.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            tracing::error!(room = %self.name, "the room failed, and was closed");
+            self.host.metrics.room_failed();
+            self.host.rooms.lock().remove(&self.name);
+            self.unfinished.take().into_iter().for_each(|id| self.host.archive.close(id));
+        }
+    }
+}
