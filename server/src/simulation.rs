@@ -42,6 +42,7 @@ pub struct Simulation {
     level: Arc<Level>,
     seed: Seed,
     length: Ticks,
+    scripted: usize,
     bots: usize,
     style: Style,
     inputs_ending: Option<Ending>,
@@ -73,13 +74,15 @@ impl Simulation {
         };
         let is_plain = scenario.steps.is_empty() && scenario.expectations.is_empty() && inputs_ending.is_none();
         let bots = options.bots.unwrap_or(is_plain.into());
-        let thieves = scenario.scripted_thieves().saturating_add(bots);
+        // With no script and no bots, one thief stands on the spawn.
+        let scripted = scenario.scripted_thieves().max(usize::from(!is_plain && bots == 0 && inputs_ending.is_none()));
+        let thieves = scripted.saturating_add(bots);
         if thieves > limits::THIEVES {
             return Err(Error::TooManyThieves(thieves));
         }
         let seed = options.seed.or(scenario.seed).unwrap_or(seed);
         let length = options.length.or(scenario.length).unwrap_or(length);
-        Ok(Self { scenario, level, seed, length, bots, style: options.style, inputs_ending })
+        Ok(Self { scenario, level, seed, length, scripted, bots, style: options.style, inputs_ending })
     }
 
     pub fn level(&self) -> &Arc<Level> {
@@ -143,9 +146,9 @@ struct Hands {
 
 impl Hands {
     fn new(simulation: &Simulation, seed: Seed) -> Result<Self, Error> {
-        let Simulation { scenario, bots, style, .. } = simulation;
+        let Simulation { scenario, scripted, bots, style, .. } = simulation;
         let mut seats = (0..).map(ThiefId);
-        let scripted = seats.by_ref().take(scenario.scripted_thieves());
+        let scripted = seats.by_ref().take(*scripted);
         let scripts = scripted.map(|thief| (thief, Script::new(thief, &scenario.steps))).collect();
         let bots = seats.take(*bots).map(|thief| (thief, Bot::new(*style, thief, seed))).collect();
         let recording = match &scenario.stage {
