@@ -7,7 +7,8 @@ mod style;
 
 use bevy::prelude::*;
 
-pub use stage::{Cut, Focus, Happened, Own, Stage};
+pub use skulk_scene::Own;
+pub use stage::{Cut, Focus, Happened, Stage};
 pub use style::{Fonts, palette};
 
 /// The systems in `Update` that draw the [`Stage`].

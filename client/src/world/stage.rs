@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use skulk_shared::{Angle, Event, Gait, Known, NpcId, ThiefId, Tick, View};
+use skulk_scene::Own;
+use skulk_shared::{Event, Known, NpcId, ThiefId, Tick, View};
 
 /// The match on screen. The world is drawn while this exists: fill it each frame, before [`super::Drawing`].
 ///
@@ -37,16 +38,6 @@ pub struct Stage {
     pub throw: Option<Vec2>,
     /// An NPC to mark.
     pub selected: Option<NpcId>,
-}
-
-/// The player's thief as predicted for this very frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Own {
-    pub id: ThiefId,
-    pub at: Vec2,
-    pub aim: Angle,
-    /// None while standing still.
-    pub gait: Option<Gait>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

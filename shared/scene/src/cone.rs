@@ -1,0 +1,68 @@
+//! Cones of sight. A cone covers a place exactly when the NPC would see a thief there, in the light that is there.
+
+use glam::Vec2;
+use skulk_shared::{Barrier, Fraction, Map, NpcView, Rooms, Species, State};
+
+use crate::plane::{ramp, tile_at};
+use crate::sight::{Gaze, Smoke};
+use crate::{Colour, Placed, palette};
+
+#[derive(Clone, Debug)]
+pub struct Cone {
+    pub eye: Vec2,
+    /// The direction of its middle.
+    pub along: Vec2,
+    /// The turn from there to either side.
+    pub spread: f32,
+    /// Where its rays end in full light, from one side to the other.
+    pub rim: Vec<Vec2>,
+    /// How far it reaches in full darkness, and in full light.
+    pub range: [f32; 2],
+    /// The share of its range that suspicion has filled.
+    pub meter: f32,
+    pub colour: Colour,
+}
+
+impl Cone {
+    /// None while the NPC is not looking.
+    pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke) -> Option<Self> {
+        let view = &npc.view;
+        let range = |light| map.tuning().sight_range(view.view, light).to_f32();
+        let (range, meter, colour) = match (view.species, view.state) {
+            (Species::Inspector, State::Inspect) => ([view.view.to_f32(); 2], 0.0, palette::EVIDENCE),
+            (Species::Inspector, _) => return None,
+            (_, state) => ([Fraction::ZERO, Fraction::ONE].map(range), view.meter.to_f32(), palette::state(state)),
+        };
+        let spread = f32::from(view.fov).to_radians() / 2.0;
+        let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1] };
+        let rim = match rooms.at(tile_at(npc.at)).filter(|_| view.confined) {
+            Some(room) => gaze.rim_within(rooms[room].bounds, smoke, |tile| {
+                map.blocks(Barrier::Sight, tile) || rooms.at(tile) != Some(room)
+            }),
+            None => gaze.rim(map, smoke),
+        };
+        Some(Self { eye: npc.at, along: Vec2::from_angle(npc.facing), spread, rim, range, meter, colour })
+    }
+
+    /// A place as the eye has it: how far ahead, and how far to the right.
+    pub fn offset(&self, place: Vec2) -> Vec2 {
+        Vec2::new(self.along.dot(place - self.eye), self.along.perp_dot(place - self.eye))
+    }
+
+    /// The line of its right side, `[a, b, c]`: an offset is `a * x + b * |y| + c` inside it. A full circle has none.
+    pub fn side(&self) -> [f32; 3] {
+        if self.spread > 3.1 { [0.0, 0.0, 1.0] } else { [self.spread.sin(), -self.spread.cos(), 0.0] }
+    }
+
+    /// How opaque it is at a place within its rim. The window's shader does the same sums.
+    pub fn opacity(&self, place: Vec2, light: f32) -> f32 {
+        let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
+        let (distance, range) = (offset.length(), dark + (lit - dark) * light);
+        let depth = (range - distance).min(a * offset.x + b * offset.y.abs() + c);
+        let edge = 1.0 - ramp(depth, 0.04, 0.1);
+        let stripe = ramp(((distance * 2.5).fract() - 0.5).abs(), 0.2, 0.3);
+        let filled = ramp(self.meter * range - distance, 0.0, 0.05) * (0.14 + 0.1 * stripe);
+        let body = 0.1 + 0.14 * (1.0 - distance / lit) + 0.3 * edge + filled;
+        body * ramp(depth, 0.0, 0.03) * (0.4 + 0.6 * light) * self.colour.alpha
+    }
+}

@@ -1,0 +1,262 @@
+//! What events leave on screen for a moment. Each effect is drawn from its age alone, so it pauses with the picture.
+
+use std::collections::VecDeque;
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use skulk_shared::paths::Flood;
+use skulk_shared::{Barrier, Deed, Event, Known, Map, Metres, NpcId, Point, Sound, Terrain, ThiefId, Tile};
+
+use crate::cast::Cast;
+use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
+use crate::pen::Pen;
+use crate::plane::{burst, centre, place, ramp, roll, tile_at};
+use crate::signs::{Icon, Signs};
+use crate::{Colour, figures};
+
+/// Past this many, the oldest effect gives way.
+const MOST: usize = 192;
+const MASONRY: Colour = Colour::hex(0xc0603f);
+const METAL: Colour = Colour::hex(0x8f9bb0);
+
+enum Kind {
+    /// A wave that passes over just the tiles where a noise is heard.
+    Wave {
+        range: f32,
+        heard: Box<Flood>,
+        colour: Colour,
+    },
+    /// A sound with no thief to its name.
+    Echo(Icon, Colour),
+    Debris {
+        colour: Colour,
+        pieces: i32,
+        reach: f32,
+    },
+    Flash(Colour),
+    Slash {
+        facing: f32,
+    },
+    /// An inspector's ray.
+    Ray {
+        to: Vec2,
+        colour: Colour,
+    },
+    /// From an NPC to what caught its attention.
+    Thread {
+        to: Vec2,
+        colour: Colour,
+    },
+    Ping(ThiefId),
+    Shout(&'static str, Colour),
+}
+
+impl Kind {
+    /// In seconds.
+    fn life(&self) -> f32 {
+        match self {
+            Self::Wave { range, .. } => 0.45 + range * 0.04,
+            Self::Flash(_) | Self::Slash { .. } => 0.25,
+            Self::Echo(..) | Self::Ray { .. } | Self::Thread { .. } => 0.9,
+            Self::Debris { .. } | Self::Shout(..) => 1.5,
+            Self::Ping(_) => 4.0,
+        }
+    }
+}
+
+struct Effect {
+    kind: Kind,
+    at: Vec2,
+    born: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Effects(VecDeque<Effect>);
+
+impl Effects {
+    pub fn expire(&mut self, now: f32) {
+        self.0.retain(|effect| now < effect.born + effect.kind.life());
+    }
+
+    /// Starts what an event calls for, among the actors of the cast, where it is `wanted` within some reach.
+    pub fn start(
+        &mut self,
+        event: &Event,
+        known: &Known,
+        cast: &Cast,
+        born: f32,
+        wanted: impl Fn(Vec2, f32) -> bool,
+    ) -> Option<()> {
+        let npc = |id: NpcId| cast.npcs.get(&id).map(|npc| npc.role);
+        let thief = |id: ThiefId| cast.thieves.get(&id).map(|role| role.at);
+        let cell = |tile: Tile, of: Option<NpcId>| match of {
+            Some(id) => Some((npc(id)?.at + figures::cell_offset(known.hulls.get(&id)?, tile), METAL)),
+            None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { MASONRY })),
+        };
+        let mut add = |at: Vec2, kind: Kind| {
+            if self.0.len() == MOST {
+                self.0.pop_front();
+            }
+            self.0.push_back(Effect { kind, at, born });
+        };
+        match *event {
+            Event::Noise { sound, at, range, thief } if wanted(place(at), range.to_f32() + 1.0) => {
+                let colour = if sound == Sound::Howl { DANGER } else { PAPER };
+                if range > Metres::ZERO {
+                    add(place(at), Kind::Wave { range: range.to_f32(), heard: earshot(&known.map, at, range), colour });
+                }
+                match sound {
+                    Sound::Shot | Sound::Impact | Sound::Coin => add(place(at), Kind::Flash(GOLD)),
+                    Sound::Patrol => add(place(at), Kind::Echo(Icon::Footprints, AMBER)),
+                    Sound::Howl | Sound::Door | Sound::Glass if thief.is_none() => {
+                        add(place(at), Kind::Echo(Icon::Sound, colour))
+                    }
+                    _ => {}
+                }
+            }
+            Event::TileDamaged { tile, npc, .. } => {
+                let (at, colour) = cell(tile, npc)?;
+                add(at, Kind::Debris { colour, pieces: if npc.is_some() { 1 } else { 4 }, reach: 1.1 });
+            }
+            Event::TileDestroyed { tile, npc } => {
+                let (at, colour) = cell(tile, npc)?;
+                add(at, Kind::Debris { colour, pieces: if npc.is_some() { 3 } else { 16 }, reach: 1.9 });
+            }
+            Event::ConstructDefeated { npc: id } => {
+                add(npc(id)?.at, Kind::Debris { colour: AMBER, pieces: 60, reach: 5.0 });
+                add(npc(id)?.at, Kind::Shout("Scrapped!", SAFE));
+            }
+            Event::Swung { npc: id } => add(npc(id)?.at, Kind::Slash { facing: npc(id)?.body }),
+            Event::ThiefHit { thief: id, .. } => add(thief(id)?, Kind::Flash(DANGER)),
+            Event::NpcShot { npc: id, .. } => add(npc(id)?.at, Kind::Flash(PAPER)),
+            Event::NpcDowned { npc: id, .. } => add(npc(id)?.at, Kind::Debris { colour: GOLD, pieces: 6, reach: 1.0 }),
+            Event::Heard { npc: id, at, .. } => add(npc(id)?.at, Kind::Thread { to: place(at), colour: GOLD }),
+            Event::EvidenceNoticed { npc: id, at, .. } => {
+                add(npc(id)?.at, Kind::Thread { to: place(at), colour: EVIDENCE })
+            }
+            Event::Howled { npc: id, ref heard_by, .. } => {
+                for listener in heard_by.iter().filter_map(|id| npc(*id)) {
+                    add(npc(id)?.at, Kind::Thread { to: listener.at, colour: DANGER });
+                }
+            }
+            Event::InspectorLooked { npc: id, at } => add(npc(id)?.at, Kind::Ray { to: place(at), colour: EVIDENCE }),
+            Event::EvidenceSpotted { npc: id, at, .. } => {
+                add(place(at), Kind::Shout("Spotted!", DANGER));
+                add(npc(id)?.at, Kind::Ray { to: place(at), colour: DANGER });
+            }
+            Event::Pinged { thief, at } => add(place(at), Kind::Ping(thief)),
+            Event::LostGoal { thief: id, .. } => add(thief(id)?, Kind::Shout("Shaken off!", SAFE)),
+            Event::Revived { thief: id, .. } => add(thief(id)?, Kind::Flash(SAFE)),
+            Event::Used { deed: Deed::TakeLoot | Deed::TakeKey, at, .. } => {
+                add(place(at), Kind::Flash(GOLD));
+                add(place(at), Kind::Debris { colour: GOLD, pieces: 10, reach: 1.2 });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    pub fn draw(&self, signs: &mut Signs, now: f32) {
+        for effect in &self.0 {
+            let share = ramp(now - effect.born, 0.0, effect.kind.life());
+            match effect.kind {
+                Kind::Ping(thief) => {
+                    signs.ping(effect.at, palette::thief(thief), now - effect.born, ramp(share, 1.0, 0.9))
+                }
+                Kind::Shout(text, colour) => {
+                    let above = Vec2::new(0.0, -0.9 - 0.7 * burst(share));
+                    signs.caption(effect.at, above, text, colour.fade(ramp(share, 1.0, 0.75)));
+                }
+                _ => effect.draw(&mut signs.pen().at(effect.at), share),
+            }
+        }
+    }
+}
+
+impl Effect {
+    /// `share` of its life is gone.
+    fn draw(&self, pen: &mut Pen, share: f32) {
+        let left = 1.0 - share;
+        match self.kind {
+            Kind::Wave { range, ref heard, colour } => {
+                let colour = colour.fade(ramp(share, 1.0, 0.55) * (0.25 + range * 0.035).min(0.7));
+                let radius = range * burst(share * 1.25);
+                let reaches = |offset: Vec2| heard.cost(tile_at(self.at + offset)).is_some();
+                wave(pen, radius, 0.03 + 0.005 * range, colour, reaches);
+                if range > 4.0 {
+                    wave(pen, radius * (0.7 + 0.25 * share), 0.03, colour.fade(0.5), reaches);
+                }
+            }
+            Kind::Echo(icon, colour) => {
+                icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));
+                pen.dashed_ring(0.4 + 0.5 * burst(share), 8, 0.035, colour.fade(left * 0.6));
+            }
+            Kind::Debris { colour, pieces, reach } => {
+                let seed = tile_at(self.at * 16.0 + self.born * 60.0);
+                if pieces > 10 {
+                    pen.glow(
+                        Vec2::ZERO,
+                        reach * (0.4 + 0.5 * burst(share)),
+                        colour.mix(PAPER, 0.5).fade(0.5 * left * left),
+                    );
+                }
+                for piece in 0..pieces {
+                    let flight = burst(share * 2.5) * reach * (0.25 + 0.75 * roll(seed, piece));
+                    let at = Vec2::from_angle(roll(seed, -1 - piece) * TAU) * flight;
+                    let mut pen =
+                        pen.at(at).turned(flight * 7.0).scaled(0.6 + roll(seed, piece + 99)).faded(left * 3.0);
+                    pen.slab(
+                        Vec2::ZERO,
+                        (0.085, 0.05),
+                        0.01,
+                        colour.shade(0.8 + 0.4 * roll(seed, piece + 199)).inked(),
+                    );
+                }
+            }
+            Kind::Flash(colour) => {
+                pen.glow(Vec2::ZERO, 1.1, colour.fade(0.7 * left));
+                pen.here().turned(self.born * 40.0).scaled(0.4 + 0.4 * burst(share)).star(
+                    Vec2::ZERO,
+                    6,
+                    [1.0, 0.3 * left],
+                    PAPER.fade(left),
+                );
+            }
+            Kind::Slash { facing } => {
+                let head = facing + 1.0 - 2.0 * burst(share * 1.5);
+                for (radius, tail, width) in [(1.1, 1.0, 0.1), (0.9, 0.6, 0.05)] {
+                    pen.arc(radius, [head, tail], width, PAPER.fade(left));
+                }
+            }
+            Kind::Ray { to, colour } => {
+                pen.limb(Vec2::ZERO, to - self.at, 0.22 * left, colour.fade(0.4 * left));
+                pen.limb(Vec2::ZERO, to - self.at, 0.05, colour.mix(PAPER, 0.5).fade(left));
+                pen.star(to - self.at, 4, [0.45 * left, 0.1 * left], PAPER.fade(left * 2.0));
+            }
+            Kind::Thread { to, colour } => {
+                pen.dashes(Vec2::ZERO, (to - self.at) * burst(share * 3.0), 0.0, 0.05, colour.fade(left * 1.4));
+                pen.disc(to - self.at, 0.1, INK.mix(colour, 0.9).fade(left));
+            }
+            Kind::Ping(_) | Kind::Shout(..) => {}
+        }
+    }
+}
+
+/// The tiles that a noise reaches: round corners, and less far through a shut door.
+fn earshot(map: &Map, at: Point, range: Metres) -> Box<Flood> {
+    let mut flood = Box::<Flood>::default();
+    let toll = |tile| {
+        let muffle = if map.is_shut_door(tile) { map.tuning().door_muffle } else { Metres::ZERO };
+        (!map.blocks(Barrier::Way, tile)).then_some(muffle)
+    };
+    // A tile's centre may be out of range while the ring still crosses its near side.
+    flood.spread(map.plan().terrain.area(), at.tile(), range + Metres::ONE, toll);
+    flood
+}
+
+/// The parts of a ring that lie where it `reaches`.
+fn wave(pen: &mut Pen, radius: f32, width: f32, colour: Colour, reaches: impl Fn(Vec2) -> bool) {
+    let steps = (radius * 16.0).clamp(24.0, 200.0) as u32;
+    let ring: Vec<_> = (0..=steps).map(|step| Vec2::from_angle(TAU * step as f32 / steps as f32) * radius).collect();
+    ring.split(|offset| !reaches(*offset)).for_each(|arc| pen.line(arc.iter().copied(), width, colour));
+}

@@ -1,0 +1,96 @@
+//! The four layers of a frame, put together on the CPU as the window's shaders do it.
+
+use glam::{UVec2, Vec2, Vec3};
+use skulk_shared::Area;
+use tiny_skia::Pixmap;
+
+use crate::palette::{BLUEPRINT, CHALK};
+use crate::plane::{corner, overlap};
+use crate::raster::Canvas;
+use crate::veil::{bounds, cover};
+use crate::{Colour, Cone, Scene, Shown, Veil, Viewport};
+
+pub(super) fn develop(scene: &Scene, viewport: &Viewport) -> Pixmap {
+    let (frame, scale) = (scene.frame(), viewport.scale as f32);
+    let pixels = Pixels { top_left: (viewport.top_left() * scale).round(), size: viewport.size, scale };
+    let mut canvas = Canvas::new(pixels.top_left / scale, viewport.size, viewport.scale, BLUEPRINT);
+    ground(canvas.pixels.data_mut(), &pixels, scene, viewport);
+    for each in &frame.cones {
+        cone(canvas.pixels.data_mut(), &pixels, each, &frame.veil, viewport.tiles());
+    }
+
+    canvas.blend_light();
+    for shape in &frame.shapes {
+        let (tint, seen) = frame.veil.tint(shape.form.anchor());
+        let colour = match shape.shown {
+            Shown::Always => shape.colour,
+            Shown::Seen => {
+                let Vec3 { x: red, y: green, z: blue } = rgb(shape.colour) * tint.lerp(Vec3::ONE, Veil::SHEEN);
+                Colour { red, green, blue, ..shape.colour.fade(seen) }
+            }
+            Shown::Unseen => shape.colour.fade(1.0 - seen),
+        };
+        if colour.alpha > 0.0 {
+            canvas.draw(&shape.form, colour);
+        }
+    }
+    frame.labels.iter().for_each(|label| _ = canvas.write(label));
+    canvas.pixels
+}
+
+/// Where a picture's pixels lie on the plane.
+struct Pixels {
+    /// In pixels from the plane's origin.
+    top_left: Vec2,
+    size: UVec2,
+    scale: f32,
+}
+
+impl Pixels {
+    /// For each pixel over some tiles: its index in the picture, its index among the tiles' pixels, and its place.
+    fn over(&self, area: Area) -> impl Iterator<Item = (usize, usize, Vec2)> {
+        let first = (corner(area.min) * self.scale - self.top_left).as_ivec2();
+        let span = ((corner(area.max - area.min) + 1.0) * self.scale).as_ivec2();
+        let (from, to) = (first.max(glam::IVec2::ZERO), (first + span).min(self.size.as_ivec2()));
+        (from.y..to.y).flat_map(move |y| {
+            (from.x..to.x).map(move |x| {
+                let place = (self.top_left + Vec2::new(x as f32, y as f32) + 0.5) / self.scale;
+                ((y * self.size.x as i32 + x) as usize, ((y - first.y) * span.x + x - first.x) as usize, place)
+            })
+        })
+    }
+}
+
+fn ground(picture: &mut [u8], pixels: &Pixels, scene: &Scene, viewport: &Viewport) {
+    let sheet = scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale);
+    for (pixel, texel, place) in pixels.over(viewport.tiles()) {
+        let (tint, seen) = scene.frame().veil.tint(place);
+        let blueprint = rgb(BLUEPRINT).lerp(rgb(CHALK), f32::from(sheet.pixels[texel * 4 + 3]) / 255.0);
+        write(picture, pixel, blueprint.lerp((read(&sheet.pixels, texel) * tint).min(Vec3::ONE), seen));
+    }
+}
+
+fn cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, shown: Area) -> Option<()> {
+    let (area, scale) = (overlap(bounds(cone.eye, &cone.rim), shown), pixels.scale as i32);
+    let outline = [&[cone.eye], &cone.rim[..]].concat();
+    let mask = cover(&outline, corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
+    let colour = rgb(cone.colour) * rgb(cone.colour);
+    for (pixel, covered, place) in pixels.over(area).filter(|(_, covered, _)| mask.data()[*covered] > 0) {
+        let opacity = cone.opacity(place, veil.light(place)) * f32::from(mask.data()[covered]) / 255.0;
+        let under = read(picture, pixel);
+        write(picture, pixel, (under * under).lerp(colour, opacity).map(f32::sqrt));
+    }
+    Some(())
+}
+
+fn rgb(colour: Colour) -> Vec3 {
+    Vec3::new(colour.red, colour.green, colour.blue)
+}
+
+fn read(bytes: &[u8], pixel: usize) -> Vec3 {
+    Vec3::from_array(std::array::from_fn(|part| f32::from(bytes[pixel * 4 + part]))) / 255.0
+}
+
+fn write(bytes: &mut [u8], pixel: usize, colour: Vec3) {
+    bytes[pixel * 4..][..3].copy_from_slice(&(colour * 255.0 + 0.5).to_array().map(|part| part as u8));
+}

@@ -1,0 +1,50 @@
+//! A match, frame by frame.
+
+use std::collections::BTreeMap;
+
+use glam::UVec2;
+use skulk_shared::{Event, Known, ThiefId, Tick, View};
+
+use super::{Picture, viewport, whole};
+use crate::plane::corner;
+use crate::{Moment, Options, Scene, Viewport};
+
+/// A level that would get fewer pixels to a metre than this is shown in part, round the team.
+const COARSEST: u32 = 10;
+const CLOSE_UP: u32 = 20;
+
+pub struct Film {
+    pub names: BTreeMap<ThiefId, String>,
+    scene: Scene,
+    viewport: Viewport,
+}
+
+impl Film {
+    pub fn new(known: &Known, size: [u32; 2]) -> Self {
+        let whole = whole(known.map.plan(), size);
+        let close_up =
+            viewport(whole.centre, UVec2::from(size).clamp(UVec2::ONE, whole.size / whole.scale * CLOSE_UP), CLOSE_UP);
+        let viewport = if whole.scale >= COARSEST { whole } else { close_up };
+        Self { names: BTreeMap::new(), scene: Scene::new(&known.map), viewport }
+    }
+
+    /// Takes an event, to be shown from the next frame.
+    pub fn happen(&mut self, tick: Tick, event: &Event) {
+        self.scene.happen(tick, event);
+    }
+
+    /// The whole world. Every frame has the same size.
+    pub fn frame(&mut self, known: &Known, view: &View) -> Picture {
+        let moment = Moment::of(view);
+        let (half, far) = (self.viewport.half(), corner(known.map.plan().terrain.area().max) + 1.0);
+        // The camera stands still until the thief nears the edge, which keeps a GIF small.
+        if let Some(leader) =
+            moment.leader().filter(|leader| !self.viewport.shows(leader.at, -half.min_element() * 0.4))
+        {
+            self.viewport.centre = leader.at.min(far - half).max(half);
+        }
+        let options = Options { lifted: true, names: Some(&self.names), ..Options::default() };
+        self.scene.draw(known, &moment, &self.viewport, &options, 0.0);
+        Picture::of(&self.scene, &self.viewport)
+    }
+}

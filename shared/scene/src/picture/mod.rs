@@ -1,0 +1,146 @@
+//! Pictures of levels and matches, for files and previews. A `size` is the most pixels across and down.
+
+mod develop;
+mod film;
+mod gif;
+mod routes;
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use skulk_shared::{
+    Angle, Barrier, FloorPlan, Holder, Hull, Item, ItemId, Known, Level, Map, Metres, Motion, NpcId, NpcSpawn, NpcView,
+    Species, State, ThiefId, ThiefView, Tile, View,
+};
+use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
+
+use crate::palette::PAPER;
+use crate::plane::{centre, corner};
+use crate::{Moment, Options, Scene, Viewport, debug};
+pub use film::Film;
+pub use gif::Gif;
+pub use routes::Routes;
+
+/// The most pixels to a metre.
+const FINEST: u32 = 48;
+/// Signs are drawn as large as they would be at this many pixels to a metre, if not larger.
+const SIGN_SCALE: f32 = 32.0;
+
+/// Opaque pixels, in sRGB.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture(Pixmap);
+
+impl Picture {
+    /// The frame that a scene last drew, for the same viewport.
+    pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
+        Self(develop::develop(scene, viewport))
+    }
+
+    pub fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    /// Four bytes for each pixel, in reading order.
+    pub fn rgba(&self) -> &[u8] {
+        self.0.data()
+    }
+
+    pub fn png(&self) -> Vec<u8> {
+        self.0.encode_png().expect("a picture has pixels, and memory can be written")
+    }
+
+    /// Made smaller if need be: a level may have more tiles than the picture may have pixels.
+    fn within(self, size: [u32; 2]) -> Self {
+        let whole = UVec2::new(self.width(), self.height()).as_vec2();
+        let share = (UVec2::from(size).as_vec2() / whole).min_element();
+        let shrunk = (whole * share).as_uvec2().max(UVec2::ONE);
+        let Some(mut small) = Pixmap::new(shrunk.x, shrunk.y).filter(|_| share < 1.0) else { return self };
+        let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        let by = shrunk.as_vec2() / whole;
+        small.draw_pixmap(0, 0, self.0.as_ref(), &paint, Transform::from_scale(by.x, by.y), None);
+        Self(small)
+    }
+}
+
+/// The floor plan as a blueprint. It gives away nothing that a player would not know.
+pub fn plan(plan: &Arc<FloorPlan>, size: [u32; 2]) -> Picture {
+    let (known, viewport) = (Known::new(plan.clone()), whole(plan, size));
+    let mut scene = Scene::new(&known.map);
+    scene.draw(&known, &Moment::default(), &viewport, &Options::default(), 0.0);
+    Picture::of(&scene, &viewport).within(size)
+}
+
+/// A level as it starts, with its light, items, spawns, and each NPC's id, cone and route.
+pub fn level(level: &Level, size: [u32; 2]) -> Picture {
+    let (known, view) = opening(level);
+    let viewport = whole(&level.plan, size);
+    let mut scene = Scene::new(&known.map);
+    scene.draw(&known, &Moment::of(&view), &viewport, &Options { lifted: true, ..Options::default() }, 0.0);
+
+    let mut signs = scene.signs(viewport);
+    let line_size = viewport.sign_size.min(4.0);
+    for npc in &level.npcs {
+        let route: Vec<_> = npc.route.iter().copied().map(centre).filter(|_| npc.route.len() > 1).collect();
+        debug::route(&mut signs.pen(), &route, PAPER.fade(0.8), line_size);
+    }
+    if viewport.scale >= 12 {
+        for (id, npc) in level.npcs.iter().enumerate() {
+            let name = npc.name.as_ref().unwrap_or(&level.kinds[npc.kind.index()].name);
+            signs.caption(centre(npc.at), Vec2::new(0.0, 0.85), &format!("{id} {name}"), PAPER);
+        }
+    }
+    Picture::of(&scene, &viewport).within(size)
+}
+
+/// The whole of a floor plan, as large as fits.
+fn whole(plan: &FloorPlan, size: [u32; 2]) -> Viewport {
+    let tiles = corner(plan.terrain.area().max) + 1.0;
+    let scale = (UVec2::from(size) / tiles.as_uvec2()).min_element().clamp(1, FINEST);
+    viewport(tiles / 2.0, tiles.as_uvec2() * scale, scale)
+}
+
+fn viewport(centre: Vec2, size: UVec2, scale: u32) -> Viewport {
+    Viewport { centre, size, scale, sign_size: (SIGN_SCALE / scale as f32).max(1.0) }
+}
+
+/// A level's first moment, with every NPC just as its kind has it.
+fn opening(level: &Level) -> (Known, View) {
+    let mut known = Known::new(level.plan.clone());
+    let item = |&(kind, tile): &(_, Tile)| Item { kind, at: tile.centre(), holder: Holder::Floor };
+    known.items.extend((0..).map(ItemId).zip(level.items.iter().map(item)));
+    let hull = |(id, npc): (NpcId, &NpcSpawn)| Some((id, Hull::new(npc.body.clone()?, level.plan.tuning.cell_hp)));
+    known.hulls.extend((0..).map(NpcId).zip(&level.npcs).filter_map(hull));
+
+    let npc = |(id, npc): (NpcId, &NpcSpawn)| {
+        let kind = &level.kinds[npc.kind.index()];
+        NpcView {
+            id,
+            species: kind.species,
+            at: npc.at.centre(),
+            facing: npc.facing.unwrap_or_else(|| longest_way(&known.map, npc.at)),
+            state: if kind.species == Species::Inspector { State::Inspect } else { State::Patrol },
+            view: kind.traits.view,
+            fov: kind.traits.fov,
+            smell: kind.traits.smell,
+            confined: kind.traits.confined,
+            ..NpcView::default()
+        }
+    };
+    let thief = |(id, spawn): (u8, &Tile)| {
+        let motion = Motion { at: spawn.centre(), ..Motion::default() };
+        ThiefView { id: ThiefId(id), motion, ..ThiefView::default() }
+    };
+    let thieves = (0..=u8::MAX).zip(&level.spawns).map(thief).collect();
+    let npcs = (0..).map(NpcId).zip(&level.npcs).map(npc).collect();
+    (known, View { thieves, npcs, ..View::default() })
+}
+
+fn longest_way(map: &Map, from: Tile) -> Angle {
+    let length =
+        |side: &Tile| (1..Metres::ONE.0).take_while(|step| !map.blocks(Barrier::Sight, from + *side * *step)).count();
+    Tile::SIDES.into_iter().rev().max_by_key(length).map_or(Angle::EAST, |side| Angle::of(side.corner()))
+}

@@ -1,0 +1,137 @@
+//! What is in the world and can change: doors, lamps, missiles and smoke.
+
+use std::collections::BTreeMap;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::Vec2;
+use skulk_shared::{Cloud, Map, Missile, MissileKind, Terrain, Tile, TileState};
+
+use crate::palette::{AMBER, BLUEPRINT, CHALK, DANGER, GOLD, INK, PAPER};
+use crate::pen::Pen;
+use crate::plane::{burst, centre, place, ramp, roll};
+use crate::{Colour, Placed, Shown};
+
+/// How long a door takes to swing, in seconds.
+const SWING: f32 = 0.25;
+const BRASS: Colour = Colour::hex(0xb98a3e);
+
+/// Draws a thing in colour where it is seen, and in chalk where it is only remembered.
+pub(crate) fn veiled(pen: &mut Pen, chalk: Colour, draw: impl Fn(&mut Pen)) {
+    draw(&mut pen.here().shown(Shown::Unseen).chalk(chalk, BLUEPRINT));
+    draw(&mut pen.here().shown(Shown::Seen));
+}
+
+/// When each door last opened or shut, while it still swings.
+#[derive(Default)]
+pub(crate) struct Hinges(BTreeMap<Tile, f32>);
+
+impl Hinges {
+    pub fn push(&mut self, door: Tile, now: f32) {
+        self.0.retain(|_, pushed| now < *pushed + SWING);
+        self.0.insert(door, now);
+    }
+
+    fn openness(&self, map: &Map, door: Tile, now: f32) -> f32 {
+        let swung = self.0.get(&door).map_or(1.0, |pushed| burst((now - pushed) / SWING));
+        if map.is_shut_door(door) { 1.0 - swung } else { swung }
+    }
+}
+
+/// A door or a lamp, if the tile has one.
+pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now: f32) {
+    let chalk = CHALK.mix(BLUEPRINT, 0.3);
+    match map.terrain(tile) {
+        Terrain::Door | Terrain::LockedDoor => {
+            let in_wall = |step| i32::from(!map.terrain(tile + step).is_room());
+            let [east, south, west, north] = Tile::SIDES.map(in_wall);
+            let mut pen = pen.at(centre(tile));
+            let across = if east + west >= north + south { 0.0 } else { FRAC_PI_2 };
+            let (open, armoured) = (hinges.openness(map, tile, now), map.terrain(tile) == Terrain::LockedDoor);
+            veiled(&mut pen.here().turned(across), chalk, |pen| door(pen, open, armoured));
+            if map.is_locked(tile) {
+                veiled(&mut pen, GOLD, padlock);
+            }
+        }
+        Terrain::Lamp => {
+            let (mut pen, state) = (pen.at(centre(tile)), map.state(tile));
+            veiled(&mut pen, chalk, |pen| lamp(pen, state));
+            if state == TileState::Intact {
+                let mut pen = pen.shown(Shown::Seen);
+                pen.glow(Vec2::ZERO, 1.15, GOLD.mix(PAPER, 0.4).fade(0.5));
+                pen.glow(Vec2::ZERO, 0.3, PAPER);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Two leaves, hinged at either end of the x axis.
+fn door(pen: &mut Pen, open: f32, armoured: bool) {
+    let leaf = Colour::hex(if armoured { 0x7d8aa0 } else { 0xa9622f });
+    for side in [-1.0, 1.0] {
+        let mut pen = pen.at((0.45 * side, 0.0)).turned(open * FRAC_PI_2 * side);
+        let thickness = 0.13 - 0.07 * open;
+        pen.slab((-0.21 * side, 0.0), (0.23, thickness), 0.02, leaf.inked());
+        pen.slab((-0.18 * side, 0.0), (0.13, thickness * 0.45), 0.01, leaf.shade(1.25));
+        pen.disc((-0.37 * side, 0.0), 0.04, GOLD);
+    }
+}
+
+fn padlock(pen: &mut Pen) {
+    pen.at((0.0, -0.08)).arc(0.09, [TAU / 2.0 - 0.4, TAU / 2.0 + 0.8], 0.05, PAPER.inked());
+    pen.slab((0.0, 0.07), (0.15, 0.12), 0.04, GOLD.inked());
+    pen.limb((0.0, 0.03), (0.0, 0.11), 0.05, INK);
+}
+
+fn lamp(pen: &mut Pen, state: TileState) {
+    pen.star(Vec2::ZERO, 4, [0.36, 0.15], BRASS.inked());
+    match state {
+        TileState::Broken => pen.star(Vec2::ZERO, 5, [0.2, 0.08], CHALK.shade(0.6).inked()),
+        TileState::Off => pen.star(Vec2::ZERO, 4, [0.22, 0.22], CHALK.shade(0.5).inked()),
+        _ => pen.star(Vec2::ZERO, 4, [0.22, 0.22], GOLD.mix(PAPER, 0.5).inked()),
+    }
+    pen.disc(Vec2::ZERO, 0.07, if state == TileState::Intact { PAPER } else { INK }.inked());
+}
+
+pub(crate) fn missile(pen: &mut Pen, missile: &Placed<Missile>, now: f32) {
+    let mut pen = pen.at(missile.at).turned(missile.facing);
+    let mut streak =
+        |length: f32, width: f32, colour: Colour| pen.polygon([(0.0, -width), (0.0, width), (-length, 0.0)], colour);
+    match missile.view.kind {
+        MissileKind::Bolt => {
+            streak(1.3, 0.06, GOLD.fade(0.55));
+            pen.limb((-0.35, 0.0), Vec2::ZERO, 0.06, PAPER);
+        }
+        MissileKind::ConstructBolt => {
+            streak(1.2, 0.16, DANGER.fade(0.6));
+            pen.glow(Vec2::ZERO, 0.7, DANGER.fade(0.8));
+            pen.here().turned(now * 12.0).star(Vec2::ZERO, 6, [0.24, 0.13], AMBER.inked());
+            pen.disc(Vec2::ZERO, 0.09, PAPER);
+        }
+        MissileKind::Coin => {
+            streak(0.7, 0.05, GOLD.fade(0.35));
+            pen.oval(Vec2::ZERO, (0.03 + 0.08 * (now * 20.0).sin().abs(), 0.11), GOLD.inked());
+        }
+        MissileKind::SmokeBomb => {
+            streak(0.9, 0.1, PAPER.fade(0.3));
+            let mut bomb = pen.here().turned(now * 14.0);
+            bomb.slab(Vec2::ZERO, (0.15, 0.09), 0.05, CHALK.shade(0.6).inked());
+            bomb.star((0.19, 0.0), 4, [0.1, 0.03], GOLD);
+        }
+    }
+}
+
+/// `time` is the match's.
+pub(crate) fn smoke(pen: &mut Pen, cloud: &Cloud, map: &Map, time: f32) {
+    const PUFFS: i32 = 11;
+    const FUME: Colour = Colour::hex(0xa9a4c0);
+    let (radius, left) = (map.tuning().smoke_radius.to_f32(), cloud.until.to_f32() - time);
+    let spread = burst((map.tuning().smoke_time.to_f32() - left + 0.05) / 0.4);
+    let mut pen = pen.at(place(cloud.at)).scaled(radius * spread).faded(0.15 + 0.85 * ramp(left, 0.0, 1.0));
+    for puff in 0..PUFFS {
+        let mut pen = pen.here().turned(TAU * puff as f32 / PUFFS as f32 + time * 0.15);
+        let billow = 0.3 + 0.05 * (time * 1.7 + 9.0 * roll(cloud.at.tile(), puff)).sin();
+        pen.disc((1.02 - billow, 0.0), billow, FUME.shade(0.85 + 0.3 * roll(cloud.at.tile(), puff + PUFFS)).fade(0.42));
+    }
+    pen.glow(Vec2::ZERO, 1.0, FUME.fade(0.55));
+}

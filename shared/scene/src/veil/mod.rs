@@ -1,0 +1,142 @@
+//! The veil over the ground: what the team sees, and how it is lit.
+
+mod field;
+mod light;
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use skulk_shared::{Area, Barrier, Map, Tile};
+
+use crate::Viewport;
+use crate::plane::{corner, ramp};
+use crate::sight::{Gaze, Smoke};
+use field::Field;
+pub(crate) use field::{bounds, cover};
+
+/// What the ground's colours are multiplied by in full darkness and in full light, and what a lamp adds close by.
+const NIGHT: Vec3 = Vec3::new(0.3, 0.29, 0.43);
+const DAY: Vec3 = Vec3::new(0.97, 0.91, 0.84);
+const LAMP: Vec3 = Vec3::new(0.52, 0.38, 0.12);
+/// The width over which the team's sight fades at its full range.
+const HORIZON: f32 = 1.2;
+/// How far a thief sees in smoke.
+const GROPE: f32 = 1.5;
+
+/// Two small textures over the viewport's tiles, to be stretched smoothly.
+pub struct Veil {
+    tints: Vec<[u8; 4]>,
+    light: Field,
+    samples: light::Samples,
+}
+
+/// Who is looking.
+#[derive(Clone, Copy)]
+pub(crate) enum Eyes<'a> {
+    Everywhere,
+    At(&'a [Vec2], Smoke<'a>),
+}
+
+impl Veil {
+    /// The factor that a tint of 255 stands for.
+    pub const BRIGHTEST: f32 = 1.5;
+    /// The share of its own colour that a [`crate::Shown::Seen`] shape keeps in any light.
+    pub const SHEEN: f32 = 0.4;
+
+    pub(crate) fn new() -> Self {
+        let light = Field::new(Area::around(Tile::default(), 0), 1);
+        Self { tints: vec![[0; 4]], light, samples: light::Samples::new() }
+    }
+
+    /// The tiles that it covers.
+    pub fn area(&self) -> Area {
+        self.light.area
+    }
+
+    /// In texels.
+    pub fn size(&self) -> UVec2 {
+        self.light.size()
+    }
+
+    /// For each texel: what the ground's red, green and blue are multiplied by, and how far it is seen.
+    pub fn tints(&self) -> &[[u8; 4]] {
+        &self.tints
+    }
+
+    /// For each texel, [`Map::light`].
+    pub fn lights(&self) -> &[u8] {
+        &self.light.values
+    }
+
+    /// The factors for red, green and blue at a place, and the share of it that is seen.
+    pub fn tint(&self, at: Vec2) -> (Vec3, f32) {
+        let texel = self.filter(at, |index| Vec4::from_array(self.tints[index].map(f32::from))) / 255.0;
+        (texel.truncate() * Self::BRIGHTEST, texel.w)
+    }
+
+    pub fn light(&self, at: Vec2) -> f32 {
+        self.filter(at, |index| Vec4::splat(self.light.values[index].into())).x / 255.0
+    }
+
+    pub(crate) fn disturb(&mut self, map: &Map, tile: Tile) {
+        self.samples.disturb(map, tile);
+    }
+
+    pub(crate) fn update(&mut self, map: &Map, viewport: &Viewport, eyes: Eyes) {
+        let (area, grain) = (viewport.tiles(), (viewport.scale as i32 / 4).clamp(1, 10));
+        if let Some(light) = self.samples.refresh(map, area, grain) {
+            self.light.clone_from(light);
+            self.relight(map);
+        }
+        let seen = seen(map, viewport, Field::new(area, grain), eyes);
+        self.tints.iter_mut().zip(seen.values).for_each(|(tint, seen)| tint[3] = seen);
+    }
+
+    fn relight(&mut self, map: &Map) {
+        let mut glow = light::glow(map, self.light.area, self.light.grain);
+        glow.spill(map, 0.9);
+        self.light.spill(map, 0.6);
+        let table = |tint: fn(f32) -> Vec3| -> [[u8; 4]; 256] {
+            std::array::from_fn(|level| {
+                (tint(level as f32 / 255.0) * 255.0 / Self::BRIGHTEST).extend(0.0).to_array().map(|part| part as u8)
+            })
+        };
+        let (lit, warmed) = (table(|light| NIGHT.lerp(DAY, light * (0.4 + 0.6 * light))), table(|glow| LAMP * glow));
+        let tint = |(&light, glow): (&u8, u8)| {
+            std::array::from_fn(|part| lit[usize::from(light)][part].saturating_add(warmed[usize::from(glow)][part]))
+        };
+        self.tints.clear();
+        self.tints.extend(self.light.values.iter().zip(glow.values).map(tint));
+    }
+
+    /// Blends the four texels round a place.
+    fn filter(&self, at: Vec2, texel: impl Fn(usize) -> Vec4) -> Vec4 {
+        let last = self.size() - 1;
+        let at = ((at - corner(self.area().min)) * self.light.grain as f32 - 0.5).clamp(Vec2::ZERO, last.as_vec2());
+        let (low, high) = (at.as_uvec2(), (at.as_uvec2() + 1).min(last));
+        let share = at - low.as_vec2();
+        let row = |y: u32| {
+            let [left, right] = [low.x, high.x].map(|x| texel((y * (last.x + 1) + x) as usize));
+            left.lerp(right, share.x)
+        };
+        row(low.y).lerp(row(high.y), share.y)
+    }
+}
+
+fn seen(map: &Map, viewport: &Viewport, mut field: Field, eyes: Eyes) -> Field {
+    let range = map.tuning().team_sight.to_f32();
+    match eyes {
+        Eyes::Everywhere => {
+            let open = field.area.tiles().filter(|tile| !map.blocks(Barrier::Sight, *tile));
+            open.for_each(|tile| field.fill(tile, u8::MAX));
+        }
+        Eyes::At(eyes, smoke) => {
+            for &eye in eyes.iter().filter(|eye| viewport.shows(**eye, range + 1.0)) {
+                for (range, smoke) in [(range, smoke), (GROPE, Smoke::default())] {
+                    let rim = Gaze::all_round(eye, range).rim(map, smoke);
+                    field.stamp(eye, &rim, |distance| ramp(distance, range, range - HORIZON));
+                }
+            }
+        }
+    }
+    field.spill(map, 0.0);
+    field
+}
