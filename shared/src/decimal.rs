@@ -79,12 +79,12 @@ whole!(u16, |value| value as u16, |count| count);
 whole!(bool, |value| value != 0.0, |flag| flag);
 whole!(Hp, |value| Hp(value as u16), |hp| hp.0);
 
-/// Text formats get a decimal to three places, and binary ones the exact integer.
+/// Text formats get a decimal to four places, which is finer than any unit, and binary ones the exact integer.
 macro_rules! serde_as_decimal {
     ($($unit:ident),*) => {$(
         impl Serialize for $unit {
             fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                if to.is_human_readable() { three_places(*self).serialize(to) } else { self.0.serialize(to) }
+                if to.is_human_readable() { four_places(*self).serialize(to) } else { self.0.serialize(to) }
             }
         }
 
@@ -102,8 +102,8 @@ macro_rules! serde_as_decimal {
 
 serde_as_decimal!(Metres, Fraction, Angle);
 
-fn three_places(value: impl Decimal) -> f64 {
-    (value.to_decimal() * 1000.0).round() / 1000.0
+fn four_places(value: impl Decimal) -> f64 {
+    (value.to_decimal() * 10_000.0).round() / 10_000.0
 }
 
 impl fmt::Debug for Metres {

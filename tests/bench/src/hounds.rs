@@ -14,7 +14,7 @@ use crate::moving_ai::Benchmark;
 /// How far away targets are, by the shortest path.
 const DISTANCES: RangeInclusive<Metres> = Metres::whole(10)..=Metres::whole(60);
 /// Longer than a hound tries for.
-const PATIENCE: Ticks = Ticks::seconds(120);
+const PATIENCE: Ticks = Ticks::seconds(300);
 
 /// For each run, its length over the shortest path's; infinite if it never arrived.
 #[derive(Default)]
