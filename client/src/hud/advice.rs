@@ -1,0 +1,89 @@
+//! The level's briefing as a match opens, the hint of the room that the player is in, and the state of the link.
+
+use bevy::prelude::*;
+use skulk_net::{Link, Phase};
+use skulk_shared::{Posture, Rooms, Tick, Ticks};
+
+use crate::controls::{Action, Controls};
+use crate::session::Session;
+use crate::ui::*;
+use crate::world::palette::{AMBER, DANGER, GOLD};
+use crate::world::{Cut, Stage};
+
+/// How long the briefing and the keys stay up.
+const OPENING: Ticks = Ticks::seconds(9);
+
+#[derive(Default)]
+pub(super) struct Visit {
+    /// The first tick of this match that the player saw.
+    since: Option<Tick>,
+    /// Only a level with hints needs them.
+    rooms: Option<Rooms>,
+    /// It stays up in a doorway, which is in no room.
+    hint: Option<usize>,
+}
+
+pub(super) fn draw(
+    mut ui: ResMut<Ui>,
+    stage: If<Res<Stage>>,
+    session: If<Res<Session>>,
+    controls: Controls,
+    mut cuts: MessageReader<Cut>,
+    mut visit: Local<Visit>,
+) {
+    let (plan, now) = (stage.known().map.plan(), stage.before.tick);
+    if cuts.read().count() > 0 || visit.since.is_none() {
+        let since = visit.since.filter(|since| *since < now && !stage.is_added()).unwrap_or(now);
+        *visit = Visit { since: Some(since), rooms: (!plan.hints.is_empty()).then(|| Rooms::of(plan)), hint: None };
+    }
+    let opening = visit.since.is_some_and(|since| now - since < OPENING);
+    let thief = stage.own.and_then(|own| stage.after.thief(own.id));
+    if let Some((rooms, thief)) = visit.rooms.as_ref().zip(thief)
+        && let Some(room) = rooms.at(thief.motion.at.tile())
+    {
+        let here = plan.hints.iter().enumerate().filter(|(_, hint)| rooms.at(hint.at) == Some(room));
+        visit.hint = here.min_by_key(|(_, hint)| hint.at.centre().distance(thief.motion.at)).map(|(index, _)| index);
+    }
+
+    ui.nest(column().inset(16.0).align(AlignItems::Center), |ui| {
+        let down = thief.is_some_and(|thief| thief.motion.posture == Posture::Down) && session.finish.is_none();
+        match (session.client.link(), session.lobby().map(|lobby| lobby.phase)) {
+            (Link::Reconnecting, _) => {
+                card(ui, AMBER, "The line has dropped", "Dialling again. Your thief waits for you.")
+            }
+            (_, Some(Phase::Paused { countdown: Some(seconds) })) => {
+                card(ui, AMBER, "Back in play", &format!("In {seconds}…"))
+            }
+            (_, Some(Phase::Paused { .. })) if !session.is_solo() => {
+                card(ui, AMBER, "Paused", "Waiting for the team to come back.")
+            }
+            _ if down => card(ui, DANGER, "You are down", "A teammate can get you back on your feet."),
+            _ if opening && !plan.briefing.is_empty() => {
+                card(ui, GOLD, &plan.name, &controls.spell_out(&plan.briefing))
+            }
+            _ => {}
+        }
+    });
+
+    ui.nest(column().inset(68.0).align(AlignItems::Center).justify(JustifyContent::End), |ui| {
+        if let Some(hint) = visit.hint.and_then(|index| plan.hints.get(index)) {
+            ui.nest(plate(GOLD).pad(16.0, 10.0).no_wider_than(540.0), |ui| {
+                ui.put(body(controls.spell_out(&hint.text)))
+            });
+        } else if opening && thief.is_some() {
+            ui.nest(plate(Color::NONE).gap(16.0), |ui| {
+                ui.key_hint(&controls.movement_legend(), "Move");
+                for action in [Action::Sneak, Action::Run, Action::Use, Action::Map] {
+                    ui.key_hint(&controls.legend(action), action.title());
+                }
+            });
+        }
+    });
+}
+
+fn card(ui: &mut Ui, colour: Color, heading: &str, words: &str) {
+    ui.nest(panel().edged(UiRect::top(px(2)), colour).pad(20.0, 10.0).gap(3.0).centred().no_wider_than(430.0), |ui| {
+        ui.put(title(heading, 22.0).colour(colour).centred());
+        ui.put(body(words).size(15.0).centred());
+    });
+}

@@ -1,0 +1,67 @@
+//! The list of controls, where keys are rebound.
+
+use bevy::prelude::*;
+use strum::IntoEnumIterator;
+
+use super::Screen;
+use super::sheet::Pages;
+use crate::controls::{Action, Binding};
+use crate::settings::Settings;
+use crate::ui::*;
+use crate::world::palette::GOLD;
+
+const RESERVED: [KeyCode; 2] = [KeyCode::Escape, KeyCode::F11];
+
+pub fn draw(
+    mut pages: Pages,
+    mut settings: ResMut<Settings>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    pads: Query<&Gamepad>,
+    mut rebinding: Local<Option<Action>>,
+) {
+    let bindings = &mut settings.controls;
+    if let Some(action) = *rebinding {
+        let key = keys.get_just_pressed().find(|key| !RESERVED.contains(key)).map(|key| Binding::Key(*key));
+        let pressed = key.or(mouse.get_just_pressed().next().map(|button| Binding::Mouse(*button)));
+        pressed.inspect(|binding| bindings.rebind(action, *binding));
+        let gave_up =
+            keys.just_pressed(KeyCode::Escape) || pads.iter().any(|pad| pad.just_pressed(GamepadButton::East));
+        rebinding.take_if(|_| pressed.is_some() || gave_up);
+        // A page with no controls, so that the key does nothing else.
+        return pages.paper(Screen::Keys, |ui, _| {
+            ui.nest(column().grow().centred().gap(12.0), |ui| {
+                ui.put(title(action.title(), 36.0).colour(GOLD));
+                ui.put(body("Press the key or mouse button that you want for it."));
+            });
+        });
+    }
+
+    let actions: Vec<_> = Action::iter().collect();
+    pages.menu(Screen::Keys, "Controls", |ui, _| {
+        for (side, actions) in actions.chunks(actions.len().div_ceil(2)).enumerate() {
+            ui.nest(column().grow().gap(4.0), |ui| {
+                ui.nest(row().height(24.0).pad(14.0, 0.0).gap(10.0).justify(JustifyContent::End), |ui| {
+                    ui.put(label("Keyboard", 11.0));
+                    ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(label("Gamepad", 11.0)));
+                });
+                for &action in actions {
+                    let it = ui.setting(action.title(), Role::Button, |ui, _| {
+                        bindings.of(action).iter().for_each(|binding| ui.keycap(&bindings.legend(*binding)));
+                        let on_pad = note(action.pad_legend().unwrap_or("–")).one_line();
+                        ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(on_pad));
+                    });
+                    if it.pressed {
+                        *rebinding = Some(action);
+                    }
+                }
+                ui.put(row().height(8.0));
+                if side == 0 {
+                    ui.put(note("Choose a line to give it another key. The mouse or the right stick aims."));
+                } else if ui.button("Restore the defaults") {
+                    bindings.reset();
+                }
+            });
+        }
+    });
+}

@@ -1,0 +1,52 @@
+//! The screens, one to a file, and the way between them.
+
+mod chat;
+mod crew;
+mod invite;
+mod join;
+mod keys;
+mod levels;
+mod lobby;
+mod options;
+mod pause;
+mod preview;
+mod replays;
+mod results;
+mod route;
+mod sheet;
+mod title;
+mod waiting;
+
+use bevy::prelude::*;
+
+pub use route::{Route, Screen};
+
+use crate::Frame;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(Route::to(Screen::Title)).init_resource::<preview::Previews>();
+    app.add_systems(Update, (route::follow_session, route::turn).chain().in_set(Frame::Route)).add_systems(
+        Update,
+        (
+            title::draw.run_if(on(Screen::Title)),
+            levels::draw.run_if(on(Screen::Levels)),
+            join::draw.run_if(on(Screen::Join)),
+            replays::draw.run_if(on(Screen::Replays)),
+            options::draw.run_if(on(Screen::Settings)),
+            keys::draw.run_if(on(Screen::Keys)),
+            waiting::connecting.run_if(on(Screen::Connecting)),
+            waiting::trouble.run_if(on(Screen::Trouble)),
+            lobby::draw.run_if(on(Screen::Lobby)),
+            invite::draw.run_if(on(Screen::Invite)),
+            pause::play.run_if(on(Screen::Play)),
+            chat::draw.run_if(on(Screen::Chat)),
+            pause::draw.run_if(on(Screen::Pause)),
+            results::draw.run_if(on(Screen::Results)),
+        )
+            .in_set(Frame::Page),
+    );
+}
+
+pub fn on(screen: Screen) -> impl Fn(Res<Route>) -> bool + Clone {
+    move |route| route.shows(screen)
+}

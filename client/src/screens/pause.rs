@@ -1,0 +1,83 @@
+//! A match with no menu over it, and the menu that Esc opens. Only a solo game stands still under that.
+
+use bevy::prelude::*;
+use skulk_net::Request;
+
+use super::sheet::Pages;
+use super::{Route, Screen, chat, crew};
+use crate::controls::{Action, Controls};
+use crate::session::Session;
+use crate::ui::*;
+use crate::world::Stage;
+use crate::world::palette::{CHALK, GOLD};
+
+/// Seconds for which a line of chat stays up during play.
+const CHAT_SECONDS: f32 = 12.0;
+
+pub fn play(mut ui: ResMut<Ui>, mut route: ResMut<Route>, session: If<Res<Session>>, controls: Controls) {
+    ui.page(Screen::Play.into(), column(), |ui| ui.nest(chat::corner(), |ui| chat::lines(ui, &session, CHAT_SECONDS)));
+    if controls.hotkey(KeyCode::Escape, Some(GamepadButton::Start)) {
+        route.open(Screen::Pause);
+    } else if controls.began(Action::Chat) && !session.is_solo() {
+        route.open(Screen::Chat);
+    }
+}
+
+pub fn draw(
+    mut pages: Pages,
+    mut session: If<ResMut<Session>>,
+    stage: If<Res<Stage>>,
+    controls: Controls,
+    mut commands: Commands,
+    mut page: Local<i32>,
+) {
+    let plan = stage.known().map.plan();
+    pages.shade(Screen::Pause, |ui, route| {
+        ui.nest(panel().with(|node| node.flex_direction = FlexDirection::Row).pad(28.0, 24.0).gap(36.0), |ui| {
+            ui.nest(column().width(300.0).gap(2.0), |ui| {
+                ui.nest(column().pad(16.0, 0.0).height(70.0), |ui| {
+                    ui.put(title(if session.is_solo() { "Paused" } else { "Menu" }, 36.0));
+                    ui.put(note(if session.is_solo() { "The guards will wait." } else { "The match goes on." }));
+                });
+                if ui.menu_item("Resume").pressed || ui.back() {
+                    route.back();
+                }
+                if session.leads() && ui.menu_item("Restart").pressed {
+                    session.ask(Request::Start);
+                    route.back();
+                }
+                if session.invite().is_some() && ui.menu_item("Invite").pressed {
+                    route.open(Screen::Invite);
+                }
+                if ui.menu_item("Settings").pressed {
+                    route.open(Screen::Settings);
+                }
+                if session.leads() && !session.is_solo() && ui.menu_item("All to the lobby").pressed {
+                    session.ask(Request::ToLobby);
+                }
+                if ui.menu_item("Leave").pressed {
+                    route.leave(&mut commands);
+                }
+            });
+            ui.nest(column().width(420.0).gap(6.0), |ui| {
+                ui.put(title(&plan.name, 22.0).colour(GOLD));
+                ui.put(body(controls.spell_out(&plan.briefing)).size(15.0).colour(CHALK));
+                ui.heading("Controls");
+                ui.nest(row().wrapping().gap(8.0), |ui| {
+                    use Action::*;
+
+                    let cell = || row().width(200.0);
+                    ui.nest(cell(), |ui| ui.key_hint(&controls.movement_legend(), "Move"));
+                    for action in
+                        [Sneak, Run, Use, Coin, Smoke, Shoot, Ping, Map, if session.is_solo() { Debug } else { Chat }]
+                    {
+                        ui.nest(cell(), |ui| ui.key_hint(&controls.legend(action), action.title()));
+                    }
+                });
+                if !session.is_solo() {
+                    crew::list(ui, &mut session, 4, &mut page);
+                }
+            });
+        });
+    });
+}

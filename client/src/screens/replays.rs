@@ -1,0 +1,109 @@
+//! The replays in the data folder, the latest first.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bevy::prelude::*;
+use skulk_replay::Summary;
+use skulk_shared::Outcome;
+
+use super::Screen;
+use super::preview::{self, Draughtsman};
+use super::sheet::Pages;
+use super::waiting::Trouble;
+use crate::Game;
+use crate::feed::sentence;
+use crate::hud::clock;
+use crate::ui::*;
+use crate::viewer::{Viewer, open_replay};
+use crate::world::palette::{AMBER, CHALK, GOLD, PAPER};
+
+const PAGE: usize = 8;
+
+#[derive(Default)]
+pub struct Shelf {
+    /// With when each was last written.
+    files: Vec<(SystemTime, PathBuf)>,
+    page: i32,
+    /// The one that last had the focus, and what it holds.
+    open: Option<(PathBuf, anyhow::Result<Summary>)>,
+}
+
+pub fn draw(
+    mut pages: Pages,
+    mut draughtsman: Draughtsman,
+    game: Res<Game>,
+    mut commands: Commands,
+    mut shelf: Local<Shelf>,
+) {
+    let Shelf { files, page, open } = &mut *shelf;
+    if pages.ui.page_name() != <&str>::from(Screen::Replays) {
+        *files = list(&game.data.join("replays"));
+    }
+    pages.menu(Screen::Replays, "Replays", |ui, route| {
+        if files.is_empty() {
+            return ui.nest(column().grow().centred().gap(8.0), |ui| {
+                ui.put(title("Nothing on file", 26.0).colour(CHALK));
+                ui.put(note("Every match that you finish is kept here."));
+            });
+        }
+        ui.nest(column().width(420.0).gap(4.0), |ui| {
+            ui.paged(files, PAGE, page, |ui, (written, path)| {
+                let name = skulk_net::printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+                let it = ui.line(&name, Role::Button, |ui, it| {
+                    let name = body(&name).size(15.0).one_line().colour(if it.focused { GOLD } else { PAPER });
+                    ui.nest(row().grow().clipped(), |ui| ui.put(name));
+                    ui.put(note(ago(*written)).one_line());
+                });
+                if it.focused && open.as_ref().is_none_or(|(open, _)| open != path) {
+                    *open = Some((path.clone(), open_replay(path).map(|player| player.summary().clone())));
+                }
+                match it.pressed.then(|| Viewer::open(path)) {
+                    Some(Ok(viewer)) => viewer.show(route, &mut commands),
+                    Some(Err(error)) => {
+                        Trouble::new("Could not open the replay", error, None).show(route, &mut commands)
+                    }
+                    None => {}
+                }
+            });
+        });
+        match open {
+            Some((path, Ok(summary))) => {
+                let preview = draughtsman.plan(&path.to_string_lossy(), || Some(summary.header.plan.clone()));
+                preview::card(ui, "", preview.as_ref(), |ui| describe(ui, summary));
+            }
+            Some((_, Err(error))) => {
+                ui.nest(panel().grow().centred().pad(24.0, 24.0), |ui| ui.put(body(sentence(error)).colour(AMBER)))
+            }
+            None => {}
+        }
+    });
+}
+
+fn describe(ui: &mut Ui, summary: &Summary) {
+    let ending = match summary.result {
+        Some((Outcome::Won, ..)) => "Won in",
+        Some((Outcome::Lost, ..)) => "Lost after",
+        _ => "Broken off after",
+    };
+    ui.put(body(format!("{ending} {}", clock(summary.length.elapsed()))));
+    ui.put(note(skulk_net::printable(&summary.players.join(", "))));
+}
+
+fn list(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let replays = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == skulk_replay::EXTENSION));
+    let mut files: Vec<_> =
+        replays.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    files.sort_by(|a, b| b.cmp(a));
+    files
+}
+
+fn ago(time: SystemTime) -> String {
+    match time.elapsed().unwrap_or_default().as_secs() / 60 {
+        0 => "just now".to_owned(),
+        minutes @ ..120 => format!("{minutes} min ago"),
+        minutes @ ..2880 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

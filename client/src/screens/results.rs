@@ -1,0 +1,154 @@
+//! How the match went, the story of what went wrong, and what to do next.
+
+use bevy::prelude::*;
+use skulk_levels::BUILT_INS;
+use skulk_net::{Phase, Request};
+use skulk_replay::Summary;
+use skulk_shared::{Goal, Outcome, Rank, Results};
+
+use super::sheet::Pages;
+use super::waiting::Trouble;
+use super::{Route, Screen, chat, crew, levels};
+use crate::hud::clock;
+use crate::session::Session;
+use crate::ui::*;
+use crate::viewer::{Viewer, tell};
+use crate::world::Stage;
+use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, PAPER};
+
+pub fn draw(
+    mut pages: Pages,
+    session: If<Res<Session>>,
+    stage: Option<Res<Stage>>,
+    mut commands: Commands,
+    mut turned_back: Local<i32>,
+) {
+    let Some((lobby, finish)) = session.lobby().zip(session.finish.as_ref()) else { return };
+    let Phase::Results { outcome, score, results } = lobby.phase else { return };
+    let summary = finish.replay.as_ref().map(|(_, summary)| summary);
+    let plan = stage.as_ref().map(|stage| stage.known().map.plan()).or(summary.map(|summary| &summary.header.plan));
+    let goal = plan.map_or(Goal::Heist, |plan| plan.goal);
+    let busted = stage.as_ref().is_some_and(|stage| stage.after.status.warnings > 1);
+    let (verdict, colour) = match (outcome, goal) {
+        (Outcome::Won, Goal::Heist) => ("Got away with it", GOLD),
+        (Outcome::Won, Goal::Coverup) => ("Nothing to see here", GOLD),
+        (Outcome::Won, Goal::Siege) => ("Scrap metal", GOLD),
+        (Outcome::Won, Goal::Evade) => ("Uncatchable", GOLD),
+        (Outcome::Lost, _) => (if busted { "Busted" } else { "Caught" }, DANGER),
+        (Outcome::TimeUp, _) => ("Time is up", AMBER),
+    };
+    if summary.is_none() {
+        *turned_back = 0;
+    }
+
+    pages.shade(Screen::Results, |ui, route| {
+        ui.nest(panel().width(900.0).pad(32.0, 22.0).gap(14.0).edged(UiRect::top(px(3)), colour), |ui| {
+            ui.nest(row().gap(16.0), |ui| {
+                ui.nest(column().grow().clipped(), |ui| {
+                    let ending = if outcome == Outcome::Won { "Job done" } else { "Game over" };
+                    ui.put(label(&format!("{} · {ending}", plan.map_or(&lobby.level, |plan| &plan.name)), 12.0));
+                    ui.put(title(verdict, 46.0).colour(colour));
+                });
+                if finish.record {
+                    ui.put(label("New best", 13.0).colour(GOLD));
+                }
+                results.rank.inspect(|rank| stamp(ui, *rank));
+            });
+            figures(ui, goal, score, &results);
+            ui.prefer(if session.leads() {
+                if outcome == Outcome::Won { "Next level" } else { "Retry" }
+            } else {
+                "Ready"
+            });
+            ui.nest(column().height(190.0).gap(4.0).clipped(), |ui| story(ui, summary, &mut turned_back));
+            ui.nest(row().gap(8.0), |ui| choices(ui, route, &session, &mut commands));
+            let saved = finish.replay.as_ref().map(|(path, _)| format!("The replay is saved as {}", path.display()));
+            ui.nest(row().height(18.0).clipped(), |ui| ui.put(note(saved.unwrap_or_default()).size(12.0).one_line()));
+        });
+        ui.nest(chat::corner(), |ui| chat::lines(ui, &session, 8.0));
+    });
+}
+
+fn stamp(ui: &mut Ui, rank: Rank) {
+    let stars = (Rank::Thug as usize..=Rank::Ghost as usize).map(|star| if star <= rank as usize { '★' } else { '☆' });
+    ui.nest(column().centred().pad(18.0, 7.0).edged(UiRect::all(px(2)), GOLD).rounded(4.0), |ui| {
+        ui.put(label(&rank.to_string(), 22.0).colour(GOLD));
+        ui.put(label(&stars.collect::<String>(), 16.0).colour(GOLD));
+    });
+}
+
+fn figures(ui: &mut Ui, goal: Goal, score: u32, results: &Results) {
+    let first = match goal {
+        Goal::Evade => ("Score", score),
+        Goal::Siege => ("Constructs", score),
+        Goal::Heist | Goal::Coverup => ("Loot", results.loot),
+    };
+    let counts = [
+        first,
+        ("Times spotted", results.spotted),
+        ("Shaken off", results.shaken_off),
+        ("Takedowns", results.takedowns),
+    ];
+    ui.nest(row().edged(UiRect::vertical(px(1)), CHALK.with_alpha(0.2)), |ui| {
+        for (name, figure) in
+            [("Time", clock(results.time))].into_iter().chain(counts.map(|(name, count)| (name, count.to_string())))
+        {
+            ui.nest(column().grow().pad(0.0, 10.0).centred(), |ui| {
+                ui.put(strong(figure, 30.0).colour(PAPER));
+                ui.put(label(name, 11.0));
+            });
+        }
+    });
+}
+
+/// One incident at a time, starting from the last.
+fn story(ui: &mut Ui, summary: Option<&Summary>, turned_back: &mut i32) {
+    let Some(summary) = summary else { return ui.put(note("Fetching the replay…")) };
+    let incidents = summary.story.incidents();
+    let last = incidents.len() as i32 - 1;
+    let mut index = (last - *turned_back).max(0);
+    let Some(incident) = incidents.get(index as usize) else {
+        return ui.nest(column().grow().centred(), |ui| ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK)));
+    };
+    ui.nest(column().grow().gap(3.0).clipped(), |ui| tell(ui, incident, &summary.names, None, 6));
+    if last > 0 {
+        let position = format!("{} of {}", index + 1, last + 1);
+        ui.nest(column().width(360.0), |ui| ui.dial("Incident", &mut index, 0..=last, |ui| ui.put(body(position))));
+        *turned_back = last - index;
+    }
+}
+
+fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Commands) {
+    if session.leads() {
+        if ui.button("Retry") {
+            session.ask(Request::Start);
+        }
+        if ui.button("Next level") {
+            session.ask(Request::Level(next_level(session.lobby().map_or("", |lobby| &lobby.level))));
+            session.ask(Request::Start);
+        }
+        if !session.is_solo() && ui.button("Lobby") {
+            session.ask(Request::ToLobby);
+        }
+    } else {
+        crew::ready_button(ui, session);
+    }
+    match session.finish.as_ref().and_then(|finish| finish.replay.as_ref()) {
+        Some((path, _)) if ui.button("Watch the replay") => match Viewer::open(path) {
+            Ok(viewer) => viewer.show(route, commands),
+            Err(error) => Trouble::new("Could not open the replay", error, None).show(route, commands),
+        },
+        None if ui.button("Save the replay") => session.ask(Request::FetchReplay),
+        _ => {}
+    }
+    ui.put(spring());
+    if ui.button("Leave") {
+        route.leave(commands);
+    }
+}
+
+/// After the last built-in level come the generator's.
+fn next_level(level: &str) -> String {
+    let mut later = BUILT_INS.iter().skip_while(|built_in| !built_in.name.eq_ignore_ascii_case(level)).skip(1);
+    later.next().map_or_else(levels::random_level, |next| next.name.to_owned())
+}

@@ -1,0 +1,64 @@
+//! The first screen.
+
+use bevy::prelude::*;
+use skulk_server::host;
+
+use super::Screen;
+use super::preview::Draughtsman;
+use super::sheet::Pages;
+use super::waiting::start;
+use crate::Game;
+use crate::settings::Settings;
+use crate::ui::*;
+use crate::world::palette::CHALK;
+
+/// The level whose plan lies beside the menu.
+const SHOWPIECE: &str = "manor";
+
+const ITEMS: [(&str, Option<Screen>, &str); 6] = [
+    ("Play", Some(Screen::Levels), "Pick a job. Go alone, or take bots along."),
+    ("Host", None, "Open a room on this machine, and invite your friends."),
+    ("Join", Some(Screen::Join), "Paste an invite, or go back to a server."),
+    ("Replays", Some(Screen::Replays), "See what the guards saw, and why they acted."),
+    ("Settings", Some(Screen::Settings), "Sound, screen and controls."),
+    ("Quit", None, "Slip away."),
+];
+
+pub fn draw(
+    mut pages: Pages,
+    mut draughtsman: Draughtsman,
+    game: Res<Game>,
+    settings: Res<Settings>,
+    mut commands: Commands,
+    mut last_choice: Local<usize>,
+) {
+    let (wordmark, showpiece) = (pages.art.wordmark.clone(), draughtsman.level(SHOWPIECE));
+    pages.paper(Screen::Title, |ui, route| {
+        if let Some(showpiece) = showpiece {
+            let place = UiRect { left: percent(48), right: px(30), top: px(30), bottom: px(30) };
+            ui.put(picture(&showpiece.picture).pinned(place));
+        }
+        ui.nest(column().grow().pad(56.0, 0.0).justify(JustifyContent::Center), |ui| {
+            ui.put(picture(&wordmark).width(500.0).height(190.0));
+            ui.nest(column().width(330.0).gap(2.0).with(|node| node.margin.top = px(14)), |ui| {
+                ui.prefer(ITEMS[*last_choice].0);
+                for (index, (name, screen, _)) in ITEMS.into_iter().enumerate() {
+                    if !ui.menu_item(name).pressed {
+                        continue;
+                    }
+                    *last_choice = index;
+                    match (screen, name) {
+                        (Some(screen), _) => route.open(screen),
+                        (None, "Host") => {
+                            let server = host::Settings { autostart: false, ..host::Settings::hosting(&game.data) };
+                            start(server, &game, &settings, route, &mut commands);
+                        }
+                        (None, _) => _ = commands.write_message(AppExit::Success),
+                    }
+                }
+            });
+            let about = ITEMS.iter().find(|(name, ..)| ui.focused() == Some(name)).map_or("", |item| item.2);
+            ui.nest(row().height(44.0).pad(16.0, 0.0), |ui| ui.put(body(about).colour(CHALK)));
+        });
+    });
+}

@@ -1,0 +1,128 @@
+//! The player's stay in one room, on a remote server or on one inside this process.
+
+mod news;
+mod play;
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use skulk_net::{ChatLine, Client, Invite, Join, JoinError, Link, Lobby, Name, Request};
+use skulk_server::host::Server;
+use skulk_shared::Input;
+
+pub use news::Finish;
+
+use crate::controls::Steering;
+use crate::feed::Feed;
+use crate::settings::Settings;
+use crate::viewer::Viewer;
+use crate::world::Focus;
+use crate::{Frame, Game};
+
+/// What a player with no name is called.
+pub const NAMELESS: &str = "Thief";
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (play::steer, play::switch, news::take, news::finish).chain().in_set(Frame::Advance))
+        .add_systems(Update, play::stage.in_set(Frame::Stage).run_if(not(resource_exists::<Viewer>)));
+}
+
+/// Dropping it leaves the room, and stops the server if it is the player's own.
+#[derive(Resource)]
+pub struct Session {
+    pub client: Client,
+    pub server: Option<Server>,
+    /// How the room was entered.
+    pub join: Join,
+    /// With no name, the server speaks.
+    pub chat: Feed<(Option<Name>, ChatLine), 6>,
+    pub muted: BTreeSet<Name>,
+    /// There is one while the room shows its results.
+    pub finish: Option<Finish>,
+    pub steering: Steering,
+    /// The world must be drawn afresh.
+    began: bool,
+    paused: bool,
+    debug: bool,
+    /// Whom a spectator follows.
+    focus: Focus,
+}
+
+impl Session {
+    pub fn join(invite: Invite, spectate: bool, game: &Game, settings: &Settings) -> Self {
+        let saved = || settings.name.parse().or(NAMELESS.parse()).expect("the name of the nameless is a name");
+        Self::open(Join {
+            invite,
+            name: game.name.clone().unwrap_or_else(saved),
+            spectate,
+            data: Some(game.data.clone()),
+        })
+    }
+
+    pub fn on(server: Server, game: &Game, settings: &Settings) -> Self {
+        let mut session = Self::join(server.local_invite(), false, game, settings);
+        session.server = Some(server);
+        session
+    }
+
+    pub fn open(join: Join) -> Self {
+        let (server, chat, muted, finish, steering, began, paused, debug, focus) = default();
+        Self {
+            client: Client::join(join.clone()),
+            server,
+            join,
+            chat,
+            muted,
+            finish,
+            steering,
+            began,
+            paused,
+            debug,
+            focus,
+        }
+    }
+
+    /// Blocks until the server has answered, or has been silent for too long.
+    pub fn wait_to_be_let_in(&mut self) -> Result<(), JoinError> {
+        loop {
+            self.client.update(Instant::now(), Input::default());
+            match self.client.link() {
+                Link::Failed(error) => return Err(error.clone()),
+                Link::Connecting => std::thread::sleep(Duration::from_millis(2)),
+                Link::Online | Link::Reconnecting => return Ok(()),
+            }
+        }
+    }
+
+    pub fn ask(&self, request: Request) {
+        self.client.ask(request);
+    }
+
+    /// Muting someone also takes their lines off the screen.
+    pub fn mute(&mut self, name: &Name, muted: bool) {
+        if muted {
+            self.muted.insert(name.clone());
+            self.chat.retain(|(from, _)| from.as_ref() != Some(name));
+        } else {
+            self.muted.remove(name);
+        }
+    }
+
+    pub fn lobby(&self) -> Option<&Lobby> {
+        self.client.lobby()
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.lobby().is_some_and(|lobby| lobby.solo)
+    }
+
+    pub fn leads(&self) -> bool {
+        self.lobby().zip(self.client.me()).is_some_and(|(lobby, me)| lobby.leader == Some(me.id))
+    }
+
+    /// What to give a friend. A solo game has none.
+    pub fn invite(&self) -> Option<Invite> {
+        (!self.is_solo()).then(|| self.server.as_ref().map_or_else(|| self.join.invite.clone(), Server::invite))
+    }
+}

@@ -1,0 +1,65 @@
+//! What the server tells: events, chat, refusals, and the end of a match.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use skulk_levels::BuiltIn;
+use skulk_net::{Notice, Phase, Request};
+use skulk_replay::Summary;
+
+use super::Session;
+use crate::feed::Notices;
+use crate::settings::Settings;
+use crate::viewer::open_replay;
+use crate::world::Happened;
+
+/// What is known of a match that has ended.
+#[derive(Default)]
+pub struct Finish {
+    pub seconds_ago: f32,
+    /// It bettered the player's best on this level.
+    pub record: bool,
+    /// Once the replay has been fetched and saved.
+    pub replay: Option<(PathBuf, Summary)>,
+}
+
+pub(super) fn take(
+    mut session: If<ResMut<Session>>,
+    mut events: MessageWriter<Happened>,
+    mut notices: ResMut<Notices>,
+    time: Res<Time<Real>>,
+) {
+    session.chat.age(&time);
+    for notice in session.client.take_notices() {
+        match notice {
+            Notice::MatchBegan => session.began = true,
+            Notice::Change(_) => {}
+            Notice::Event(tick, event) => _ = events.write(Happened { tick, event }),
+            Notice::Chat { from: Some(name), .. } if session.muted.contains(&name) => {}
+            Notice::Chat { from, text } => session.chat.push((from, text)),
+            Notice::Denied(why) => notices.post(why),
+            Notice::ReplaySaved(path) => match (open_replay(&path), &mut session.finish) {
+                (Ok(player), Some(finish)) => finish.replay = Some((path, player.summary().clone())),
+                (Ok(_), None) => {}
+                (Err(error), _) => notices.post(error),
+            },
+        }
+    }
+}
+
+/// When a match ends, notes the player's best and fetches the replay, which tells the whole story.
+pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Settings>, time: Res<Time<Real>>) {
+    let Some(lobby) = session.lobby() else { return };
+    let Phase::Results { outcome, score, results } = lobby.phase else {
+        session.finish = None;
+        return;
+    };
+    let level = BuiltIn::find(&lobby.level).filter(|_| !session.join.spectate);
+    if let Some(finish) = &mut session.finish {
+        finish.seconds_ago += time.delta_secs();
+    } else {
+        let record = level.is_some_and(|level| settings.record(level.name, outcome, score, &results));
+        session.finish = Some(Finish { record, ..default() });
+        session.ask(Request::FetchReplay);
+    }
+}

@@ -1,0 +1,66 @@
+//! Puts a live match or a replay on the world's [`Stage`], and takes it off again.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use skulk_shared::{Known, Point, ThiefId, View};
+
+use crate::Frame;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::viewer::Viewer;
+use crate::world::{Cut, Focus, Stage};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, strike.in_set(Frame::Stage).run_if(resource_exists::<Stage>));
+}
+
+/// A place as the world's drawing takes it.
+pub fn metres(point: Point) -> Vec2 {
+    Vec2::new(point.x.to_f32(), point.y.to_f32())
+}
+
+/// The thief after the one that the camera follows, or the first.
+pub fn next_thief(view: &View, focus: Focus) -> Focus {
+    let followed = if let Focus::Thief(id) = focus { Some(id) } else { view.thieves.first().map(|thief| thief.id) };
+    let ids = || view.thieves.iter().map(|thief| thief.id);
+    let lost = matches!(focus, Focus::Npc(_) | Focus::Place(_));
+    ids().find(|id: &ThiefId| !lost && Some(*id) > followed).or(ids().next()).map_or(Focus::Team, Focus::Thief)
+}
+
+#[derive(SystemParam)]
+pub struct Stagehand<'w, 's> {
+    commands: Commands<'w, 's>,
+    stage: Option<ResMut<'w, Stage>>,
+    settings: Res<'w, Settings>,
+}
+
+impl Stagehand<'_, '_> {
+    /// Shows a moment between two views. Another floor plan, or `anew`, starts from an empty stage.
+    pub fn show(&mut self, known: &Known, views: [&View; 2], anew: bool, direct: impl FnOnce(&mut Stage)) {
+        let shake = self.settings.screen_shake;
+        let set = |stage: &mut Stage| {
+            stage.learn(known);
+            stage.before.clone_from(views[0]);
+            stage.after.clone_from(views[1]);
+            stage.shake = shake;
+            direct(stage);
+        };
+        match &mut self.stage {
+            Some(stage) if !anew && Arc::ptr_eq(stage.known().map.plan(), known.map.plan()) => set(stage),
+            _ => {
+                let mut stage = Stage::new(known);
+                set(&mut stage);
+                self.commands.insert_resource(stage);
+                self.commands.write_message(Cut);
+            }
+        }
+    }
+}
+
+fn strike(session: Option<Res<Session>>, viewer: Option<Res<Viewer>>, mut commands: Commands) {
+    if viewer.is_none() && session.is_none_or(|session| session.client.picture().is_none()) {
+        commands.remove_resource::<Stage>();
+    }
+}

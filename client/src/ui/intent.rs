@@ -1,0 +1,70 @@
+//! Turns keys and gamepads into the few things that one can ask of a menu.
+
+use bevy::input::keyboard::KeyboardInput;
+use bevy::math::CompassQuadrant;
+use bevy::prelude::*;
+
+use super::Ui;
+
+/// Seconds before a held direction repeats, and between repeats.
+const REPEAT: (f32, f32) = (0.45, 0.11);
+/// How far a stick must lean to count as a direction.
+const LEAN: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Intent {
+    Move(CompassQuadrant),
+    /// To the next control in order, or with -1 the one before.
+    Cycle(isize),
+    Accept,
+    Back,
+}
+
+/// The direction held on a gamepad, and the seconds until it repeats.
+#[derive(Default)]
+pub(super) struct Held(Option<CompassQuadrant>, f32);
+
+pub(super) fn read(
+    mut ui: ResMut<Ui>,
+    mut presses: MessageReader<KeyboardInput>,
+    keys: Res<ButtonInput<KeyCode>>,
+    pads: Query<&Gamepad>,
+    time: Res<Time<Real>>,
+    mut held: Local<Held>,
+) {
+    use CompassQuadrant::*;
+
+    let focus = &mut ui.focus;
+    let (typing, letters) = (focus.is_typing(), !focus.is_typing() && !focus.page_has_hotkeys);
+    let backwards = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    for press in presses.read().filter(|press| press.state.is_pressed()) {
+        focus.intents.push_back(match press.key_code {
+            KeyCode::ArrowUp => Intent::Move(North),
+            KeyCode::ArrowDown => Intent::Move(South),
+            KeyCode::ArrowLeft if !typing => Intent::Move(West),
+            KeyCode::ArrowRight if !typing => Intent::Move(East),
+            KeyCode::KeyW if letters => Intent::Move(North),
+            KeyCode::KeyS if letters => Intent::Move(South),
+            KeyCode::KeyA if letters => Intent::Move(West),
+            KeyCode::KeyD if letters => Intent::Move(East),
+            KeyCode::Tab if !focus.page_has_hotkeys => Intent::Cycle(if backwards { -1 } else { 1 }),
+            _ if press.repeat => continue,
+            KeyCode::Enter | KeyCode::NumpadEnter => Intent::Accept,
+            KeyCode::Space if !typing => Intent::Accept,
+            KeyCode::Escape => Intent::Back,
+            _ => continue,
+        });
+    }
+
+    for pad in &pads {
+        focus.intents.extend(pad.just_pressed(GamepadButton::South).then_some(Intent::Accept));
+        focus.intents.extend(pad.any_just_pressed([GamepadButton::East, GamepadButton::Start]).then_some(Intent::Back));
+    }
+    let lean = pads.iter().map(|pad| pad.dpad() + pad.left_stick()).find(|lean| lean.length() > LEAN);
+    let direction = lean.and_then(|lean| Dir2::new(lean).ok()).map(CompassQuadrant::from);
+    held.1 -= time.delta_secs();
+    if direction != held.0 || held.1 <= 0.0 {
+        *held = Held(direction, if direction == held.0 { REPEAT.1 } else { REPEAT.0 });
+        focus.intents.extend(direction.map(Intent::Move));
+    }
+}

@@ -1,0 +1,73 @@
+//! The widget kit. Each frame a screen describes itself to [`Ui`], and learns there and then what was pressed.
+//!
+//! `mount` keeps Bevy's nodes equal to that description, and `focus` drives it from keys, mouse and gamepad.
+
+mod art;
+mod element;
+mod focus;
+mod intent;
+mod mount;
+mod widgets;
+
+use bevy::input::InputSystems;
+use bevy::prelude::*;
+use bevy::ui::UiSystems;
+
+pub use art::{Art, Icon, image};
+pub use element::*;
+use focus::Focus;
+pub use focus::{Control, Response, Role};
+
+use crate::settings::Settings;
+
+/// The window that lengths are given for. A larger one scales them up.
+const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Ui>()
+        .init_resource::<Art>()
+        .add_systems(PreUpdate, (scale, intent::read, focus::steer).chain().after(InputSystems))
+        .add_systems(PostUpdate, mount::mount.before(UiSystems::Prepare).before(bevy::text::EditableTextSystems))
+        .add_systems(Last, mount::survey);
+}
+
+/// An element and what is inside it.
+#[derive(Default)]
+struct Tree {
+    element: Element,
+    children: Vec<Tree>,
+}
+
+#[derive(Resource, Default)]
+pub struct Ui {
+    /// What has been described so far, inside the element that is open.
+    described: Vec<Tree>,
+    focus: Focus,
+}
+
+impl Ui {
+    pub fn put(&mut self, element: Element) {
+        self.nest(element, |_| ());
+    }
+
+    pub fn nest<T>(&mut self, element: Element, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let siblings = std::mem::take(&mut self.described);
+        let result = inside(self);
+        let children = std::mem::replace(&mut self.described, siblings);
+        self.described.push(Tree { element, children });
+        result
+    }
+
+    /// Covers the window, over all that was described before. One page at a time has controls.
+    pub fn page<T>(&mut self, name: &'static str, element: Element, inside: impl FnOnce(&mut Self) -> T) -> T {
+        self.focus.turn_to(name);
+        self.nest(element.inset(0.0), inside)
+    }
+}
+
+fn scale(window: Single<&Window>, settings: Res<Settings>, mut scale: ResMut<UiScale>) {
+    let wanted = (window.size() / DESIGN_SIZE).min_element().max(0.25) * settings.interface_scale.share();
+    if scale.0 != wanted {
+        scale.0 = wanted;
+    }
+}

@@ -1,0 +1,163 @@
+//! Keeps Bevy's nodes equal to what the screens described, and touches only those that changed.
+
+use std::mem::discriminant;
+
+use bevy::input_focus::{FocusCause, InputFocus};
+use bevy::prelude::*;
+use bevy::text::{EditableText, EditableTextFilter, LetterSpacing, LineHeight, TextCursorStyle};
+use bevy::ui::ComputedStackIndex;
+
+use super::element::{Content, Face};
+use super::{Control, Element, Role, Tree, Ui};
+use crate::world::Fonts;
+use crate::world::palette::{CHALK, GOLD, PAPER};
+
+pub(super) struct Mounted {
+    entity: Entity,
+    element: Element,
+    children: Vec<Mounted>,
+}
+
+/// Marks the node of a control.
+#[derive(Component)]
+pub(super) struct Named(String, Role);
+
+/// The text that a field was last described with.
+#[derive(Component)]
+pub(super) struct Described(String);
+
+struct Mounter<'a, 'w, 's> {
+    commands: Commands<'w, 's>,
+    fonts: &'a Fonts,
+}
+
+pub(super) fn mount(mut ui: ResMut<Ui>, commands: Commands, fonts: Res<Fonts>, mut root: Local<Option<Mounted>>) {
+    let mut mounter = Mounter { commands, fonts: &fonts };
+    let element = super::column().inset(0.0).clipped();
+    let root = root.get_or_insert_with(|| mounter.spawn(None));
+    mounter.update(root, Tree { element, children: std::mem::take(&mut ui.described) });
+}
+
+/// Notes where the controls were laid out, and gives the keyboard to the field that has the focus.
+pub(super) fn survey(
+    mut ui: ResMut<Ui>,
+    window: Single<&Window>,
+    nodes: Query<(Entity, &Named, &ComputedNode, &UiGlobalTransform, &ComputedStackIndex)>,
+    children: Query<&Children>,
+    fields: Query<(Entity, &EditableText, &Described)>,
+    mut keyboard: ResMut<InputFocus>,
+) {
+    let mut typing = None;
+    ui.focus.controls.clear();
+    for (entity, Named(name, role), node, transform, _) in
+        nodes.iter().sort_by_key::<&ComputedStackIndex, _>(|index| index.0)
+    {
+        let field = fields.iter_many(children.iter_descendants(entity)).next();
+        if ui.focused() == Some(name) {
+            typing = field.map(|(entity, ..)| entity);
+        }
+        let scale = window.scale_factor();
+        let area = Rect::from_center_size(transform.translation / scale, node.size() / scale);
+        let typed = field.and_then(|(_, text, old)| Some(text.value().to_string()).filter(|new| *new != old.0));
+        ui.focus.controls.push(Control { name: name.clone(), area, role: *role, typed });
+    }
+    match typing {
+        _ if keyboard.get() == typing => {}
+        Some(field) => keyboard.set(field, FocusCause::Navigated),
+        None => keyboard.clear(),
+    }
+}
+
+impl Mounter<'_, '_, '_> {
+    fn spawn(&mut self, parent: Option<Entity>) -> Mounted {
+        let mut node = self.commands.spawn(Node::default());
+        if let Some(parent) = parent {
+            node.insert(ChildOf(parent));
+        }
+        Mounted { entity: node.id(), element: default(), children: Vec::new() }
+    }
+
+    fn update(&mut self, mounted: &mut Mounted, wanted: Tree) {
+        if mounted.element != wanted.element {
+            self.dress(mounted, &wanted.element);
+            mounted.element = wanted.element;
+        }
+        let pairs = mounted.children.iter().zip(&wanted.children);
+        let reusable = pairs.take_while(|(old, new)| same_kind(&old.element.content, &new.element.content)).count();
+        for stale in mounted.children.drain(reusable..) {
+            self.commands.entity(stale.entity).despawn();
+        }
+        mounted.children.resize_with(wanted.children.len(), || self.spawn(Some(mounted.entity)));
+        for (child, wanted) in mounted.children.iter_mut().zip(wanted.children) {
+            self.update(child, wanted);
+        }
+    }
+
+    fn dress(&mut self, mounted: &Mounted, new: &Element) {
+        let (old, mut node) = (&mounted.element, self.commands.entity(mounted.entity));
+        let fill = BackgroundColor(new.fill.unwrap_or(Color::NONE));
+        node.insert((fill, BorderColor::all(new.outline.unwrap_or(Color::NONE))));
+        if old.node != new.node {
+            node.insert(new.node.clone());
+        }
+        match &new.control {
+            Some((name, role)) => node.insert(Named(name.clone(), *role)),
+            None => node.remove::<Named>(),
+        };
+        let font = |face, size: f32| {
+            let font = match face {
+                Face::Regular => &self.fonts.regular,
+                Face::Bold => &self.fonts.bold,
+                Face::Display => &self.fonts.display,
+            };
+            TextFont::from_font_size(size).with_font(font.clone())
+        };
+        match &new.content {
+            Content::Empty => {}
+            Content::Text(..) if old.content == new.content => _ = node.insert(TextColor(new.colour)),
+            Content::Text(words, lettering) => {
+                let breaks = if lettering.wraps { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
+                node.insert((
+                    Text::new(words),
+                    TextColor(new.colour),
+                    font(lettering.face, lettering.size),
+                    TextLayout::new(lettering.justify, breaks),
+                    LetterSpacing::Px(lettering.spacing),
+                    LineHeight::RelativeToFont(if lettering.face == Face::Regular { 1.35 } else { 1.2 }),
+                ));
+            }
+            Content::Picture(image, mode) => {
+                node.insert(ImageNode::new(image.clone()).with_color(new.colour).with_mode(mode.clone()));
+            }
+            Content::Field { value, limit, .. } => {
+                let cursor = TextCursorStyle { color: GOLD, selection_color: CHALK.with_alpha(0.3), ..default() };
+                let field = EditableText { max_characters: Some(*limit), ..EditableText::new(value) };
+                let filter = EditableTextFilter::new(|letter| !letter.is_control());
+                node.insert_if_new((
+                    filter,
+                    cursor,
+                    TextColor(PAPER),
+                    TextLayout::no_wrap(),
+                    font(Face::Regular, 17.0),
+                ));
+                node.insert(Described(value.clone()));
+                // What the player typed is there already, and replacing it would move the cursor.
+                node.queue(move |mut node: EntityWorldMut| {
+                    if node
+                        .get::<EditableText>()
+                        .is_none_or(|shown| shown.value() != field.value().to_string().as_str())
+                    {
+                        node.insert(field);
+                    }
+                });
+            }
+        }
+    }
+}
+
+fn same_kind(a: &Content, b: &Content) -> bool {
+    match (a, b) {
+        (Content::Field { name: a, .. }, Content::Field { name: b, .. }) => a == b,
+        _ => discriminant(a) == discriminant(b),
+    }
+}
