@@ -47,11 +47,18 @@ pub struct Pathfinder {
     /// The estimate of the whole path's cost, above the tile.
     queue: BinaryHeap<Reverse<u64>>,
     search: u32,
+    visited: usize,
 }
 
 impl Pathfinder {
+    /// How many tiles the last search queued: a measure of its work that is the same on every machine.
+    pub fn visited(&self) -> usize {
+        self.visited
+    }
+
     /// The corners of a shortest path, both ends included. Each run between two is straight or diagonal.
     pub fn find(&mut self, grid: &Passable, from: Tile, to: Tile) -> Option<Vec<Tile>> {
+        self.visited = 0;
         if !grid.is_open(from) || !grid.is_open(to) {
             return None;
         }
@@ -150,6 +157,7 @@ impl Search<'_> {
         let node = self.node(tile);
         if node.search != search || cost < node.cost {
             *node = Node { search, cost, parent };
+            self.finder.visited += 1;
             let estimate = cost + octile(self.goal - tile);
             self.finder.queue.push(Reverse(u64::from(estimate) << 32 | u64::from(Packed::new(tile).0)));
         }

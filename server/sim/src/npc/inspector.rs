@@ -49,7 +49,7 @@ impl Inspector {
         if legs.is_done() && self.route.len() == 1 {
             return legs.look(self.facing);
         }
-        if (legs.is_done() || self.bound_for.is_none()) && ways.spend() {
+        if (legs.is_done() || self.bound_for.is_none()) && ways.has_budget() {
             self.bound_for = Some(self.next_place(at, legs, site, ways).centre());
             legs.stop();
         }

@@ -14,7 +14,7 @@ impl Actor<'_> {
     pub(super) fn flee(&mut self) {
         let is_pressed =
             self.mind.quarry.is_some_and(|(_, when)| when == self.now) && self.now >= self.habits.next_flight;
-        if (self.legs.is_idle() || is_pressed) && self.ways.spend() {
+        if (self.legs.is_idle() || is_pressed) && self.ways.has_budget() {
             self.habits.next_flight = self.now + RETHINK;
             let refuge = self.refuge();
             self.legs.go(refuge.centre(), Pace::Run);

@@ -65,7 +65,7 @@ impl Actor<'_> {
         let (since, ahead) = *self.habits.search.pause.get_or_insert((self.now, self.pose.facing));
         let glance = Angle::degrees(if self.now - since < PAUSE / 2 { -65 } else { 65 });
         self.legs.look(ahead + glance);
-        if self.now - since >= PAUSE && self.ways.spend() {
+        if self.now - since >= PAUSE && self.ways.has_budget() {
             let place = self.hiding_place();
             self.claims.0.insert(place, self.now + CLAIM_LASTS);
             self.habits.search.pause = None;

@@ -142,7 +142,8 @@ impl Hound {
                 wall.followed_for += Ticks::ONE;
                 let (mut next, is_there) = (wall.clone(), at.within(CUT_CORNER, wall.tile.centre()));
                 // It need not nose into a corner that it can see is one.
-                let is_in_view = |place: Point| at.within(LOOK_AHEAD, place) && ray::clear_for(BODY_RADIUS, at, place, &blocks);
+                let is_in_view =
+                    |place: Point| at.within(LOOK_AHEAD, place) && ray::clear_for(BODY_RADIUS, at, place, &blocks);
                 match next.feel_on(target, &blocks) {
                     Feel::Wall if is_there || is_in_view(next.tile.centre()) => *wall = next,
                     Feel::Free if is_there => {
@@ -208,7 +209,15 @@ impl Wall {
         let side = towards.max_by_key(|side| (feels(tile, *side, &blocks), side.corner().dot(offset)));
         let side = side.unwrap_or(Tile::SIDES[0]);
         let on_left = side.perpendicular().corner().dot(offset) >= 0;
-        Self { tile, side, on_left, touched: (tile, side), passed: 0, allowance: FIRST_ALLOWANCE, followed_for: Ticks::ZERO }
+        Self {
+            tile,
+            side,
+            on_left,
+            touched: (tile, side),
+            passed: 0,
+            allowance: FIRST_ALLOWANCE,
+            followed_for: Ticks::ZERO,
+        }
     }
 
     fn heading(&self) -> Tile {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Event, Hull, Metres, NpcId, Point, RoomId, Species, Tick, Ticks, Tile, slide};
+use skulk_shared::{Angle, Event, Hull, Metres, NpcId, Point, RoomId, Species, State, Tick, Ticks, Tile, slide};
 
 use super::hound::{Hound, Stride};
 use super::ways::{Ground, Way, Ways};
@@ -136,7 +136,7 @@ impl Legs {
         let to = self.ground.footing(site, to);
         let Way { corners, arrives } = if self.hound.is_some() || self.ground.is_straight(site, at, to) {
             Way { corners: vec![to], arrives: true }
-        } else if now >= self.next_plan && ways.spend() {
+        } else if now >= self.next_plan && ways.has_budget() {
             self.next_plan = now + REPLAN;
             ways.find(self.ground, site, at, to)
         } else {
@@ -254,8 +254,8 @@ pub fn walk(
         if legs.is_in_dead_end() != was_in_dead_end {
             events.publish(Event::DeadEnd { npc: npc.id, entered: !was_in_dead_end });
         }
-        // One who stands calmly keeps its place; others make room.
-        if npc.has_turn(now, NUDGE_EVERY) && (heading.is_some() || mind.hunting) && npc.species != Species::Construct {
+        let keeps_post = mind.state == State::Patrol && heading.is_none();
+        if npc.has_turn(now, NUDGE_EVERY) && !keeps_post && npc.species != Species::Construct {
             let ground = if legs.ground == Ground::Building { Ground::OpenDoors } else { legs.ground };
             pose.at = drift(npc, pose.at, speed, &crowd, |tile| ground.blocks(site, tile));
         }

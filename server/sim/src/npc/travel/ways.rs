@@ -8,9 +8,9 @@ use skulk_shared::{Area, BODY_RADIUS, Barrier, Grid, Level, Metres, Point, RoomI
 
 use crate::site::Site;
 
-/// Searches in one tick. An NPC that finds them spent keeps to its last path for a tick more. It counts steps and not
-/// time, and only an alarm among hundreds of NPCs reaches it.
-const BUDGET: u32 = 96;
+/// The tiles that searches may visit in one tick. An NPC that finds them spent keeps to its last path for a tick more.
+/// It counts steps and not time, and only an alarm among hundreds of NPCs reaches it.
+const BUDGET: usize = 12_000;
 /// With no way to a place, an NPC walks this far to get as near as it can.
 const DETOUR: Metres = Metres::whole(16);
 
@@ -85,7 +85,7 @@ pub struct Ways {
     floors: Passable,
     /// For each size of construct, where it fits, and how many breaches that takes in.
     clearances: BTreeMap<Point, (Passable, usize)>,
-    budget: u32,
+    budget: usize,
 }
 
 impl Ways {
@@ -99,9 +99,9 @@ impl Ways {
         self.budget = BUDGET;
     }
 
-    /// Takes one search from the tick's budget, if there is one left.
-    pub fn spend(&mut self) -> bool {
-        self.budget.checked_sub(1).map(|left| self.budget = left).is_some()
+    /// Whether another search may start in this tick.
+    pub fn has_budget(&self) -> bool {
+        self.budget > 0
     }
 
     /// Floods the ground from a place until a tile is `wanted`. The tiles that it passed stay in `self.flood`.
@@ -116,7 +116,9 @@ impl Ways {
     ) -> Option<Tile> {
         let clearance = Self::clearance(&mut self.clearances, ground, site);
         let holds = |tile| clearance.map_or_else(|| !ground.blocks(site, tile), |fits| fits.is_open(tile));
-        self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted)
+        let found = self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted);
+        self.budget = self.budget.saturating_sub(self.flood.reached().len());
+        found
     }
 
     /// The shortest way, smoothed; or with none, the way to the nearest place that can be reached.
@@ -125,7 +127,13 @@ impl Ways {
             Ground::Room(_) => &self.floors,
             _ => Self::clearance(&mut self.clearances, ground, site).unwrap_or(site.map().passable()),
         };
-        let whole = ground.holds(site, to.tile()).then(|| self.finder.find(grid, from.tile(), to.tile())).flatten();
+        let mut whole = None;
+        if ground.holds(site, to.tile()) {
+            whole = self.finder.find(grid, from.tile(), to.tile());
+            // Smoothing costs about as much for each tile of the path as searching does for each that it visits.
+            let length = whole.as_deref().map_or(0, |corners| paths::tiles_along(corners).count());
+            self.budget = self.budget.saturating_sub(self.finder.visited() + length);
+        }
         let arrives = whole.is_some();
         let tiles = whole.unwrap_or_else(|| {
             self.seek(ground, site, from, DETOUR, |_| Metres::ZERO, |_| false);
