@@ -3,15 +3,15 @@
 //! Of all equally short paths, only the one that takes its diagonals first is followed. Such a path bends only
 //! beside the corner of a wall, so only those tiles are queued.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::Passable;
+use super::buckets::Buckets;
 use crate::Tile;
 
 /// 1393 / 985 is √2 to within four parts in ten million.
 const STRAIGHT: u32 = 985;
 const DIAGONAL: u32 = 1393;
+/// Estimates that differ by less than this may be taken in either order.
+const BUCKET: u32 = 128;
 
 fn octile(offset: Tile) -> u32 {
     let (x, y) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
@@ -44,21 +44,20 @@ struct Node {
 #[derive(Clone, Default)]
 pub struct Pathfinder {
     nodes: Vec<Node>,
-    /// The estimate of the whole path's cost, above the tile.
-    queue: BinaryHeap<Reverse<u64>>,
+    /// Tiles with their costs, by how much the estimate of a path through them exceeds the first estimate.
+    queue: Buckets<(Packed, u32)>,
     search: u32,
-    visited: usize,
 }
 
 impl Pathfinder {
     /// How many tiles the last search queued: a measure of its work that is the same on every machine.
     pub fn visited(&self) -> usize {
-        self.visited
+        self.queue.pushed()
     }
 
     /// The corners of a shortest path, both ends included. Each run between two is straight or diagonal.
     pub fn find(&mut self, grid: &Passable, from: Tile, to: Tile) -> Option<Vec<Tile>> {
-        self.visited = 0;
+        self.queue.clear();
         if !grid.is_open(from) || !grid.is_open(to) {
             return None;
         }
@@ -67,21 +66,20 @@ impl Pathfinder {
             (self.nodes, self.search) = (vec![Node::default(); tiles], 0);
         }
         self.search += 1;
-        self.queue.clear();
 
-        let mut search = Search { finder: self, grid, goal: to, parent: from };
+        let least = octile(to - from);
+        let mut search = Search { finder: self, grid, goal: to, parent: from, least, best: u32::MAX };
         search.reach(from, 0);
-        while let Some(Reverse(entry)) = search.finder.queue.pop() {
-            let tile = Packed(entry as u32).tile();
-            if tile == to {
-                return Some(search.corners(from));
-            }
-            let node = *search.node(tile);
-            if node.cost + octile(to - tile) == (entry >> 32) as u32 {
-                search.expand(tile, node);
+        // A bucket is in no order, so the goal's cost is sure only when no bucket below it is left.
+        while let Some((bucket, (tile, cost))) = search.finder.queue.pop()
+            && least + bucket as u32 * BUCKET < search.best
+        {
+            let node = *search.node(tile.tile());
+            if node.cost == cost && cost + octile(to - tile.tile()) < search.best {
+                search.expand(tile.tile(), node);
             }
         }
-        None
+        (search.best < u32::MAX).then(|| search.corners(from))
     }
 }
 
@@ -91,6 +89,9 @@ struct Search<'a> {
     goal: Tile,
     /// The tile being expanded.
     parent: Tile,
+    /// The cost if nothing were in the way, and that of the best path so far.
+    least: u32,
+    best: u32,
 }
 
 impl Search<'_> {
@@ -151,15 +152,18 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, tile: Tile, cost: u32) {
         let (search, parent) = (self.finder.search, Packed::new(self.parent));
         let node = self.node(tile);
         if node.search != search || cost < node.cost {
             *node = Node { search, cost, parent };
-            self.finder.visited += 1;
-            let estimate = cost + octile(self.goal - tile);
-            self.finder.queue.push(Reverse(u64::from(estimate) << 32 | u64::from(Packed::new(tile).0)));
+            if tile == self.goal {
+                self.best = cost;
+            } else {
+                let excess = cost + octile(self.goal - tile) - self.least;
+                self.finder.queue.push((excess / BUCKET) as usize, (Packed::new(tile), cost));
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! [`Pathfinder`] finds the shortest way to one place, and [`Flood`] the cost to all places nearby.
 
+mod buckets;
 mod flood;
 mod jump;
 mod passable;
