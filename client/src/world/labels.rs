@@ -1,0 +1,38 @@
+//! The scene's text. An entity that already says the right words is kept, since laying text out is slow.
+
+use bevy::prelude::*;
+
+use super::{Fonts, Lens, Scenery, Show, palette};
+
+#[derive(Component)]
+#[require(Scenery)]
+pub(super) struct Words {
+    /// In physical pixels.
+    size: f32,
+}
+
+pub(super) fn write(
+    mut commands: Commands,
+    show: Res<Show>,
+    lens: Res<Lens>,
+    fonts: Res<Fonts>,
+    mut written: Query<(Entity, &Words, &Text2d, &mut TextColor, &mut Transform)>,
+) {
+    let (project, density) = (lens.projector(), lens.density());
+    let mut spare: Vec<_> = written.iter_mut().collect();
+    for label in show.scene.frame().labels.iter().filter(|label| lens.viewport.shows(label.at, 4.0)) {
+        let size = (label.size * lens.viewport.scale as f32).round().max(1.0);
+        let colour = TextColor(palette::of(label.colour));
+        // Bevy lays text out in logical pixels.
+        let placed = Transform::from_translation(project(label.at).extend(3.0)).with_scale(Vec3::splat(density));
+
+        if let Some(index) = spare.iter().position(|(_, words, text, ..)| words.size == size && text.0 == label.text) {
+            let (.., mut old_colour, mut transform) = spare.swap_remove(index);
+            (*old_colour, *transform) = (colour, placed);
+        } else {
+            let font = TextFont::from(fonts.bold.clone()).with_font_size(size / density);
+            commands.spawn((Words { size }, Text2d::new(&label.text), font, colour, placed));
+        }
+    }
+    spare.into_iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
+}

@@ -1,0 +1,112 @@
+// The ground, cones and shapes. Colours are in sRGB until they are written, as in skulk-scene's own renderer.
+
+#import bevy_sprite::{mesh2d_vertex_output::VertexOutput, mesh2d_view_bindings::view}
+
+struct Constants {
+    blueprint: vec4<f32>,
+    chalk: vec4<f32>,
+    to_veil: vec2<f32>,
+    brightest: f32,
+    sheen: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> constants: Constants;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var veil: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var veil_sampler: sampler;
+
+fn veil_at(place: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(veil, veil_sampler, place * constants.to_veil, 0.0);
+}
+
+// A cubic that stays within 0.002 of the true curve, and spares a software renderer three powers for each pixel.
+fn to_linear(colour: vec3<f32>) -> vec3<f32> {
+    return colour * (colour * (colour * 0.3053 + 0.6822) + 0.0125);
+}
+
+fn ramp(value: f32, low: f32, high: f32) -> f32 {
+    return saturate((value - low) * (1.0 / (high - low)));
+}
+
+#ifdef GROUND
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var sheet: texture_2d<f32>;
+
+@fragment
+fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+    let ground = textureLoad(sheet, vec2<i32>(in.uv), 0);
+    let tint = veil_at(in.world_position.xy);
+    let blueprint = mix(constants.blueprint.rgb, constants.chalk.rgb, ground.a);
+    let lit = saturate(ground.rgb * tint.rgb * constants.brightest);
+    return vec4(to_linear(mix(blueprint, lit, tint.a)), 1.0);
+}
+
+#else
+
+// The fields of `Vertex` in mesh.rs.
+struct Vertex {
+    @location(0) place: vec3<f32>,
+    @location(1) style: vec3<f32>,
+    @location(2) offset: vec2<f32>,
+    @location(3) size: vec4<f32>,
+    @location(4) colour: vec4<f32>,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    @location(0) place: vec2<f32>,
+    @location(1) offset: vec2<f32>,
+    @location(2) @interpolate(flat) style: vec3<f32>,
+    @location(3) @interpolate(flat) size: vec4<f32>,
+    @location(4) @interpolate(flat) colour: vec4<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    return Fragment(view.clip_from_world * vec4(in.place, 1.0), in.place.xy, in.offset, in.style, in.size, in.colour);
+}
+
+#ifdef CONES
+
+// `Cone::opacity`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let light = veil_at(in.place).r;
+    let distance = length(in.offset);
+    let range = mix(in.size.x, in.size.y, light);
+    let depth = min(range - distance, dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
+    let edge = 1.0 - ramp(depth, 0.04, 0.1);
+    let stripe = ramp(abs(fract(distance * 2.5) - 0.5), 0.2, 0.3);
+    let filled = ramp(in.size.z * range - distance, 0.0, 0.05) * (0.14 + 0.1 * stripe);
+    let body = 0.1 + 0.14 * (1.0 - distance / in.size.y) + 0.3 * edge + filled;
+    return vec4(to_linear(in.colour.rgb), body * ramp(depth, 0.0, 0.03) * (0.4 + 0.6 * light) * in.colour.a);
+}
+
+#else
+
+// The style is whether it is an oval, shown where seen, and shown where unseen. The size is its half width and
+// height, the radius of its corners, and the width of its soft edge.
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let half = in.size.xy;
+    var outside: f32;
+    if in.style.x > 0.5 {
+        let stretched = (abs(in.offset) + 0.001) / half;
+        let radii = length(stretched);
+        outside = radii * (radii - 1.0) / length(stretched / half);
+    } else {
+        let beyond = abs(in.offset) - half + in.size.z;
+        outside = length(max(beyond, vec2(0.0))) + min(max(beyond.x, beyond.y), 0.0) - in.size.z;
+    }
+    let cover = saturate(0.5 - outside / in.size.w);
+    var colour = vec4(in.colour.rgb, in.colour.a * cover * cover * (3.0 - 2.0 * cover));
+
+    if in.style.y != in.style.z {
+        let tint = veil_at(in.place);
+        let gain = mix(vec3(1.0), tint.rgb * constants.brightest, in.style.y * (1.0 - constants.sheen));
+        colour = saturate(colour * vec4(gain, mix(in.style.z, in.style.y, tint.a)));
+    }
+    return vec4(to_linear(colour.rgb), colour.a);
+}
+
+#endif
+#endif
