@@ -19,7 +19,7 @@ pub struct Sidecar(pub u16);
 
 impl Sidecar {
     async fn call(self, method: Method, path: &str, body: Option<Value>) -> Result<Value, String> {
-        let mut request = minreq::Request::new(method, format!("http://localhost:{}{path}", self.0)).with_timeout(1);
+        let mut request = minreq::Request::new(method, format!("http://127.0.0.1:{}{path}", self.0)).with_timeout(1);
         if let Some(body) = body {
             request = request.with_header("Content-Type", "application/json").with_body(body.to_string());
         }
