@@ -2,6 +2,7 @@
 
 mod failure;
 mod hosting;
+mod level;
 mod output;
 mod progress;
 mod replay;
@@ -38,6 +39,9 @@ enum Command {
     /// Check, read, compare and draw recorded matches
     #[command(subcommand)]
     Replay(replay::Command),
+    /// List, start, check, draw and convert levels
+    #[command(subcommand)]
+    Level(level::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -49,6 +53,7 @@ pub fn run() -> ExitCode {
         Some(Command::Hosting(command)) => hosting::run(command),
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Replay(command)) => replay::run(command),
+        Some(Command::Level(command)) => level::run(command),
         Some(Command::Completions { shell }) => completions(shell),
     };
     done.map_or_else(Failure::report, |()| Exit::Fine).into()

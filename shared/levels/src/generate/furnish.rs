@@ -43,10 +43,9 @@ fn loot(site: &mut Site, dice: &mut Dice) {
         site.put(prize, Glyph::Loot);
         taken.push(prize);
 
-        let keeper = choices.iter().find(|other| **other != room).filter(|_| percent(dice, 40));
-        if let Some(keeper) = keeper {
+        site.spaces[room].doors.iter().for_each(|door| site.glyphs[*door] = Glyph::Terrain(Terrain::LockedDoor));
+        if let Some(keeper) = choices.iter().find(|other| **other != room) {
             site.put(any_tile(inset(site.spaces[*keeper].area, 1), dice), Glyph::Key);
-            site.spaces[room].doors.iter().for_each(|door| site.glyphs[*door] = Glyph::Terrain(Terrain::LockedDoor));
         }
     }
 }

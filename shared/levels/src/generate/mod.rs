@@ -77,7 +77,7 @@ pub fn generate(recipe: Recipe) -> Result<Level, Error> {
     let plan = Arc::make_mut(&mut level.plan);
     let house = dice("name").pick(&["Depot", "Embassy", "Archive", "Customs House", "Mint", "Asylum"]).copied();
     plan.name = format!("{} {seed}", house.unwrap_or_default());
-    plan.briefing = "Nobody has cased this place. Find the loot, and come back out the way you came in.".to_owned();
+    plan.briefing = "Nobody has cased this place. The loot will be behind locked doors: find a key or pick them, and leave as you came.".to_owned();
     plan.tuning.ambient_light = NIGHT;
     level.check().map_err(Error::new)?;
     Ok(level)

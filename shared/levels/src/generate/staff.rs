@@ -1,8 +1,8 @@
 //! Who guards the place: a watch on each prize, a beat along each corridor and lane, and the rest in the rooms.
 
-use skulk_shared::{Area, Dice, NpcSpawn, Species, Tile};
+use skulk_shared::{Area, Dice, NpcSpawn, Species, Terrain, Tile};
 
-use super::layout::{Role, Site, Space, any_tile, apart, corners, inset, long_axis, longer_side, middle, percent};
+use super::layout::{Role, Site, Space, apart, corners, inset, long_axis, longer_side, middle, percent};
 use crate::glyphs::kind_of;
 
 /// No beat comes this near the gate, unless the grounds are tiny.
@@ -15,11 +15,9 @@ pub(super) fn hire(site: &Site, count: usize, dice: &mut Dice) -> Vec<NpcSpawn> 
     duties
         .retain(|duty| !duty.is_outside() || corners(duty.area).iter().all(|end| apart(*end, site.gate) > QUIET_GATE));
     dice.shuffle(&mut duties);
-    // Of the lanes, only some are walked before every room has someone in it.
-    duties.sort_by_cached_key(|duty| match duty.space.role {
+    duties.sort_by_key(|duty| match duty.space.role {
         Role::Vault => 0,
-        Role::Corridor => 1,
-        Role::Lane if percent(dice, 60) => 1,
+        Role::Corridor | Role::Lane => 1,
         _ => 2,
     });
     duties.iter().cycle().take(count).map(|duty| duty.fill(site, dice)).collect()
@@ -49,10 +47,10 @@ impl Duty<'_> {
         use Species::{Aggressive, Coward, Guard, Hound};
         let (choices, mut route): (&[_], _) = match self.space.role {
             Role::Lane => (&[Hound, Guard], self.up_and_down()),
-            Role::Corridor => (&[Guard, Guard, Aggressive], self.up_and_down()),
+            Role::Corridor => (&[Guard, Guard, Guard, Aggressive], self.up_and_down()),
+            Role::Room | Role::Vault if self.is_cramped() || percent(dice, 25) => return self.post(site, dice),
             Role::Vault => (&[Guard, Aggressive], self.rounds(dice)),
-            Role::Room if percent(dice, 35) => return self.post(site, dice),
-            Role::Room => (&[Guard, Guard, Guard, Aggressive, Coward], self.rounds(dice)),
+            Role::Room => (&[Guard, Guard, Coward], self.rounds(dice)),
         };
         let first = dice.below(route.len() as u32) as usize;
         route.rotate_left(first);
@@ -65,28 +63,28 @@ impl Duty<'_> {
         vec![middle(self.area) - reach, middle(self.area) + reach]
     }
 
-    /// Round the room, and for some, out of a door for a look.
+    /// With no room to keep out of a patrol's sight.
+    fn is_cramped(&self) -> bool {
+        self.area.width().min(self.area.height()) < 7
+    }
+
     fn rounds(&self, dice: &mut Dice) -> Vec<Tile> {
         let mut route = corners(inset(self.area, 1)).to_vec();
         if percent(dice, 50) {
             route.reverse();
         }
-        let small = self.area.width().min(self.area.height()) < 7;
-        if let Some(&door) = dice.pick(&self.space.doors).filter(|_| small || percent(dice, 25))
-            && let Some(inside) = door.neighbours().into_iter().find(|tile| self.area.contains(*tile))
-        {
-            route.push(door + (door - inside) * 2);
-        }
         route
     }
 
-    /// With its back to a wall, and an eye on a door.
+    /// A guard stands by a door and looks at it, and a clerk works at the equipment. Both have their backs to the room.
     fn post(&self, site: &Site, dice: &mut Dice) -> NpcSpawn {
-        let watched = dice.pick(&self.space.doors).copied().unwrap_or(any_tile(self.area, dice));
-        let out_of_the_way = |corner: &Tile| self.space.doors.iter().map(|door| apart(*door, *corner)).min();
-        let free = corners(self.area).into_iter().filter(|corner| !site.glyphs[*corner].terrain().is_solid());
-        let at = free.max_by_key(out_of_the_way).unwrap_or(self.area.min);
-        let species = if percent(dice, 40) { Species::Coward } else { Species::Guard };
+        let desk = self.area.tiles().find(|tile| site.glyphs[*tile].terrain() == Terrain::Equipment);
+        let desk = desk.filter(|_| self.space.role == Role::Room || self.space.doors.len() < 2);
+        let watched = desk.or(dice.pick(&self.space.doors).copied()).unwrap_or(self.area.min);
+        let (inner, ahead) = (inset(self.area, 1), |tile: &Tile| apart(*tile, watched));
+        let at =
+            inner.tiles().filter(|tile| site.glyphs[*tile].terrain().is_room()).min_by_key(ahead).unwrap_or(inner.min);
+        let species = if desk.is_some() { Species::Coward } else { Species::Guard };
         let facing = Some(at.centre().angle_to(watched.centre()).rounded(3));
         NpcSpawn { kind: kind_of(species), at, facing, route: vec![at], ..NpcSpawn::default() }
     }

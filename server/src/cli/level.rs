@@ -1,0 +1,137 @@
+//! `level`: the tools of a level's author.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+use clap::Subcommand;
+use serde_json::json;
+use skulk_levels::{BUILT_INS, Conversion, Scenario, Stage};
+use skulk_scene::picture;
+use skulk_shared::{ItemKind, Level, Rooms};
+
+use super::{Done, Failure, output};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the built-in levels
+    List {
+        /// Print one JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a small level file, with comments, to start from
+    New { file: PathBuf },
+    /// Load levels or scenarios, and say what is wrong with each
+    Check {
+        #[arg(required = true, value_name = "LEVEL")]
+        levels: Vec<String>,
+    },
+    /// Draw a level, with its NPCs, their routes and their cones
+    Render {
+        level: String,
+        #[arg(value_name = "OUT.png")]
+        out: PathBuf,
+        /// The most pixels along a side
+        #[arg(long, default_value_t = 2048, value_parser = clap::value_parser!(u32).range(16..=8192))]
+        size: u32,
+    },
+    /// Write a Tiled map, or any other level, as a level file
+    Convert {
+        level: String,
+        #[arg(value_name = "OUT.toml")]
+        out: PathBuf,
+        /// Make a wall of every tile on this layer of a Tiled map; may be given again
+        #[arg(long, value_name = "LAYER")]
+        solid: Vec<String>,
+        /// Replace OUT.toml if it exists
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+pub fn run(command: Command) -> Done {
+    match command {
+        Command::List { json } => list(json),
+        Command::New { file } => {
+            write_level(&file, skulk_levels::TEMPLATE, false, "choose another name")?;
+            output::line(format_args!("wrote {0}; play it with: skulk play {0}", file.display()))
+        }
+        Command::Check { levels } => Failure::gather(levels.iter().map(|level| check(level))),
+        Command::Render { level, out, size } => render(&level, &out, size),
+        Command::Convert { level, out, solid, force } => {
+            let Conversion { level, notes } = skulk_levels::convert(&level, &solid)?;
+            write_level(&out, &skulk_levels::to_toml(&level), force, "choose another name, or give --force")?;
+            notes.iter().for_each(|note| eprintln!("note: {note}"));
+            output::line(format_args!("wrote {}: {}", out.display(), summary(&level)))
+        }
+    }
+}
+
+fn list(json: bool) -> Done {
+    for level in BUILT_INS {
+        match json {
+            true => output::json(&json!({ "name": level.name, "goal": level.goal, "about": level.about }))?,
+            false => output::line(format_args!("{:<13}{:<9}{}", level.name, level.goal, level.about))?,
+        }
+    }
+    if json {
+        return Ok(());
+    }
+    output::line("random:SEED  heist    Buildings generated from a seed; random:SEED:WxH sets the size")
+}
+
+fn check(argument: &str) -> Done {
+    let scenario = Scenario::load(argument)?;
+    let mut found = match &scenario.stage {
+        Stage::Level(level) => summary(level),
+        Stage::Inputs(replay) => {
+            File::open(replay).with_context(|| format!("{argument}: cannot open its inputs, {}", replay.display()))?;
+            format!("the inputs of {}", replay.display())
+        }
+    };
+    if !scenario.steps.is_empty() || !scenario.expectations.is_empty() {
+        found += &format!(
+            "; {}, {}",
+            count(scenario.steps.len(), "step"),
+            count(scenario.expectations.len(), "expectation")
+        );
+    } else if let Stage::Level(level) = &scenario.stage {
+        skulk_levels::doubts(level).iter().for_each(|doubt| eprintln!("warning: {argument}: {doubt}"));
+    }
+    output::line(format_args!("{argument}: ok: {found}"))
+}
+
+fn render(level: &str, out: &Path, size: u32) -> Done {
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", out.display()).into());
+    }
+    let picture = picture::level(&skulk_levels::load(level)?, [size, size]);
+    fs::write(out, picture.png()).with_context(|| format!("cannot write {}", out.display()))?;
+    output::line(format_args!("wrote {}: {} x {} pixels", out.display(), picture.width(), picture.height()))
+}
+
+/// A file that is there may be hours of someone's work.
+fn write_level(path: &Path, text: &str, replace: bool, remedy: &str) -> Done {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Err(anyhow!("a level file is TOML, so {} must end in .toml", path.display()).into());
+    }
+    let file = if replace { File::create(path) } else { File::create_new(path) };
+    match file.and_then(|mut file| file.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            Err(anyhow!("{} exists: {remedy}", path.display()).into())
+        }
+        written => Ok(written.with_context(|| format!("cannot write {}", path.display()))?),
+    }
+}
+
+fn summary(level: &Level) -> String {
+    let (plan, loot) = (&level.plan, level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count());
+    let (rooms, npcs) = (count(Rooms::of(plan).all().len(), "room"), count(level.npcs.len(), "NPC"));
+    format!("{}, {} x {}, {rooms}, {npcs}, {loot} loot", plan.goal, plan.terrain.width(), plan.terrain.height())
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
