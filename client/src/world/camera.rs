@@ -10,7 +10,7 @@ use skulk_shared::{Event, Sound, ThiefId};
 use super::{Focus, Show, Stage};
 
 /// The height of the picture, in metres.
-const HEIGHT: f32 = 17.0;
+const HEIGHT: f32 = 16.0;
 /// The most that the map shows from top to bottom. On a larger level it follows the thief.
 const MAP_HEIGHT: f32 = 110.0;
 const ZOOM_STEP: f32 = 1.3;
@@ -36,7 +36,7 @@ pub struct Lens {
 
 impl Default for Lens {
     fn default() -> Self {
-        Self::new(Viewport { centre: Vec2::ZERO, size: UVec2::new(1280, 720), scale: 42, sign_size: 1.0 }, 1.0)
+        Self::new(Viewport { centre: Vec2::ZERO, size: UVec2::new(1280, 720), scale: 45, sign_size: 1.0 }, 1.0)
     }
 }
 
@@ -109,7 +109,7 @@ impl Rig {
         let level = IVec2::new(terrain.width(), terrain.height()).as_vec2();
         let usual = size.y as f32 / HEIGHT;
         let scale = if stage.map {
-            (size.as_vec2() / (level + 2.0 * OVERHANG)).min_element().clamp(size.y as f32 / MAP_HEIGHT, usual)
+            (size.as_vec2() / (level + 4.0)).min_element().clamp(size.y as f32 / MAP_HEIGHT, usual)
         } else {
             usual * ZOOM_STEP.powi(stage.zoom.clamp(*Stage::ZOOMS.start(), *Stage::ZOOMS.end()))
         };

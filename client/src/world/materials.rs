@@ -32,6 +32,7 @@ fn select(descriptor: &mut RenderPipelineDescriptor, part: &str) -> Result<(), S
 pub(super) struct Constants {
     blueprint: Vec4,
     chalk: Vec4,
+    haze: Vec4,
     /// From Bevy's space to the veil's texture coordinates.
     to_veil: Vec2,
     brightest: f32,
@@ -44,7 +45,8 @@ impl Constants {
         Self {
             blueprint: palette::BLUEPRINT.to_array().into(),
             chalk: palette::CHALK.to_array().into(),
-            to_veil: Vec2::new(1.0, -1.0) / veil,
+            haze: Veil::HAZE.extend(0.0),
+to_veil: Vec2::new(1.0, -1.0) / veil,
             brightest: Veil::BRIGHTEST,
             sheen: Veil::SHEEN,
         }

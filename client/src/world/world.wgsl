@@ -5,6 +5,7 @@
 struct Constants {
     blueprint: vec4<f32>,
     chalk: vec4<f32>,
+    haze: vec4<f32>,
     to_veil: vec2<f32>,
     brightest: f32,
     sheen: f32,
@@ -36,7 +37,8 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let ground = textureLoad(sheet, vec2<i32>(in.uv), 0);
     let tint = veil_at(in.world_position.xy);
     let blueprint = mix(constants.blueprint.rgb, constants.chalk.rgb, ground.a);
-    let lit = saturate(ground.rgb * tint.rgb * constants.brightest);
+    let gain = tint.rgb * constants.brightest;
+    let lit = saturate(ground.rgb * gain + constants.haze.rgb * max(1.0 - gain.r, 0.0));
     return vec4(to_linear(mix(blueprint, lit, tint.a)), 1.0);
 }
 
@@ -70,15 +72,16 @@ fn vertex(in: Vertex) -> Fragment {
 // `Cone::opacity`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let light = veil_at(in.place).r;
+    let light = veil_at(in.place);
     let distance = length(in.offset);
-    let range = mix(in.size.x, in.size.y, light);
+    let range = mix(in.size.x, in.size.y, light.r);
     let depth = min(range - distance, dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
-    let edge = 1.0 - ramp(depth, 0.04, 0.1);
+    let edge = 0.9 * (1.0 - ramp(depth, 0.05, 0.08)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
     let stripe = ramp(abs(fract(distance * 2.5) - 0.5), 0.2, 0.3);
-    let filled = ramp(in.size.z * range - distance, 0.0, 0.05) * (0.14 + 0.1 * stripe);
-    let body = 0.1 + 0.14 * (1.0 - distance / in.size.y) + 0.3 * edge + filled;
-    return vec4(to_linear(in.colour.rgb), body * ramp(depth, 0.0, 0.03) * (0.4 + 0.6 * light) * in.colour.a);
+    let filled = ramp(in.size.z * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);
+    let body = 0.2 + 0.25 * (1.0 - distance / in.size.y) + edge + filled;
+    let opacity = min(body * (0.22 + 0.85 * light.g), 0.9) * ramp(depth, 0.0, 0.03);
+    return vec4(to_linear(in.colour.rgb), opacity * in.colour.a);
 }
 
 #else
@@ -98,7 +101,9 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         outside = length(max(beyond, vec2(0.0))) + min(max(beyond.x, beyond.y), 0.0) - in.size.z;
     }
     let cover = saturate(0.5 - outside / in.size.w);
-    var colour = vec4(in.colour.rgb, in.colour.a * cover * cover * (3.0 - 2.0 * cover));
+    let eased = cover * cover * (3.0 - 2.0 * cover);
+    // A glow, whose edge is wide, falls off faster.
+    var colour = vec4(in.colour.rgb, in.colour.a * eased * select(1.0, eased, in.size.w > 2.0));
 
     if in.style.y != in.style.z {
         let tint = veil_at(in.place);

@@ -7,6 +7,9 @@ use crate::plane::{ramp, tile_at};
 use crate::sight::{Gaze, Smoke};
 use crate::{Colour, Placed, palette};
 
+/// A calm NPC's cone is cool, to stand out from lamplight.
+const BEAM: Colour = Colour::hex(0xb9ecff);
+
 #[derive(Clone, Debug)]
 pub struct Cone {
     pub eye: Vec2,
@@ -28,11 +31,14 @@ impl Cone {
     pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke) -> Option<Self> {
         let view = &npc.view;
         let range = |light| map.tuning().sight_range(view.view, light).to_f32();
-        let (range, meter, colour) = match (view.species, view.state) {
-            (Species::Inspector, State::Inspect) => ([view.view.to_f32(); 2], 0.0, palette::EVIDENCE),
+        let ranges = [Fraction::ZERO, Fraction::ONE].map(range);
+        let (range, colour) = match (view.species, view.state) {
+            (Species::Inspector, State::Inspect) => ([view.view.to_f32(); 2], palette::EVIDENCE),
             (Species::Inspector, _) => return None,
-            (_, state) => ([Fraction::ZERO, Fraction::ONE].map(range), view.meter.to_f32(), palette::state(state)),
+            (_, state) if state.is_calm() => (ranges, BEAM),
+            (_, state) => (ranges, palette::state(state)),
         };
+        let meter = if view.state == State::Suspicious { view.meter.to_f32() } else { 0.0 };
         let spread = f32::from(view.fov).to_radians() / 2.0;
         let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1] };
         let rim = match rooms.at(tile_at(npc.at)).filter(|_| view.confined) {
@@ -54,15 +60,16 @@ impl Cone {
         if self.spread > 3.1 { [0.0, 0.0, 1.0] } else { [self.spread.sin(), -self.spread.cos(), 0.0] }
     }
 
-    /// How opaque it is at a place within its rim. The window's shader does the same sums.
-    pub fn opacity(&self, place: Vec2, light: f32) -> f32 {
+    /// How opaque it is at a place within its rim, given [`crate::Veil::light`] there. It is thinner over what is
+    /// dim, where a little goes a long way. The window's shader does the same sums.
+    pub fn opacity(&self, place: Vec2, [light, backdrop]: [f32; 2]) -> f32 {
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
         let (distance, range) = (offset.length(), dark + (lit - dark) * light);
         let depth = (range - distance).min(a * offset.x + b * offset.y.abs() + c);
-        let edge = 1.0 - ramp(depth, 0.04, 0.1);
+        let edge = 0.9 * (1.0 - ramp(depth, 0.05, 0.08)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
         let stripe = ramp(((distance * 2.5).fract() - 0.5).abs(), 0.2, 0.3);
-        let filled = ramp(self.meter * range - distance, 0.0, 0.05) * (0.14 + 0.1 * stripe);
-        let body = 0.1 + 0.14 * (1.0 - distance / lit) + 0.3 * edge + filled;
-        body * ramp(depth, 0.0, 0.03) * (0.4 + 0.6 * light) * self.colour.alpha
+        let filled = ramp(self.meter * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);
+        let body = 0.2 + 0.25 * (1.0 - distance / lit) + edge + filled;
+        (body * (0.22 + 0.85 * backdrop)).min(0.9) * ramp(depth, 0.0, 0.03) * self.colour.alpha
     }
 }

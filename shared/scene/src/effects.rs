@@ -10,12 +10,14 @@ use skulk_shared::{Barrier, Deed, Event, Known, Map, Metres, NpcId, Point, Sound
 use crate::cast::Cast;
 use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
 use crate::pen::Pen;
-use crate::plane::{burst, centre, place, ramp, roll, tile_at};
+use crate::plane::{burst, centre, place, point, ramp, roll, tile_at};
 use crate::signs::{Icon, Signs};
 use crate::{Colour, figures};
 
 /// Past this many, the oldest effect gives way.
 const MOST: usize = 192;
+/// How far the gun's muzzle is from a thief.
+const MUZZLE: f32 = 0.95;
 const MASONRY: Colour = Colour::hex(0xc0603f);
 const METAL: Colour = Colour::hex(0x8f9bb0);
 
@@ -33,7 +35,8 @@ enum Kind {
         pieces: i32,
         reach: f32,
     },
-    Flash(Colour),
+    /// With its size.
+    Flash(Colour, f32),
     Slash {
         facing: f32,
     },
@@ -56,7 +59,7 @@ impl Kind {
     fn life(&self) -> f32 {
         match self {
             Self::Wave { range, .. } => 0.45 + range * 0.04,
-            Self::Flash(_) | Self::Slash { .. } => 0.25,
+            Self::Flash(..) | Self::Slash { .. } => 0.25,
             Self::Echo(..) | Self::Ray { .. } | Self::Thread { .. } => 0.9,
             Self::Debris { .. } | Self::Shout(..) => 1.5,
             Self::Ping(_) => 4.0,
@@ -93,48 +96,51 @@ impl Effects {
             Some(id) => Some((npc(id)?.at + figures::cell_offset(known.hulls.get(&id)?, tile), METAL)),
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { MASONRY })),
         };
-        let mut add = |at: Vec2, kind: Kind| {
-            if self.0.len() == MOST {
-                self.0.pop_front();
-            }
-            self.0.push_back(Effect { kind, at, born });
+        let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });
+        let wave = |at: Point, range: Metres, colour| Kind::Wave {
+            range: range.to_f32(),
+            heard: earshot(&known.map, at, range),
+            colour,
         };
         match *event {
             Event::Noise { sound, at, range, thief } if wanted(place(at), range.to_f32() + 1.0) => {
                 let colour = if sound == Sound::Howl { DANGER } else { PAPER };
                 if range > Metres::ZERO {
-                    add(place(at), Kind::Wave { range: range.to_f32(), heard: earshot(&known.map, at, range), colour });
+                    add(place(at), wave(at, range, colour));
                 }
-                match sound {
-                    Sound::Shot | Sound::Impact | Sound::Coin => add(place(at), Kind::Flash(GOLD)),
-                    Sound::Patrol => add(place(at), Kind::Echo(Icon::Footprints, AMBER)),
-                    Sound::Howl | Sound::Door | Sound::Glass if thief.is_none() => {
-                        add(place(at), Kind::Echo(Icon::Sound, colour))
+                match (sound, thief.and_then(|id| cast.thieves.get(&id))) {
+                    (Sound::Shot, Some(role)) => {
+                        add(role.at + Vec2::from_angle(role.body) * MUZZLE, Kind::Flash(GOLD, 0.5))
                     }
+                    (Sound::Impact | Sound::Coin, _) => add(place(at), Kind::Flash(GOLD, 0.5)),
+                    (Sound::Patrol, _) => add(place(at), Kind::Echo(Icon::Footprints, AMBER)),
+                    (Sound::Howl | Sound::Door | Sound::Glass, None) => add(place(at), Kind::Echo(Icon::Sound, colour)),
                     _ => {}
                 }
             }
-            Event::TileDamaged { tile, npc, .. } => {
-                let (at, colour) = cell(tile, npc)?;
-                add(at, Kind::Debris { colour, pieces: if npc.is_some() { 1 } else { 4 }, reach: 1.1 });
+            Event::TileDamaged { tile, npc: None, .. } => {
+                let (at, colour) = cell(tile, None)?;
+                add(at, Kind::Debris { colour, pieces: 4, reach: 1.1 });
             }
             Event::TileDestroyed { tile, npc } => {
                 let (at, colour) = cell(tile, npc)?;
-                add(at, Kind::Debris { colour, pieces: if npc.is_some() { 3 } else { 16 }, reach: 1.9 });
+                add(at, Kind::Debris { colour, pieces: if npc.is_some() { 1 } else { 16 }, reach: 2.2 });
             }
             Event::ConstructDefeated { npc: id } => {
                 add(npc(id)?.at, Kind::Debris { colour: AMBER, pieces: 60, reach: 5.0 });
                 add(npc(id)?.at, Kind::Shout("Scrapped!", SAFE));
             }
             Event::Swung { npc: id } => add(npc(id)?.at, Kind::Slash { facing: npc(id)?.body }),
-            Event::ThiefHit { thief: id, .. } => add(thief(id)?, Kind::Flash(DANGER)),
-            Event::NpcShot { npc: id, .. } => add(npc(id)?.at, Kind::Flash(PAPER)),
+            Event::ThiefHit { thief: id, .. } => add(thief(id)?, Kind::Flash(DANGER, 1.2)),
+            Event::NpcShot { npc: id, .. } => add(npc(id)?.at, Kind::Flash(PAPER, 0.7)),
             Event::NpcDowned { npc: id, .. } => add(npc(id)?.at, Kind::Debris { colour: GOLD, pieces: 6, reach: 1.0 }),
             Event::Heard { npc: id, at, .. } => add(npc(id)?.at, Kind::Thread { to: place(at), colour: GOLD }),
             Event::EvidenceNoticed { npc: id, at, .. } => {
                 add(npc(id)?.at, Kind::Thread { to: place(at), colour: EVIDENCE })
             }
+            Event::Invited { npc: id, by } => add(npc(by)?.at, Kind::Thread { to: npc(id)?.at, colour: PAPER }),
             Event::Howled { npc: id, ref heard_by, .. } => {
+                add(npc(id)?.at, wave(point(npc(id)?.at), known.npcs.get(&id)?.traits.howl, DANGER));
                 for listener in heard_by.iter().filter_map(|id| npc(*id)) {
                     add(npc(id)?.at, Kind::Thread { to: listener.at, colour: DANGER });
                 }
@@ -146,9 +152,9 @@ impl Effects {
             }
             Event::Pinged { thief, at } => add(place(at), Kind::Ping(thief)),
             Event::LostGoal { thief: id, .. } => add(thief(id)?, Kind::Shout("Shaken off!", SAFE)),
-            Event::Revived { thief: id, .. } => add(thief(id)?, Kind::Flash(SAFE)),
+            Event::Revived { thief: id, .. } => add(thief(id)?, Kind::Flash(SAFE, 1.2)),
             Event::Used { deed: Deed::TakeLoot | Deed::TakeKey, at, .. } => {
-                add(place(at), Kind::Flash(GOLD));
+                add(place(at), Kind::Flash(GOLD, 1.0));
                 add(place(at), Kind::Debris { colour: GOLD, pieces: 10, reach: 1.2 });
             }
             _ => {}
@@ -156,9 +162,24 @@ impl Effects {
         Some(())
     }
 
-    pub fn draw(&self, signs: &mut Signs, now: f32) {
+    fn add(&mut self, effect: Effect) {
+        if self.0.len() == MOST {
+            self.0.pop_front();
+        }
+        if !self.0.iter().any(|earlier| effect.repeats(earlier)) {
+            self.0.push_back(effect);
+        }
+    }
+
+    /// Draws those that are part of the world.
+    pub fn draw(&self, pen: &mut Pen, now: f32) {
+        self.0.iter().for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
+    }
+
+    /// Draws those that are signs.
+    pub fn write(&self, signs: &mut Signs, now: f32) {
         for effect in &self.0 {
-            let share = ramp(now - effect.born, 0.0, effect.kind.life());
+            let share = effect.share(now);
             match effect.kind {
                 Kind::Ping(thief) => {
                     signs.ping(effect.at, palette::thief(thief), now - effect.born, ramp(share, 1.0, 0.9))
@@ -167,25 +188,39 @@ impl Effects {
                     let above = Vec2::new(0.0, -0.9 - 0.7 * burst(share));
                     signs.caption(effect.at, above, text, colour.fade(ramp(share, 1.0, 0.75)));
                 }
-                _ => effect.draw(&mut signs.pen().at(effect.at), share),
+                _ => {}
             }
         }
     }
 }
 
 impl Effect {
-    /// `share` of its life is gone.
+    /// How much of its life is gone.
+    fn share(&self, now: f32) -> f32 {
+        ramp(now - self.born, 0.0, self.kind.life())
+    }
+
+    /// Whether it would only say again what another is still saying, as in a burst of gunfire.
+    fn repeats(&self, earlier: &Self) -> bool {
+        let alike = match (&self.kind, &earlier.kind) {
+            (Kind::Wave { range, colour, .. }, Kind::Wave { range: was, colour: shade, .. }) => {
+                range <= was && colour == shade
+            }
+            (Kind::Thread { to, .. }, Kind::Thread { to: was, .. }) => to.distance(*was) < 1.0,
+            _ => false,
+        };
+        alike && self.at.distance(earlier.at) < 2.5 && earlier.share(self.born) < 0.6
+    }
+
     fn draw(&self, pen: &mut Pen, share: f32) {
         let left = 1.0 - share;
         match self.kind {
             Kind::Wave { range, ref heard, colour } => {
-                let colour = colour.fade(ramp(share, 1.0, 0.55) * (0.25 + range * 0.035).min(0.7));
+                let colour = colour.fade(ramp(share, 1.0, 0.5) * (0.22 + range * 0.02).min(0.5));
                 let radius = range * burst(share * 1.25);
                 let reaches = |offset: Vec2| heard.cost(tile_at(self.at + offset)).is_some();
-                wave(pen, radius, 0.03 + 0.005 * range, colour, reaches);
-                if range > 4.0 {
-                    wave(pen, radius * (0.7 + 0.25 * share), 0.03, colour.fade(0.5), reaches);
-                }
+                wave(pen, radius, 0.035, colour, reaches);
+                wave(pen, radius * 0.985, radius * 0.03, colour.fade(0.16), reaches);
             }
             Kind::Echo(icon, colour) => {
                 icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));
@@ -213,8 +248,9 @@ impl Effect {
                     );
                 }
             }
-            Kind::Flash(colour) => {
-                pen.glow(Vec2::ZERO, 1.1, colour.fade(0.7 * left));
+            Kind::Flash(colour, size) => {
+                let mut pen = pen.here().scaled(size);
+                pen.glow(Vec2::ZERO, 1.5, colour.fade(left));
                 pen.here().turned(self.born * 40.0).scaled(0.4 + 0.4 * burst(share)).star(
                     Vec2::ZERO,
                     6,
@@ -258,5 +294,7 @@ fn earshot(map: &Map, at: Point, range: Metres) -> Box<Flood> {
 fn wave(pen: &mut Pen, radius: f32, width: f32, colour: Colour, reaches: impl Fn(Vec2) -> bool) {
     let steps = (radius * 16.0).clamp(24.0, 200.0) as u32;
     let ring: Vec<_> = (0..=steps).map(|step| Vec2::from_angle(TAU * step as f32 / steps as f32) * radius).collect();
-    ring.split(|offset| !reaches(*offset)).for_each(|arc| pen.line(arc.iter().copied(), width, colour));
+    ring.split(|offset| !reaches(*offset))
+        .filter(|arc| arc.len() > 3)
+        .for_each(|arc| pen.line(arc.iter().copied(), width, colour));
 }

@@ -32,7 +32,7 @@ pub(crate) fn halo(pen: &mut Pen, kind: ItemKind, now: f32) {
         let radius = if matches!(kind, ItemKind::Body(_)) { 0.95 } else { 0.55 };
         pen.here().turned(now * 0.4).dashed_ring(radius, 10, 0.035, EVIDENCE.fade(0.7));
     } else {
-        pen.glow(Vec2::ZERO, 0.95, GOLD.fade(0.4 + 0.1 * (now * 3.0).sin()));
+        pen.glow(Vec2::ZERO, 1.3, GOLD.fade(0.6 + 0.15 * (now * 3.0).sin()));
         pen.oval((0.0, 0.27), (0.27, 0.08), INK.fade(0.45));
     }
 }

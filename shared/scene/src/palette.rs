@@ -20,11 +20,11 @@ pub const GOLD: Colour = Colour::hex(0xffc83d);
 pub const AMBER: Colour = Colour::hex(0xffa02e);
 /// Alarm and harm.
 pub const DANGER: Colour = Colour::hex(0xff4545);
-/// The exit, and success.
+/// The exit, success, and an NPC that is no threat.
 pub const SAFE: Colour = Colour::hex(0x4fe3a1);
 /// Evidence, and the inspector's gaze.
 pub const EVIDENCE: Colour = Colour::hex(0xd98cff);
-/// Glass, and fear.
+/// Glass and gems.
 pub const ICE: Colour = Colour::hex(0x8fe3ff);
 
 const THIEVES: [u32; limits::THIEVES] = [
@@ -44,6 +44,6 @@ pub const fn state(state: State) -> Colour {
         State::Suspicious => GOLD,
         State::Search => AMBER,
         State::Howl | State::Alert | State::Chase | State::Attack => DANGER,
-        State::Escape | State::Wait => ICE,
+        State::Escape | State::Wait => SAFE,
     }
 }

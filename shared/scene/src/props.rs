@@ -6,7 +6,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::Vec2;
 use skulk_shared::{Cloud, Map, Missile, MissileKind, Terrain, Tile, TileState};
 
-use crate::palette::{AMBER, BLUEPRINT, CHALK, DANGER, GOLD, INK, PAPER};
+use crate::palette::{AMBER, BLUEPRINT, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{burst, centre, place, ramp, roll};
 use crate::{Colour, Placed, Shown};
@@ -14,6 +14,7 @@ use crate::{Colour, Placed, Shown};
 /// How long a door takes to swing, in seconds.
 const SWING: f32 = 0.25;
 const BRASS: Colour = Colour::hex(0xb98a3e);
+const FLAME: Colour = Colour::hex(0xffdf9a);
 
 /// Draws a thing in colour where it is seen, and in chalk where it is only remembered.
 pub(crate) fn veiled(pen: &mut Pen, chalk: Colour, draw: impl Fn(&mut Pen)) {
@@ -37,7 +38,7 @@ impl Hinges {
     }
 }
 
-/// A door or a lamp, if the tile has one.
+/// A door, a lamp or the glow of an exit, if the tile has one.
 pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now: f32) {
     let chalk = CHALK.mix(BLUEPRINT, 0.3);
     match map.terrain(tile) {
@@ -52,14 +53,13 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
                 veiled(&mut pen, GOLD, padlock);
             }
         }
+        Terrain::Exit => pen.glow(centre(tile), 1.3, SAFE.fade(0.2 + 0.05 * (now * 2.0).sin())),
         Terrain::Lamp => {
             let (mut pen, state) = (pen.at(centre(tile)), map.state(tile));
-            veiled(&mut pen, chalk, |pen| lamp(pen, state));
             if state == TileState::Intact {
-                let mut pen = pen.shown(Shown::Seen);
-                pen.glow(Vec2::ZERO, 1.15, GOLD.mix(PAPER, 0.4).fade(0.5));
-                pen.glow(Vec2::ZERO, 0.3, PAPER);
+                pen.here().shown(Shown::Seen).glow(Vec2::ZERO, 1.7, FLAME.fade(0.75));
             }
+            veiled(&mut pen, chalk, |pen| lamp(pen, state));
         }
         _ => {}
     }
@@ -83,14 +83,21 @@ fn padlock(pen: &mut Pen) {
     pen.limb((0.0, 0.03), (0.0, 0.11), 0.05, INK);
 }
 
+/// A brass lantern with eight panes.
 fn lamp(pen: &mut Pen, state: TileState) {
-    pen.star(Vec2::ZERO, 4, [0.36, 0.15], BRASS.inked());
+    pen.star(Vec2::ZERO, 4, [0.38, 0.2], BRASS.shade(0.7).inked());
     match state {
-        TileState::Broken => pen.star(Vec2::ZERO, 5, [0.2, 0.08], CHALK.shade(0.6).inked()),
-        TileState::Off => pen.star(Vec2::ZERO, 4, [0.22, 0.22], CHALK.shade(0.5).inked()),
-        _ => pen.star(Vec2::ZERO, 4, [0.22, 0.22], GOLD.mix(PAPER, 0.5).inked()),
+        TileState::Broken => pen.star(Vec2::ZERO, 5, [0.2, 0.08], CHALK.shade(0.7).inked()),
+        TileState::Off => pen.star(Vec2::ZERO, 4, [0.24, 0.24], CHALK.shade(0.55).inked()),
+        _ => {
+            pen.star(Vec2::ZERO, 4, [0.24, 0.24], FLAME.inked());
+            pen.disc(Vec2::ZERO, 0.16, PAPER);
+        }
     }
-    pen.disc(Vec2::ZERO, 0.07, if state == TileState::Intact { PAPER } else { INK }.inked());
+    for spoke in 0..4_u8 {
+        pen.here().turned((f32::from(spoke) + 0.5) * FRAC_PI_2).limb((0.1, 0.0), (0.23, 0.0), 0.03, BRASS.shade(0.6));
+    }
+    pen.disc(Vec2::ZERO, 0.05, BRASS.inked());
 }
 
 pub(crate) fn missile(pen: &mut Pen, missile: &Placed<Missile>, now: f32) {

@@ -58,14 +58,16 @@ impl Canvas {
         let size = (to.round() - from.round()).max(Vec2::ONE);
         let start = ((from + to - size) / 2.0).round();
         paint.anti_alias = false;
-        paint.shader.apply_opacity(((to - from).min_element() * 1.2).min(1.0));
+        paint.shader.apply_opacity((to - from).min_element().sqrt().min(1.0));
         self.pixels.fill_rect(Rect::from_xywh(start.x, start.y, size.x, size.y)?, &paint, Transform::identity(), None);
         Some(())
     }
 
     fn glow(&mut self, at: Vec2, radius: f32, colour: Colour, paint: Paint) -> Option<()> {
-        let stop = |share: f32| GradientStop::new(share, color(colour.fade(1.0 - share * share * (3.0 - 2.0 * share))));
-        let stops = [0.0, 0.15, 0.3, 0.7, 0.85, 1.0].map(stop).to_vec();
+        let stop = |share: f32| {
+            GradientStop::new(share, color(colour.fade((1.0 - share * share * (3.0 - 2.0 * share)).powi(2))))
+        };
+        let stops = [0.0, 0.12, 0.25, 0.5, 0.62, 0.75, 0.87, 1.0].map(stop).to_vec();
         let Vec2 { x, y } = self.pixel(at);
         let (middle, reach) = (Point { x, y }, radius * self.transform.sx);
         let shader = RadialGradient::new(middle, 0.0, middle, reach, stops, SpreadMode::Pad, Transform::identity())?;

@@ -198,7 +198,11 @@ impl Shot<'_> {
                 Holder::Floor => {
                     items::halo(&mut pen.here().shown(Shown::Seen), kind, now);
                     let mut pen = pen.turned(lie);
-                    props::veiled(&mut pen, items::colour(kind), |pen| items::draw(pen, kind, seed));
+                    props::veiled(
+                        &mut pen.here().scaled(if kind.is_evidence() { 1.0 } else { 1.2 }),
+                        items::colour(kind),
+                        |pen| items::draw(pen, kind, seed),
+                    );
                     if !kind.is_evidence() {
                         items::twinkle(&mut pen, seed, now);
                     }
@@ -250,6 +254,7 @@ impl Shot<'_> {
             figures::thief(&mut pen, thief.view.id, role, thief.facing, now);
         }
 
+        self.play.effects.draw(pen, now);
         moment.missiles.iter().for_each(|missile| props::missile(pen, missile, now));
         moment.smoke.iter().for_each(|cloud| props::smoke(pen, cloud, &known.map, moment.time));
     }
@@ -266,7 +271,7 @@ impl Shot<'_> {
                 signs::thieves::exposure(signs, thief, &known.map);
             }
         }
-        self.play.effects.draw(signs, now);
+        self.play.effects.write(signs, now);
         if self.viewport.scale as f32 >= LEGIBLE {
             self.npcs().for_each(|(npc, role)| signs::npcs::speech(signs, npc, role, known, now));
         }

@@ -38,7 +38,7 @@ pub(super) struct Costume {
 impl Costume {
     pub fn thief(id: ThiefId) -> Self {
         let skin = Colour::hex([0xf4c9a0, 0xb97c52, 0xe3ac7c, 0x8f5c3c][id.index() % 4]);
-        Self { outfit: Outfit::Thief(palette::thief(id)), coat: Colour::hex(0x34324a), skin, build: 0.92 }
+        Self { outfit: Outfit::Thief(palette::thief(id)), coat: Colour::hex(0xf2eee4), skin, build: 1.02 }
     }
 
     pub fn of(species: Species) -> Self {
@@ -50,6 +50,10 @@ impl Costume {
             Species::Guard | Species::Hound | Species::Construct => (Outfit::Guard, 0x3f6fd6, 0xeebb90, 1.02),
         };
         Self { outfit, coat: Colour::hex(coat), skin: Colour::hex(skin), build }
+    }
+
+    pub fn trousers(&self) -> Colour {
+        if let Outfit::Thief(_) = self.outfit { Colour::hex(0x3d3a58) } else { self.coat.shade(0.55) }
     }
 
     pub fn shoulders(&self, pen: &mut Pen) {
@@ -65,8 +69,8 @@ impl Costume {
             let mut pen = pen.at((0.0, (breadth - 0.07) * side));
             match self.outfit {
                 Outfit::Thief(_) => {
-                    pen.limb((-0.075, 0.01 * side), (0.075, 0.01 * side), 0.045, PAPER);
-                    pen.limb((-0.115, -0.085 * side), (0.115, -0.085 * side), 0.045, PAPER);
+                    pen.limb((-0.085, 0.005 * side), (0.085, 0.005 * side), 0.05, INK);
+                    pen.limb((-0.125, -0.095 * side), (0.125, -0.095 * side), 0.05, INK);
                 }
                 Outfit::Guard => pen.slab(Vec2::ZERO, (0.05, 0.065), 0.02, GOLD),
                 Outfit::Sentry => {
@@ -105,12 +109,13 @@ impl Costume {
                 pen.oval((0.055, 0.0), (0.095, 0.16), INK);
                 SIDES.into_iter().for_each(|side| pen.oval((0.112, 0.058 * side), (0.026, 0.036), PAPER));
                 pen.oval((-0.06, 0.0), (0.125, 0.15), colour.inked());
-                pen.disc((-0.085, 0.0), 0.05, colour.mix(PAPER, 0.65));
+                pen.oval((-0.085, 0.0), (0.08, 0.105), colour.shade(0.78));
+                pen.disc((-0.1, 0.0), 0.048, colour.mix(PAPER, 0.65));
             }
             Outfit::Guard => {
-                pen.oval((0.1, 0.0), (0.125, 0.13), Colour::hex(0x1c2038).inked());
-                pen.oval((-0.02, 0.0), (0.16, 0.17), self.coat.shade(0.75).inked());
-                pen.oval((-0.03, 0.0), (0.12, 0.135), self.coat.mix(PAPER, 0.2));
+                pen.oval((0.11, 0.0), (0.13, 0.135), Colour::hex(0x232a4a).inked());
+                pen.oval((-0.02, 0.0), (0.16, 0.17), self.coat.shade(0.6).inked());
+                pen.oval((-0.04, 0.0), (0.125, 0.145), self.coat.mix(PAPER, 0.55));
                 pen.star((0.085, 0.0), 4, [0.06, 0.03], GOLD);
             }
             Outfit::Sentry => {

@@ -24,7 +24,7 @@ pub(super) fn draw(pen: &mut Pen, costume: &Costume, role: &Role, gaze: f32, now
 
     for (foot, side) in pose.feet.into_iter().zip(SIDES) {
         let foot = foot + pace.normalize_or_zero() * (step * side - vigour * 0.4);
-        pen.limb(hips + vec2(0.0, 0.1 * side), foot, 0.15, costume.coat.shade(0.55).inked());
+        pen.limb(hips + vec2(0.0, 0.1 * side), foot, 0.15, costume.trousers().inked());
         pen.oval(foot + vec2(0.04 - 0.1 * pose.prone, 0.0), (0.115, 0.07), SHOE.inked());
     }
     if pose.prone > 0.05 {

@@ -25,7 +25,7 @@ const GLOOM: Colour = Colour::hex(0x221d44);
 /// Dims a figure that stands in the dark, and flashes one that was just hit.
 pub(crate) fn lit<'a>(pen: Pen<'a>, role: &Role, light: f32, now: f32) -> Pen<'a> {
     match ramp(now - role.hurt, 0.22, 0.0) {
-        0.0 => pen.washed(GLOOM, 0.34 * (1.0 - light)),
+        0.0 => pen.washed(GLOOM, 0.3 * (1.0 - light)),
         flash => pen.washed(PAPER, flash),
     }
 }
@@ -55,6 +55,8 @@ pub(crate) fn body(pen: &mut Pen, species: Species) {
 }
 
 fn upright<'a>(pen: &'a mut Pen, role: &Role) -> Pen<'a> {
-    pen.glow((0.05, 0.1), 0.78, INK.fade(0.8 * (1.0 - role.pose.prone)));
+    for radius in [0.5, 0.42] {
+        pen.disc((0.05, 0.11), radius, INK.fade(0.24 * (1.0 - role.pose.prone)));
+    }
     pen.here().turned(role.body).scaled(STATURE)
 }

@@ -2,7 +2,7 @@
 
 use skulk_shared::{Area, Map, Terrain, Tile};
 
-use super::{border, standing};
+use super::{border, hatch, standing};
 use crate::Colour;
 use crate::pen::Pen;
 
@@ -34,10 +34,7 @@ pub(super) fn draw(pen: &mut Pen, map: &Map, tile: Tile) {
         Terrain::Wall if is_buried(map, tile) => grid(pen, tile, 0.0),
         Terrain::Wall => {
             pen.rect((0.0, 0.0), (1.0, 1.0), chalk(0.12));
-            for step in [0.25, 0.75] {
-                pen.line([(0.0, step), (step, 0.0)], 0.02, chalk(0.26));
-                pen.line([(step, 1.0), (1.0, step)], 0.02, chalk(0.26));
-            }
+            hatch(pen, 0.02, chalk(0.26));
             border(pen, tile, 0.024, chalk(0.35), |other| !is_buried(map, other));
             border(pen, tile, 0.045, chalk(0.8), alike);
         }

@@ -42,13 +42,13 @@ const fn decor(material: Material, colour: u32, wallpaper: u32, weave: Option<u3
 }
 
 const HOUSE: [Decor; 9] = [
-    decor(Material::Planks, 0xb07843, 0x3f7566, Some(0xa83a40)),
+    decor(Material::Planks, 0xb07843, 0x3f7566, Some(0x8f4150)),
     decor(Material::Chequer, 0xa8957f, 0x9a4448, None),
-    decor(Material::Carpet, 0xa8484c, 0xc9a56a, None),
+    decor(Material::Carpet, 0x9c5163, 0xc9a56a, None),
     decor(Material::Parquet, 0xba8a4e, 0x874468, Some(0x2f7d7b)),
     decor(Material::Octagons, 0x5d9488, 0xcdb78e, None),
     decor(Material::Planks, 0x9c6744, 0xc2a268, Some(0x47795a)),
-    decor(Material::Carpet, 0x628d5a, 0xa96a45, None),
+    decor(Material::Carpet, 0x5b8a72, 0xa96a45, None),
     decor(Material::Octagons, 0xbb714e, 0x5c8a8c, None),
     decor(Material::Parquet, 0xa66c42, 0x6b8355, Some(0x86467a)),
 ];
@@ -57,7 +57,7 @@ const WORKS: [Decor; 3] = [
     decor(Material::Flagstones, 0xa08468, 0x77706e, None),
     decor(Material::Plates, 0xa2744f, 0x5f7676, None),
 ];
-const LAWN: Decor = decor(Material::Grass, 0x6f9449, 0x9a8d7c, None);
+const LAWN: Decor = decor(Material::Grass, 0x63905a, 0x9a8d7c, None);
 
 impl Decor {
     pub const BARE: Self = decor(Material::Flagstones, 0x9b8c78, 0x9a7458, None);
@@ -81,10 +81,10 @@ impl Decor {
     }
 }
 
-/// The bounds of a room that fills them.
+/// The bounds of a room that all but fills them.
 fn rug_space(room: &Room) -> Option<Area> {
     let (width, height) = (room.bounds.width(), room.bounds.height());
-    (room.tiles.len() == (width * height) as usize && width.min(height) >= 2 && width.max(height) >= 5)
+    (room.tiles.len() * 10 >= (width * height) as usize * 9 && width.min(height) >= 2 && width.max(height) >= 5)
         .then_some(room.bounds)
 }
 
@@ -119,7 +119,7 @@ pub(super) fn floor(pen: &mut Pen, tile: Tile, decor: Option<&Decor>) {
             }
         }
         Material::Chequer => {
-            let slab = varied(tile, 0, 0.05).shade(if (tile.x + tile.y) % 2 == 0 { 1.13 } else { 0.85 });
+            let slab = varied(tile, 0, 0.05).shade(if (tile.x + tile.y) % 2 == 0 { 1.09 } else { 0.89 });
             pen.rect((0.024, 0.024), (1.0, 1.0), slab);
             pen.line([spot(1), spot(1).midpoint(spot(2)) + 0.06, spot(2)], 0.02, slab.shade(1.07));
         }
@@ -170,6 +170,36 @@ pub(super) fn floor(pen: &mut Pen, tile: Tile, decor: Option<&Decor>) {
     }
 }
 
+/// A border where a room's floor meets its walls, and the odd thing that was dropped or spilt.
+pub(super) fn trim(pen: &mut Pen, map: &Map, tile: Tile, decor: &Decor) {
+    let inside = |other| map.terrain(other).is_room();
+    let scatter = 0.3 + 0.4 * Vec2::new(roll(tile, 70), roll(tile, 71));
+    if decor.is_indoors() {
+        border(pen, tile, 0.36, decor.colour.mix(GOLD, 0.4), inside);
+        border(pen, tile, 0.32, decor.colour.shade(0.8), inside);
+    }
+    let mut pen = pen.at(scatter).turned(roll(tile, 72) * TAU);
+    match (decor.material, roll(tile, 73)) {
+        (Material::Grass, _) => {}
+        (Material::Plates | Material::Flagstones, ..0.012) => {
+            pen.disc(Vec2::ZERO, 0.27, decor.colour.shade(0.72).inked());
+            for (x, y) in [(-0.15, 0.1), (-0.05, 0.18), (0.05, 0.18), (0.15, 0.1)] {
+                pen.limb((x, -y), (x, y), 0.045, INK.fade(0.8));
+            }
+        }
+        (Material::Plates | Material::Flagstones, ..0.06) => {
+            [(0.0, 0.2), (0.14, 0.12), (-0.24, 0.05)]
+                .into_iter()
+                .for_each(|(x, size)| pen.oval((x, x * 0.4), (size, size * 0.7), INK.fade(0.12)));
+        }
+        (_, ..0.014) => {
+            pen.slab(Vec2::ZERO, (0.1, 0.13), 0.01, decor.colour.mix(PAPER, 0.5));
+            [-0.06, 0.0, 0.06].into_iter().for_each(|y| pen.limb((-0.05, y), (0.05, y), 0.018, decor.colour));
+        }
+        _ => {}
+    }
+}
+
 pub(super) fn rug(pen: &mut Pen, decor: &Decor) {
     let (Some(area), Some(weave)) = (decor.rug, decor.weave) else { return };
     let room = corner(area.max - area.min) / 2.0 + 0.5;
@@ -190,6 +220,12 @@ pub(super) fn rug(pen: &mut Pen, decor: &Decor) {
         }
     }
     let reach = (half.min_element() - 0.65).min(1.5);
+    let motifs = ((half - 0.75) / 0.7).floor().as_ivec2();
+    for spot in (Area { min: (-motifs).to_array().into(), max: motifs.to_array().into() }).tiles() {
+        if (spot.x + spot.y) % 2 == 0 && corner(spot).length() * 0.7 > reach + 0.2 && motifs.min_element() >= 0 {
+            pen.star(corner(spot) * 0.7, 4, [0.17, 0.06], weave.mix(GOLD, 0.2));
+        }
+    }
     if reach > 0.3 {
         pen.star(Vec2::ZERO, 8, [reach, reach * 0.76], weave.mix(GOLD, 0.25));
         pen.star(Vec2::ZERO, 8, [reach * 0.9, reach * 0.68], weave.shade(0.86));

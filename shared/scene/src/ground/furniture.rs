@@ -42,7 +42,7 @@ fn shadow(pen: &mut Pen, at: (f32, f32), half: (f32, f32)) {
 fn bush(pen: &mut Pen, tile: Tile) {
     let lobe =
         |index: i32| Vec2::from_angle((roll(tile, 0) + index as f32 / 5.0) * TAU) * (0.25 + 0.08 * roll(tile, index));
-    pen.glow(Vec2::ZERO, 0.85, INK.fade(0.5));
+    pen.glow((0.05, 0.0), 1.0, INK);
     for index in 0..5 {
         pen.at(lobe(index)).turned(index as f32).star(Vec2::ZERO, 7, [0.29, 0.23], LEAF.shade(0.72).inked());
     }

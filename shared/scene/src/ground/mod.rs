@@ -55,6 +55,9 @@ impl Ground {
         }
         let mut colour = Canvas::new(corner(area.min), size, scale, INK);
         each_tile(&mut colour, area, |pen, tile| floors::floor(pen, tile, self.decor_at(map, tile)));
+        each_tile(&mut colour, area, |pen, tile| {
+            self.rooms.at(tile).into_iter().for_each(|room| floors::trim(pen, map, tile, &self.decors[room.index()]));
+        });
         self.lay_rugs(&mut colour, area);
         each_tile(&mut colour, area, |pen, tile| floors::overlay(pen, map, tile));
         shade_by_walls(colour.pixels.data_mut(), map, area, scale);
@@ -163,5 +166,13 @@ fn border(pen: &mut Pen, tile: Tile, width: f32, colour: Colour, alike: impl Fn(
     Tile::SIDES.into_iter().filter(|side| !alike(tile + *side)).for_each(|side| edge(pen, side, width, colour));
     for step in Tile::DIAGONALS.into_iter().filter(|step| !alike(tile + *step)) {
         pen.slab(0.5 + corner(step) * (0.5 - width / 2.0), Vec2::splat(width / 2.0), 0.0, colour);
+    }
+}
+
+/// Slanting lines that run on from tile to tile.
+fn hatch(pen: &mut Pen, width: f32, colour: Colour) {
+    for step in [0.25, 0.75] {
+        pen.line([(0.0, step), (step, 0.0)], width, colour);
+        pen.line([(step, 1.0), (1.0, step)], width, colour);
     }
 }

@@ -6,13 +6,13 @@ use glam::Vec2;
 use skulk_shared::{Map, Terrain, Tile, TileState};
 
 use super::floors::Decor;
-use super::{border, standing};
+use super::{border, hatch, standing};
 use crate::Colour;
 use crate::palette::{GOLD, ICE, INK, PAPER};
 use crate::pen::Pen;
 use crate::plane::{pick, roll};
 
-pub(super) const CAP: Colour = Colour::hex(0x2b2233);
+pub(super) const CAP: Colour = Colour::hex(0x3b2f45);
 pub(super) const BRICK: Colour = Colour::hex(0xc0603f);
 const CORNICE: Colour = Colour::hex(0xe3cba5);
 const OAK: Colour = Colour::hex(0x55331f);
@@ -46,6 +46,7 @@ fn wall(pen: &mut Pen, map: &Map, tile: Tile, south: Option<&Decor>) {
     let open = |x, y| map.terrain(tile + Tile::new(x, y)) != Terrain::Wall;
     let brow = if open(0, 1) { BROW } else { 1.0 };
     pen.rect((0.0, 0.0), (1.0, 1.0), CAP);
+    hatch(pen, 0.04, CAP.shade(1.22));
     if let Some(decor) = south {
         face(pen, tile, decor, map.terrain(tile + Tile::new(0, 1)) == Terrain::Floor);
     }

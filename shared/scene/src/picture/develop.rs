@@ -66,7 +66,8 @@ fn ground(picture: &mut [u8], pixels: &Pixels, scene: &Scene, viewport: &Viewpor
     for (pixel, texel, place) in pixels.over(viewport.tiles()) {
         let (tint, seen) = scene.frame().veil.tint(place);
         let blueprint = rgb(BLUEPRINT).lerp(rgb(CHALK), f32::from(sheet.pixels[texel * 4 + 3]) / 255.0);
-        write(picture, pixel, blueprint.lerp((read(&sheet.pixels, texel) * tint).min(Vec3::ONE), seen));
+        let lit = read(&sheet.pixels, texel) * tint + Veil::HAZE * (1.0 - tint.x).max(0.0);
+        write(picture, pixel, blueprint.lerp(lit.min(Vec3::ONE), seen));
     }
 }
 

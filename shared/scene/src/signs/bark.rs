@@ -31,6 +31,7 @@ pub(super) fn lines(species: Species, state: State, why: Why) -> &'static [&'sta
         _ if why == Why::Start => &[],
         (Species::Inspector, State::Inspect) => &["Now, what have we here?", "Let me look about."],
         (Species::Inspector, _) => &["Moving on.", "And next door?"],
+        (Species::Sentry, State::Howl | State::Alert | State::Chase) => &["Halt!", "Trespasser!"],
         (Species::Hound, _) => hound(state, why),
         (Species::Construct, _) => construct(state, why),
         _ => person(state, why),

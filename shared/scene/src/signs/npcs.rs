@@ -29,7 +29,7 @@ pub(crate) fn underfoot(pen: &mut Pen, npc: &Placed<NpcView>, known: &Known, now
     if npc.view.winding_up && npc.view.species != Species::Construct {
         let reach = known.npcs.get(&npc.view.id).map_or(1.2, |profile| profile.traits.reach.to_f32());
         pen.arc(reach, [npc.facing - 0.9, 1.8], 0.1, DANGER.inked());
-        pen.glow(Vec2::from_angle(npc.facing) * reach * 0.5, reach, DANGER.fade(0.6));
+        pen.glow(Vec2::from_angle(npc.facing) * reach * 0.5, reach * 1.2, DANGER.fade(0.7));
     }
 }
 

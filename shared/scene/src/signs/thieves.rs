@@ -9,12 +9,14 @@ use super::{Icon, Lead, Signs};
 use crate::cast::Role;
 use crate::figures::{self, Pose};
 use crate::ground::back_to_wall;
-use crate::palette::{self, BLUEPRINT, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
+use crate::palette::{self, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{centre, place, point, tile_at};
 use crate::{Moment, Placed};
 
-const RING: f32 = 0.66;
+const RING: f32 = 0.7;
+/// With signs this much enlarged, a thief is hard to find without a mark.
+const FAR: f32 = 2.0;
 /// From this much light, a thief counts as lit.
 const LIT: Fraction = Fraction::new(0.7);
 
@@ -24,8 +26,9 @@ pub(crate) fn underfoot(pen: &mut Pen, thief: &Placed<ThiefView>, is_own: bool, 
     if let Some(ghost) = view.ghost.map(place) {
         let mut pen = pen.at(ghost);
         pen.here().turned(-now * 0.6).dashed_ring(RING, 10, 0.04, PAPER.fade(0.6));
-        let mut pen = pen.chalk(PAPER, BLUEPRINT.mix(CHALK, 0.35)).faded(0.5);
-        figures::thief(&mut pen, view.id, &Role::new(ghost, -FRAC_PI_2, Pose::TIPTOE), -FRAC_PI_2, 0.0);
+        Icon::Eye.draw(&mut pen.at((0.0, -RING)).scaled(0.2), PAPER.fade(0.8));
+        let mut pen = pen.washed(CHALK, 0.6).faded(0.4);
+        figures::thief(&mut pen, view.id, &Role::new(ghost, FRAC_PI_2, Pose::TIPTOE), FRAC_PI_2, 0.0);
     }
     let mut pen = pen.at(thief.at);
     pen.ring(RING, if is_own { 0.045 } else { 0.03 }, colour.fade(if is_own { 0.75 } else { 0.45 }));
@@ -59,8 +62,12 @@ pub(crate) fn tag(signs: &mut Signs, thief: &Placed<ThiefView>, name: Option<&st
     if thief.view.motion.posture == Posture::Down && !signs.arrow(thief.at, Icon::Cross, colour, 1.0) {
         signs.badge(signs.beside(thief.at, vec2(0.0, -0.95)), 1.0 + 0.08 * (now * 5.0).sin(), Icon::Cross, colour, 1.0);
     }
+    if signs.viewport.sign_size > FAR {
+        signs.draw(thief.at, |pen| pen.ring(0.45 + 0.05 * (now * 5.0).sin(), 0.06, colour.inked()));
+    }
     if let Some(name) = name.filter(|_| signs.viewport.shows(thief.at, 2.0)) {
-        let at = signs.beside(thief.at + vec2(0.0, RING), vec2(0.0, 0.24));
+        let at = signs
+            .beside(thief.at + vec2(0.0, RING), vec2(0.0, if signs.viewport.sign_size > FAR { 0.5 } else { 0.24 }));
         signs.text(signs.beside(at, vec2(0.025, 0.025)), 0.3, name, INK);
         signs.text(at, 0.3, name, colour);
     }
@@ -77,7 +84,7 @@ pub(crate) fn exposure(signs: &mut Signs, thief: &Placed<ThiefView>, map: &Map) 
         _ if map.light(point(thief.at)) >= LIT => (Icon::Sun, GOLD),
         _ => (Icon::Moon, CHALK),
     };
-    signs.badge(thief.at + Vec2::splat(RING * 0.8), 0.68, icon, colour, 1.0);
+    signs.badge(signs.beside(thief.at, Vec2::splat(RING * 0.8)), 0.68, icon, colour, 1.0);
 }
 
 /// What the use key would do, or how far a slow deed has got. Only the player's own has a `key`.

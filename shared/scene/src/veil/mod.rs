@@ -13,9 +13,9 @@ use field::Field;
 pub(crate) use field::{bounds, cover};
 
 /// What the ground's colours are multiplied by in full darkness and in full light, and what a lamp adds close by.
-const NIGHT: Vec3 = Vec3::new(0.3, 0.29, 0.43);
-const DAY: Vec3 = Vec3::new(0.97, 0.91, 0.84);
-const LAMP: Vec3 = Vec3::new(0.52, 0.38, 0.12);
+const NIGHT: Vec3 = Vec3::new(0.33, 0.33, 0.44);
+const DAY: Vec3 = Vec3::new(0.98, 0.91, 0.84);
+const LAMP: Vec3 = Vec3::new(0.5, 0.29, 0.1);
 /// The width over which the team's sight fades at its full range.
 const HORIZON: f32 = 1.2;
 /// How far a thief sees in smoke.
@@ -24,6 +24,7 @@ const GROPE: f32 = 1.5;
 /// Two small textures over the viewport's tiles, to be stretched smoothly.
 pub struct Veil {
     tints: Vec<[u8; 4]>,
+    lights: Vec<[u8; 2]>,
     light: Field,
     samples: light::Samples,
 }
@@ -39,11 +40,13 @@ impl Veil {
     /// The factor that a tint of 255 stands for.
     pub const BRIGHTEST: f32 = 1.5;
     /// The share of its own colour that a [`crate::Shown::Seen`] shape keeps in any light.
-    pub const SHEEN: f32 = 0.4;
+    pub const SHEEN: f32 = 0.55;
+    /// What is added to the ground as its tint falls, so that the dark is moonlit and not muddy.
+    pub const HAZE: Vec3 = Vec3::new(0.085, 0.06, 0.17);
 
     pub(crate) fn new() -> Self {
         let light = Field::new(Area::around(Tile::default(), 0), 1);
-        Self { tints: vec![[0; 4]], light, samples: light::Samples::new() }
+        Self { tints: vec![[0; 4]], lights: vec![[0; 2]], light, samples: light::Samples::new() }
     }
 
     /// The tiles that it covers.
@@ -61,9 +64,9 @@ impl Veil {
         &self.tints
     }
 
-    /// For each texel, [`Map::light`].
-    pub fn lights(&self) -> &[u8] {
-        &self.light.values
+    /// For each texel: [`Map::light`], and how bright the picture is there.
+    pub fn lights(&self) -> &[[u8; 2]] {
+        &self.lights
     }
 
     /// The factors for red, green and blue at a place, and the share of it that is seen.
@@ -72,8 +75,10 @@ impl Veil {
         (texel.truncate() * Self::BRIGHTEST, texel.w)
     }
 
-    pub fn light(&self, at: Vec2) -> f32 {
-        self.filter(at, |index| Vec4::splat(self.light.values[index].into())).x / 255.0
+    /// The light at a place, and how bright the picture is there.
+    pub fn light(&self, at: Vec2) -> [f32; 2] {
+        let texel = self.filter(at, |index| Vec2::from(self.lights[index].map(f32::from)).extend(0.0).extend(0.0));
+        [texel.x / 255.0, texel.y / 255.0]
     }
 
     pub(crate) fn disturb(&mut self, map: &Map, tile: Tile) {
@@ -88,6 +93,9 @@ impl Veil {
         }
         let seen = seen(map, viewport, Field::new(area, grain), eyes);
         self.tints.iter_mut().zip(seen.values).for_each(|(tint, seen)| tint[3] = seen);
+        let brightness = |[red, _, _, seen]: [u8; 4]| ((u32::from(red).pow(2) * u32::from(seen)) >> 16) as u8;
+        self.lights.clear();
+        self.lights.extend(self.light.values.iter().zip(&self.tints).map(|(light, tint)| [*light, brightness(*tint)]));
     }
 
     fn relight(&mut self, map: &Map) {
