@@ -1,0 +1,43 @@
+# The Skulk server: one static program, and nothing else. From the repository's root:
+#     docker build -f docker/Dockerfile -t skulk-server .
+
+ARG BUILDER=rust:1.95-slim-bookworm
+
+# The manifests, with an empty file for each target. Editing the code leaves this as it was.
+FROM ${BUILDER} AS outline
+WORKDIR /skulk
+COPY . .
+RUN find . -type f ! -name Cargo.toml ! -name Cargo.lock ! -name lib.rs ! -name main.rs \
+        ! -regex '.*/tests/[^/]*\.rs' -delete \
+    && find . -type d -empty -delete \
+    && find . -name '*.rs' -exec truncate --size 0 {} +
+
+FROM ${BUILDER} AS build
+WORKDIR /skulk
+# A static glibc has no getrandom to look up at run time, so the system call is named outright.
+ENV RUSTFLAGS='-C target-feature=+crt-static --cfg getrandom_backend="linux_getrandom"'
+# Optimised as one unit, the program is far smaller.
+ENV CARGO_PROFILE_RELEASE_LTO=fat CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1
+COPY --from=outline /skulk .
+RUN cargo build --locked --release --target host-tuple --package skulk-server --lib
+COPY shared shared
+COPY server server
+COPY LICENSE-* /image/usr/share/doc/skulk/
+# Cargo goes by file times, and the sources are older than the empty files that it has just built.
+# A new volume takes the mode of /data, which lets the server run as any user.
+RUN find shared server -name '*.rs' -exec touch {} + \
+    && cargo build --locked --release --target host-tuple --package skulk-server \
+    && install -D target/*/release/skulk-server /image/usr/bin/skulk-server \
+    && install -d -m 1777 /image/data
+
+FROM scratch
+LABEL org.opencontainers.image.title="Skulk server" \
+      org.opencontainers.image.description="The server for Skulk, a top-down co-op stealth game" \
+      org.opencontainers.image.licenses="MIT OR Apache-2.0"
+COPY --from=build /image /
+ENV PATH=/usr/bin SKULK_DATA=/data
+USER 65532:65532
+VOLUME /data
+EXPOSE 7777/udp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s --retries=3 CMD ["skulk-server", "status"]
+ENTRYPOINT ["skulk-server"]

@@ -1,0 +1,60 @@
+//! Whatever befalls the container, the match goes on.
+
+use serde_json::Value;
+use skulk_containers::{Image, Server, docker};
+
+use crate::{BOTS, all_play, start_match, tick};
+
+/// Who plays which thief.
+fn seats(room: &Value) -> Vec<String> {
+    let members = room["members"].as_array().unwrap().iter();
+    let mut seats: Vec<_> = members.map(|member| format!("{} {}", member["key"], member["thief"])).collect();
+    seats.sort();
+    seats
+}
+
+#[test]
+fn a_match_outlives_a_kill_a_stop_a_new_container_and_a_cut_network() {
+    let Some(image) = Image::under_test() else { return };
+    let server = Server::up(&image);
+    let invite = server.invite();
+    let (bots, first) = start_match(&image, &server);
+
+    let mut before = server.room_when("there is play to lose", |room| tick(room) > 300);
+    let mut goes_on = |upset: &str, may_lose: u64| {
+        let back = server.room_when(&format!("the room is back after {upset}"), |room| !room["match"].is_null());
+        assert!(tick(&back) + may_lose >= tick(&before), "{upset} lost play: from {before} to {back}");
+        let playing = |room: &Value| all_play(room) && tick(room) > tick(&back) + 60;
+        before = server.room_when(&format!("the bots play on after {upset}"), playing);
+        assert_eq!((&before["match"], seats(&before)), (&first["match"], seats(&first)), "after {upset}");
+    };
+
+    server.compose(&["kill"]);
+    assert_eq!(server.inspect(".State.ExitCode"), "137");
+    server.compose(&["start"]);
+    goes_on("a kill", 120);
+
+    server.compose(&["stop"]);
+    assert_eq!(server.inspect(".State.ExitCode"), "0", "SIGTERM alone must end it");
+    image.replay("verify", &server.copy_replay(&first));
+    server.compose(&["start"]);
+    goes_on("a stop", 0);
+
+    let old = server.container();
+    server.compose(&["down"]);
+    server.compose(&["up", "--detach", "--no-build"]);
+    assert_ne!(server.container(), old);
+    assert_eq!(server.invite(), invite);
+    goes_on("a new container", 0);
+
+    docker(&["network", "disconnect", &server.network(), &server.container()]);
+    server.room_when("the server misses the bots", |room| room["players"] == 0);
+    docker(&["network", "connect", &server.network(), &server.container()]);
+    goes_on("a cut network", 0);
+
+    let totals = bots.leave();
+    assert!(totals["connected"] == BOTS && totals["dropped"] == 0, "{totals}");
+    assert!(totals["reconnects"].as_u64() >= Some(4 * BOTS), "{totals}");
+    server.compose(&["stop"]);
+    image.replay("verify", &server.copy_replay(&first));
+}
