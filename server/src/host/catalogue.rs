@@ -14,25 +14,31 @@ const MOST_FILES: usize = 1000;
 pub struct Catalogue {
     folder: PathBuf,
     /// The level that the server was started with, by name and as it was given.
-    given: (String, String),
+    given: Option<(String, String)>,
 }
 
 impl Catalogue {
-    /// Also gives the name that `level` is offered under, having checked that it loads.
-    pub fn new(folder: PathBuf, level: &str) -> Result<(Self, String), Error> {
-        let name = name_of(Path::new(level)).unwrap_or_else(|| skulk_net::printable(&level.trim().to_lowercase()));
-        let mut catalogue = Self { folder, given: (name.clone(), level.to_owned()) };
-        if let Some((name, file)) = catalogue.files().remove_entry(level) {
-            catalogue.given = (name, file.to_string_lossy().into_owned());
-        }
-        let name = catalogue.given.0.clone();
-        catalogue.load(&name).transpose()?;
-        Ok((catalogue, name))
+    /// The built-in levels, and those in a data folder's `levels/`.
+    pub fn of(data: &Path) -> Self {
+        Self { folder: data.join("levels"), given: None }
+    }
+
+    /// Adds any LEVEL, having checked that it loads, and gives the name that it is offered under.
+    pub(super) fn offer(&mut self, level: &str) -> Result<String, Error> {
+        let name = match self.files().remove_entry(level) {
+            Some((name, _)) => name,
+            None => {
+                let name =
+                    name_of(Path::new(level)).unwrap_or_else(|| skulk_net::printable(&level.trim().to_lowercase()));
+                self.given.insert((name, level.to_owned())).0.clone()
+            }
+        };
+        self.load(&name).transpose().map(|_| name)
     }
 
     pub fn names(&self) -> Arc<[String]> {
         let mut names: Vec<_> = BUILT_INS.iter().map(|built_in| built_in.name.to_owned()).collect();
-        for name in self.files().into_keys().chain([self.given.0.clone()]) {
+        for name in self.files().into_keys().chain(self.given.iter().map(|(name, _)| name.clone())) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -42,7 +48,7 @@ impl Catalogue {
 
     /// A file is read afresh each time, and hides a built-in level of its name.
     pub fn load(&self, name: &str) -> Option<Result<Level, Error>> {
-        let given = (name == self.given.0).then(|| skulk_levels::load(&self.given.1));
+        let given = self.given.as_ref().filter(|(given, _)| given == name).map(|(_, level)| skulk_levels::load(level));
         given
             .or_else(|| self.files().get(name).map(|file| skulk_levels::read(file)))
             .or_else(|| skulk_levels::named(name))

@@ -23,6 +23,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
 pub use settings::{EVERYWHERE, Mode, Settings, local_address, local_network_address};
@@ -36,7 +37,6 @@ use tokio::time::timeout;
 use self::agones::Sidecar;
 use self::archive::Archive;
 use self::bans::Bans;
-use self::catalogue::Catalogue;
 use self::data::Secrets;
 use self::room::Charter;
 
@@ -104,7 +104,8 @@ pub struct Server {
 
 /// When it returns, the server is taking connections.
 pub fn start(settings: Settings) -> Result<Server, StartError> {
-    let (catalogue, level) = Catalogue::new(settings.data.join("levels"), &settings.level)?;
+    let mut catalogue = Catalogue::of(&settings.data);
+    let level = catalogue.offer(&settings.level)?;
     let (folder, Secrets { certificate, code, token, bans }) = match settings.mode {
         Mode::Dedicated => DataFolder::claim(&settings.data).map(|(folder, secrets)| (Some(folder), secrets))?,
         Mode::Hosting => {
