@@ -65,7 +65,8 @@ pub(super) fn upload(
     let veil = &frame.veil;
     images
         .insert(&layers.tints, texture(veil.size(), veil.tints().as_flattened().to_vec(), TextureFormat::Rgba8Unorm))?;
-    images.insert(&layers.lights, texture(veil.size(), veil.lights().as_flattened().to_vec(), TextureFormat::Rg8Unorm))?;
+    images
+        .insert(&layers.lights, texture(veil.size(), veil.lights().as_flattened().to_vec(), TextureFormat::Rg8Unorm))?;
 
     let [mut cones, mut shapes] = [(); 2].map(|()| Triangles::new(lens.projector(), lens.viewport.scale));
     frame.cones.iter().for_each(|cone| cones.cone(cone));

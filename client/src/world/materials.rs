@@ -46,7 +46,7 @@ impl Constants {
             blueprint: palette::BLUEPRINT.to_array().into(),
             chalk: palette::CHALK.to_array().into(),
             haze: Veil::HAZE.extend(0.0),
-to_veil: Vec2::new(1.0, -1.0) / veil,
+            to_veil: Vec2::new(1.0, -1.0) / veil,
             brightest: Veil::BRIGHTEST,
             sheen: Veil::SHEEN,
         }

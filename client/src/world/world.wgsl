@@ -69,19 +69,19 @@ fn vertex(in: Vertex) -> Fragment {
 
 #ifdef CONES
 
-// `Cone::opacity`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
+// `Cone::colour_at`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let light = veil_at(in.place);
     let distance = length(in.offset);
     let range = mix(in.size.x, in.size.y, light.r);
     let depth = min(range - distance, dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
-    let edge = 0.9 * (1.0 - ramp(depth, 0.05, 0.08)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
+    let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
     let stripe = ramp(abs(fract(distance * 2.5) - 0.5), 0.2, 0.3);
     let filled = ramp(in.size.z * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);
     let body = 0.2 + 0.25 * (1.0 - distance / in.size.y) + edge + filled;
-    let opacity = min(body * (0.22 + 0.85 * light.g), 0.9) * ramp(depth, 0.0, 0.03);
-    return vec4(to_linear(in.colour.rgb), opacity * in.colour.a);
+    let opacity = min(body * (0.22 + 0.85 * light.g), 0.9) * ramp(depth, 0.0, 0.02);
+    return vec4(to_linear(in.colour.rgb * (0.3 + 0.7 * ramp(depth, 0.025, 0.05))), opacity * in.colour.a);
 }
 
 #else

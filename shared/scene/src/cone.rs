@@ -60,16 +60,17 @@ impl Cone {
         if self.spread > 3.1 { [0.0, 0.0, 1.0] } else { [self.spread.sin(), -self.spread.cos(), 0.0] }
     }
 
-    /// How opaque it is at a place within its rim, given [`crate::Veil::light`] there. It is thinner over what is
-    /// dim, where a little goes a long way. The window's shader does the same sums.
-    pub fn opacity(&self, place: Vec2, [light, backdrop]: [f32; 2]) -> f32 {
+    /// Its colour at a place within its rim, given [`crate::Veil::light`] there. It is thinner over what is dim, where
+    /// a little goes a long way, and has a dark edge to stand out from what is bright. The shader does the same sums.
+    pub fn colour_at(&self, place: Vec2, [light, backdrop]: [f32; 2]) -> Colour {
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
         let (distance, range) = (offset.length(), dark + (lit - dark) * light);
         let depth = (range - distance).min(a * offset.x + b * offset.y.abs() + c);
-        let edge = 0.9 * (1.0 - ramp(depth, 0.05, 0.08)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
+        let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
         let stripe = ramp(((distance * 2.5).fract() - 0.5).abs(), 0.2, 0.3);
         let filled = ramp(self.meter * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);
         let body = 0.2 + 0.25 * (1.0 - distance / lit) + edge + filled;
-        (body * (0.22 + 0.85 * backdrop)).min(0.9) * ramp(depth, 0.0, 0.03) * self.colour.alpha
+        let opacity = (body * (0.22 + 0.85 * backdrop)).min(0.9) * ramp(depth, 0.0, 0.02);
+        self.colour.shade(0.3 + 0.7 * ramp(depth, 0.025, 0.05)).fade(opacity)
     }
 }

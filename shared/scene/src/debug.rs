@@ -18,7 +18,8 @@ const WIDTH: f32 = 0.04;
 /// The length of the ray that a hound steers by.
 const WHISKER: f32 = 1.0;
 
-pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, known: &Known) {
+/// The ranges of all but the subject are faint, or a few NPCs would make a tangle.
+pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, known: &Known, is_subject: bool) {
     let (view, profile, mind) = (&npc.view, known.npcs.get(&npc.view.id), known.minds.get(&npc.view.id));
     let size = signs.viewport.sign_size;
     let (mut pen, width) = (signs.pen(), WIDTH * size);
@@ -51,8 +52,10 @@ pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, kn
         }
     }
     for (name, range, colour) in ranges {
-        signs.pen().at(npc.at).ring(range.to_f32(), width, colour.fade(0.7));
-        signs.text(signs.beside(npc.at + vec2(range.to_f32(), 0.0), vec2(0.5, 0.0)), 0.26, name, colour);
+        signs.pen().at(npc.at).ring(range.to_f32(), width, colour.fade(if is_subject { 0.8 } else { 0.14 }));
+        if is_subject {
+            signs.text(signs.beside(npc.at + vec2(range.to_f32(), 0.0), vec2(0.5, 0.0)), 0.26, name, colour);
+        }
     }
 
     let name =

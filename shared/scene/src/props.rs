@@ -57,7 +57,7 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
         Terrain::Lamp => {
             let (mut pen, state) = (pen.at(centre(tile)), map.state(tile));
             if state == TileState::Intact {
-                pen.here().shown(Shown::Seen).glow(Vec2::ZERO, 1.7, FLAME.fade(0.75));
+                pen.here().shown(Shown::Seen).glow(Vec2::ZERO, 1.5, FLAME.fade(0.55));
             }
             veiled(&mut pen, chalk, |pen| lamp(pen, state));
         }

@@ -9,6 +9,7 @@ use tiny_skia::{
 use crate::{Colour, Form, Label, font};
 
 /// Pixels that show a part of the plane.
+#[derive(Clone)]
 pub(crate) struct Canvas {
     pub pixels: Pixmap,
     /// From metres to pixels.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::Vec2;
-use skulk_shared::{Event, Holder, ItemKind, Known, Map, NpcId, Posture, Terrain, ThiefId, Tick, Tile};
+use skulk_shared::{Event, Holder, ItemKind, Known, Map, NpcId, NpcView, Posture, Terrain, ThiefId, Tick, Tile};
 
-use crate::cast::{Cast, Clock, MEMORY};
+use crate::cast::{Cast, Clock, MEMORY, NpcRole};
 use crate::effects::Effects;
 use crate::palette::{BLUEPRINT, CHALK};
 use crate::pen::Pen;
@@ -35,6 +35,7 @@ pub struct Options<'a> {
 }
 
 /// All that goes over the ground, in the order that it is drawn.
+#[derive(Clone)]
 pub struct Frame {
     pub veil: Veil,
     pub cones: Vec<Cone>,
@@ -239,7 +240,10 @@ impl Shot<'_> {
             let pen = pen.at(npc.at).scaled(size).faded(self.play.presence(npc.view.id));
             figures::npc(&mut figures::lit(pen, &known_as.role, light(npc.at), now), npc, &known_as.role, known, now);
         }
-        for (thief, role) in moment.thieves.iter().filter_map(|thief| Some((thief, cast.thieves.get(&thief.view.id)?)))
+        // The player's own thief is on top.
+        let others = moment.thieves.iter().filter(|thief| moment.own != Some(thief.view.id));
+        for (thief, role) in
+            others.chain(moment.own_thief()).filter_map(|thief| Some((thief, cast.thieves.get(&thief.view.id)?)))
         {
             if thief.view.motion.posture == Posture::Hidden {
                 signs::thieves::peeping(pen, thief, &known.map, now);
@@ -268,15 +272,19 @@ impl Shot<'_> {
             signs::thieves::tag(signs, thief, name.map(String::as_str), now);
             signs::thieves::prompt(signs, thief, is_own.then_some(options.use_key));
             if is_own {
+                signs.keep_clear(thief.at);
                 signs::thieves::exposure(signs, thief, &known.map);
             }
         }
         self.play.effects.write(signs, now);
         if self.viewport.scale as f32 >= LEGIBLE {
-            self.npcs().for_each(|(npc, role)| signs::npcs::speech(signs, npc, role, known, now));
+            signs::npcs::speech(signs, self.npcs(), known, now);
         }
         if options.debug {
-            self.npcs().for_each(|(npc, _)| debug::draw(signs, npc, moment, known));
+            let off_centre = |npc: &Placed<NpcView>| npc.at.distance(self.viewport.centre);
+            let nearest = self.npcs().map(|(npc, _)| npc).min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)));
+            let subject = options.selected.or(nearest.map(|npc| npc.view.id));
+            self.npcs().for_each(|(npc, _)| debug::draw(signs, npc, moment, known, subject == Some(npc.view.id)));
         }
         if let Some(npc) = options.selected.and_then(|npc| moment.npc(npc)) {
             signs::npcs::selection(signs, npc);
@@ -286,7 +294,7 @@ impl Shot<'_> {
     }
 
     /// Those on screen or near it.
-    fn npcs(&self) -> impl Iterator<Item = (&Placed<skulk_shared::NpcView>, &crate::cast::NpcRole)> {
+    fn npcs(&self) -> impl Iterator<Item = (&Placed<NpcView>, &NpcRole)> {
         self.play.cast.npcs.iter().filter_map(|(id, role)| Some((self.moment.npc(*id)?, role)))
     }
 }

@@ -42,22 +42,22 @@ const fn decor(material: Material, colour: u32, wallpaper: u32, weave: Option<u3
 }
 
 const HOUSE: [Decor; 9] = [
-    decor(Material::Planks, 0xb07843, 0x3f7566, Some(0x8f4150)),
-    decor(Material::Chequer, 0xa8957f, 0x9a4448, None),
-    decor(Material::Carpet, 0x9c5163, 0xc9a56a, None),
-    decor(Material::Parquet, 0xba8a4e, 0x874468, Some(0x2f7d7b)),
+    decor(Material::Planks, 0xa87a4e, 0x3f7566, Some(0x8f4150)),
+    decor(Material::Chequer, 0x9a8772, 0x9a4448, None),
+    decor(Material::Carpet, 0xad6273, 0xc9a56a, None),
+    decor(Material::Parquet, 0xb0844e, 0x874468, Some(0x2f7d7b)),
     decor(Material::Octagons, 0x5d9488, 0xcdb78e, None),
-    decor(Material::Planks, 0x9c6744, 0xc2a268, Some(0x47795a)),
-    decor(Material::Carpet, 0x5b8a72, 0xa96a45, None),
-    decor(Material::Octagons, 0xbb714e, 0x5c8a8c, None),
-    decor(Material::Parquet, 0xa66c42, 0x6b8355, Some(0x86467a)),
+    decor(Material::Planks, 0xa8744e, 0xc2a268, Some(0x47795a)),
+    decor(Material::Carpet, 0x66977c, 0xa96a45, None),
+    decor(Material::Octagons, 0xad7a5e, 0x5c8a8c, None),
+    decor(Material::Parquet, 0xa67754, 0x6b8355, Some(0x86467a)),
 ];
 const WORKS: [Decor; 3] = [
     decor(Material::Plates, 0x8c8580, 0xa5683c, None),
     decor(Material::Flagstones, 0xa08468, 0x77706e, None),
     decor(Material::Plates, 0xa2744f, 0x5f7676, None),
 ];
-const LAWN: Decor = decor(Material::Grass, 0x63905a, 0x9a8d7c, None);
+const LAWN: Decor = decor(Material::Grass, 0x64896a, 0x9a8d7c, None);
 
 impl Decor {
     pub const BARE: Self = decor(Material::Flagstones, 0x9b8c78, 0x9a7458, None);
@@ -69,16 +69,26 @@ impl Decor {
             let bushes = room.tiles.iter().filter(|tile| plan.at(**tile) == Terrain::Foliage).count();
             match room.tiles.len() {
                 tiles if bushes >= 6 && bushes * 14 >= tiles => LAWN,
-                400.. if plan.goal != Goal::Siege => Self::BARE,
+                _ if plan.goal != Goal::Siege && is_yard(room) => Self::BARE,
                 _ => Self { rug: rug_space(room), ..*style },
             }
         };
         rooms.all().iter().zip(styles.iter().cycle()).map(choose).collect()
     }
 
+    pub fn is_garden(&self) -> bool {
+        self.material == Material::Grass
+    }
+
     pub fn is_indoors(&self) -> bool {
         !matches!(self.material, Material::Grass | Material::Flagstones | Material::Plates)
     }
+}
+
+/// Too large to be a hall, and too wide to be a corridor.
+fn is_yard(room: &Room) -> bool {
+    let length = room.bounds.width().max(room.bounds.height()) as usize;
+    length >= 24 && room.tiles.len() >= length * 4
 }
 
 /// The bounds of a room that all but fills them.

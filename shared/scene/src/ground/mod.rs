@@ -3,6 +3,7 @@
 mod blueprint;
 mod floors;
 mod furniture;
+mod islands;
 mod walls;
 
 use glam::{UVec2, Vec2};
@@ -15,6 +16,7 @@ use crate::raster::Canvas;
 use crate::{Colour, Shape};
 use floors::Decor;
 pub(crate) use furniture::back_to_wall;
+pub(crate) use islands::islands_in;
 pub(crate) use walls::cracks;
 
 /// Below this many pixels to a metre, each tile is one flat colour.
@@ -64,6 +66,7 @@ impl Ground {
         each_tile(&mut colour, area, |pen, tile| {
             walls::draw(pen, map, tile, self.decor_at(map, tile + Tile::new(0, 1)))
         });
+        self.dress_islands(&mut colour, map, area);
         each_tile(&mut colour, grown(area, 1), |pen, tile| furniture::draw(pen, map, tile));
 
         let mut chalk = Canvas::new(corner(area.min), size, scale, blueprint::chalk(0.0));
@@ -90,6 +93,15 @@ impl Ground {
         let mut shapes = Vec::new();
         rooms.into_iter().for_each(|room| floors::rug(&mut Pen::new(&mut shapes), &self.decors[room.index()]));
         flush(canvas, &mut shapes);
+    }
+
+    fn dress_islands(&self, canvas: &mut Canvas, map: &Map, area: Area) {
+        let mut shapes = Vec::new();
+        for island in islands_in(map, area) {
+            let decor = self.decor_at(map, island.min - Tile::new(1, 0)).unwrap_or(&Decor::BARE);
+            islands::draw(&mut Pen::new(&mut shapes), island, decor);
+            flush(canvas, &mut shapes);
+        }
     }
 
     fn flat(&self, map: &Map, area: Area, scale: u32) -> Vec<u8> {

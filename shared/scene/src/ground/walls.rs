@@ -15,7 +15,7 @@ use crate::plane::{pick, roll};
 pub(super) const CAP: Colour = Colour::hex(0x3b2f45);
 pub(super) const BRICK: Colour = Colour::hex(0xc0603f);
 const CORNICE: Colour = Colour::hex(0xe3cba5);
-const OAK: Colour = Colour::hex(0x55331f);
+pub(super) const OAK: Colour = Colour::hex(0x55331f);
 /// Where a wall's top ends and its face begins, down its tile.
 const BROW: f32 = 0.52;
 const RIM: f32 = 0.07;
@@ -106,11 +106,16 @@ fn painting(pen: &mut Pen, tile: Tile) {
 fn bookshelf(pen: &mut Pen, tile: Tile) {
     pen.rect((0.04, 0.58), (0.96, 1.0), OAK.shade(1.3));
     pen.rect((0.09, 0.62), (0.91, 0.92), OAK.shade(0.5));
-    for book in 0..8 {
-        let (left, top) = (0.11 + 0.1 * book as f32, 0.65 + 0.09 * roll(tile, book));
-        let spine = pick(&[0xb5453f, 0x3f7f78, 0xd0a850, 0xd9ccb0, 0x6a5494], roll(tile, book + 10));
-        pen.rect((left, top), (left + 0.075, 0.92), Colour::hex(spine));
+    for index in 0..8 {
+        let (left, (spine, height)) = (0.11 + 0.1 * index as f32, book(tile, index));
+        pen.rect((left, 0.92 - 0.27 * height), (left + 0.075, 0.92), spine);
     }
+}
+
+/// The colour of a book on a shelf, and the share of the shelf's height that it takes.
+pub(super) fn book(shelf: Tile, index: i32) -> (Colour, f32) {
+    let spine = pick(&[0xb5453f, 0x3f7f78, 0xd0a850, 0xd9ccb0, 0x6a5494], roll(shelf, index + 10));
+    (Colour::hex(spine), 0.66 + 0.34 * roll(shelf, index))
 }
 
 fn bricks(pen: &mut Pen, tile: Tile, alike: impl Fn(Tile) -> bool) {

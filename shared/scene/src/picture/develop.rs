@@ -1,6 +1,6 @@
 //! The four layers of a frame, put together on the CPU as the window's shaders do it.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 use skulk_shared::Area;
 use tiny_skia::Pixmap;
 
@@ -8,15 +8,26 @@ use crate::palette::{BLUEPRINT, CHALK};
 use crate::plane::{corner, overlap};
 use crate::raster::Canvas;
 use crate::veil::{bounds, cover};
-use crate::{Colour, Cone, Scene, Shown, Veil, Viewport};
+use crate::{Colour, Cone, Frame, Sheet, Shown, Veil, Viewport};
 
-pub(super) fn develop(scene: &Scene, viewport: &Viewport) -> Pixmap {
-    let (frame, scale) = (scene.frame(), viewport.scale as f32);
-    let pixels = Pixels { top_left: (viewport.top_left() * scale).round(), size: viewport.size, scale };
-    let mut canvas = Canvas::new(pixels.top_left / scale, viewport.size, viewport.scale, BLUEPRINT);
-    ground(canvas.pixels.data_mut(), &pixels, scene, viewport);
+/// The ground under the veil. The sheet is of the viewport's tiles.
+pub(super) fn backdrop(sheet: &Sheet, veil: &Veil, viewport: &Viewport) -> Canvas {
+    let pixels = Pixels::of(viewport);
+    let mut canvas = Canvas::new(pixels.top_left / pixels.scale, viewport.size, viewport.scale, BLUEPRINT);
+    let picture = canvas.pixels.data_mut();
+    for (pixel, texel, place) in pixels.over(viewport.tiles()) {
+        let (tint, seen) = veil.tint(place);
+        let blueprint = rgb(BLUEPRINT).lerp(rgb(CHALK), f32::from(sheet.pixels[texel * 4 + 3]) / 255.0);
+        let lit = read(&sheet.pixels, texel) * tint + Veil::HAZE * (1.0 - tint.x).max(0.0);
+        write(picture, pixel, blueprint.lerp(lit.min(Vec3::ONE), seen));
+    }
+    canvas
+}
+
+/// Draws the rest of a frame on its backdrop.
+pub(super) fn finish(mut canvas: Canvas, frame: &Frame, viewport: &Viewport) -> Pixmap {
     for each in &frame.cones {
-        cone(canvas.pixels.data_mut(), &pixels, each, &frame.veil, viewport.tiles());
+        cone(canvas.pixels.data_mut(), &Pixels::of(viewport), each, &frame.veil, viewport.tiles());
     }
 
     canvas.blend_light();
@@ -47,11 +58,16 @@ struct Pixels {
 }
 
 impl Pixels {
+    fn of(viewport: &Viewport) -> Self {
+        let scale = viewport.scale as f32;
+        Self { top_left: (viewport.top_left() * scale).round(), size: viewport.size, scale }
+    }
+
     /// For each pixel over some tiles: its index in the picture, its index among the tiles' pixels, and its place.
     fn over(&self, area: Area) -> impl Iterator<Item = (usize, usize, Vec2)> {
         let first = (corner(area.min) * self.scale - self.top_left).as_ivec2();
         let span = ((corner(area.max - area.min) + 1.0) * self.scale).as_ivec2();
-        let (from, to) = (first.max(glam::IVec2::ZERO), (first + span).min(self.size.as_ivec2()));
+        let (from, to) = (first.max(IVec2::ZERO), (first + span).min(self.size.as_ivec2()));
         (from.y..to.y).flat_map(move |y| {
             (from.x..to.x).map(move |x| {
                 let place = (self.top_left + Vec2::new(x as f32, y as f32) + 0.5) / self.scale;
@@ -61,25 +77,15 @@ impl Pixels {
     }
 }
 
-fn ground(picture: &mut [u8], pixels: &Pixels, scene: &Scene, viewport: &Viewport) {
-    let sheet = scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale);
-    for (pixel, texel, place) in pixels.over(viewport.tiles()) {
-        let (tint, seen) = scene.frame().veil.tint(place);
-        let blueprint = rgb(BLUEPRINT).lerp(rgb(CHALK), f32::from(sheet.pixels[texel * 4 + 3]) / 255.0);
-        let lit = read(&sheet.pixels, texel) * tint + Veil::HAZE * (1.0 - tint.x).max(0.0);
-        write(picture, pixel, blueprint.lerp(lit.min(Vec3::ONE), seen));
-    }
-}
-
 fn cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, shown: Area) -> Option<()> {
     let (area, scale) = (overlap(bounds(cone.eye, &cone.rim), shown), pixels.scale as i32);
     let outline = [&[cone.eye], &cone.rim[..]].concat();
     let mask = cover(&outline, corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
-    let colour = rgb(cone.colour) * rgb(cone.colour);
+
     for (pixel, covered, place) in pixels.over(area).filter(|(_, covered, _)| mask.data()[*covered] > 0) {
-        let opacity = cone.opacity(place, veil.light(place)) * f32::from(mask.data()[covered]) / 255.0;
+        let colour = cone.colour_at(place, veil.light(place)).fade(f32::from(mask.data()[covered]) / 255.0);
         let under = read(picture, pixel);
-        write(picture, pixel, (under * under).lerp(colour, opacity).map(f32::sqrt));
+        write(picture, pixel, (under * under).lerp(rgb(colour) * rgb(colour), colour.alpha).map(f32::sqrt));
     }
     Some(())
 }

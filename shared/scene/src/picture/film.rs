@@ -1,13 +1,15 @@
 //! A match, frame by frame.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::UVec2;
 use skulk_shared::{Event, Known, ThiefId, Tick, View};
 
-use super::{Picture, viewport, whole};
+use super::{Picture, develop, viewport, whole};
 use crate::plane::corner;
-use crate::{Moment, Options, Scene, Viewport};
+use crate::raster::Canvas;
+use crate::{Frame, Ground, Moment, Options, Scene, Sheet, Viewport};
 
 /// A level that would get fewer pixels to a metre than this is shown in part, round the team.
 const COARSEST: u32 = 10;
@@ -17,6 +19,22 @@ pub struct Film {
     pub names: BTreeMap<ThiefId, String>,
     scene: Scene,
     viewport: Viewport,
+    /// Both are kept until the camera moves or a tile changes.
+    sheet: Option<Sheet>,
+    backdrop: Option<Arc<Canvas>>,
+}
+
+/// One frame, still to be turned into pixels. That is the slow part, and any thread can do it.
+pub struct Still {
+    backdrop: Arc<Canvas>,
+    frame: Frame,
+    viewport: Viewport,
+}
+
+impl Still {
+    pub fn develop(&self) -> Picture {
+        Picture(develop::finish(Canvas::clone(&self.backdrop), &self.frame, &self.viewport))
+    }
 }
 
 impl Film {
@@ -25,7 +43,7 @@ impl Film {
         let close_up =
             viewport(whole.centre, UVec2::from(size).clamp(UVec2::ONE, whole.size / whole.scale * CLOSE_UP), CLOSE_UP);
         let viewport = if whole.scale >= COARSEST { whole } else { close_up };
-        Self { names: BTreeMap::new(), scene: Scene::new(&known.map), viewport }
+        Self { names: BTreeMap::new(), scene: Scene::new(&known.map), viewport, sheet: None, backdrop: None }
     }
 
     /// Takes an event, to be shown from the next frame.
@@ -34,7 +52,8 @@ impl Film {
     }
 
     /// The whole world. Every frame has the same size.
-    pub fn frame(&mut self, known: &Known, view: &View) -> Picture {
+    pub fn still(&mut self, known: &Known, view: &View) -> Still {
+        let was = self.viewport;
         let moment = Moment::of(view);
         let (half, far) = (self.viewport.half(), corner(known.map.plan().terrain.area().max) + 1.0);
         // The camera stands still until the thief nears the edge, which keeps a GIF small.
@@ -45,6 +64,13 @@ impl Film {
         }
         let options = Options { lifted: true, names: Some(&self.names), ..Options::default() };
         self.scene.draw(known, &moment, &self.viewport, &options, 0.0);
-        Picture::of(&self.scene, &self.viewport)
+
+        let Self { scene, viewport, sheet, backdrop, .. } = self;
+        let repainted = scene.changed().iter().any(|tile| Ground::touched_by(scene.map(), *tile).is_some());
+        sheet.take_if(|_| *viewport != was || repainted);
+        backdrop.take_if(|_| *viewport != was || !scene.changed().is_empty());
+        let sheet = sheet.get_or_insert_with(|| scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale));
+        let backdrop = backdrop.get_or_insert_with(|| develop::backdrop(sheet, &scene.frame().veil, viewport).into());
+        Still { backdrop: backdrop.clone(), frame: scene.frame().clone(), viewport: *viewport }
     }
 }

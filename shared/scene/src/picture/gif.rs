@@ -8,49 +8,57 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use super::Picture;
 
 /// About this many of a frame's pixels are studied to choose its colours.
-const SAMPLES: usize = 20_000;
+const SAMPLES: usize = 10_000;
+/// The most pixels along a side.
+const LARGEST: u32 = 1 << 15;
 
+/// One frame, ready to be written. Making it is the slow part, and any thread can do it.
+pub struct Cel(Frame<'static>);
+
+impl Cel {
+    /// A picture that follows `previous`, of the same size, and stays up for `delay`.
+    pub fn new(previous: Option<&Picture>, picture: &Picture, delay: Duration) -> io::Result<Self> {
+        let size = |picture: &Picture| [picture.width(), picture.height()];
+        let mut frame = match previous {
+            _ if picture.width().max(picture.height()) > LARGEST => {
+                return Err(io::Error::other("the picture is too large for a GIF"));
+            }
+            Some(previous) if size(previous) != size(picture) => {
+                return Err(io::Error::other("the frames of a GIF must all have one size"));
+            }
+            Some(previous) => changes(previous, picture),
+            None => quantize(picture.width() as u16, picture.rgba().to_vec()),
+        };
+        frame.delay = (delay.as_millis() / 10).try_into().unwrap_or(u16::MAX);
+        frame.dispose = DisposalMethod::Keep;
+        frame.make_lzw_pre_encoded();
+        Ok(Self(frame))
+    }
+}
+
+/// A GIF that loops.
 pub struct Gif<W: Write> {
     /// Where it goes, until the first frame tells its size.
     sink: Option<W>,
-    reel: Option<(Encoder<W>, Picture)>,
+    encoder: Option<Encoder<W>>,
 }
 
 impl<W: Write> Gif<W> {
     pub fn new(sink: W) -> Self {
-        Self { sink: Some(sink), reel: None }
+        Self { sink: Some(sink), encoder: None }
     }
 
-    /// Adds a frame, which stays up for `delay`. Every frame must have the size of the first.
-    pub fn add(&mut self, picture: &Picture, delay: Duration) -> io::Result<()> {
-        let side = |pixels: u32| {
-            i16::try_from(pixels)
-                .map(i16::cast_unsigned)
-                .map_err(|_| io::Error::other("the picture is too large for a GIF"))
-        };
-        let (width, height) = (side(picture.width())?, side(picture.height())?);
-        let mut frame = match &self.reel {
-            None => quantize(width, picture.rgba().to_vec()),
-            Some((_, last)) if (last.width(), last.height()) == (picture.width(), picture.height()) => {
-                changes(last, picture)
-            }
-            Some(_) => return Err(io::Error::other("the frames of a GIF must all have one size")),
-        };
-        frame.delay = (delay.as_millis() / 10).try_into().unwrap_or(u16::MAX);
-        frame.dispose = DisposalMethod::Keep;
-
+    pub fn add(&mut self, Cel(frame): Cel) -> io::Result<()> {
         if let Some(sink) = self.sink.take() {
-            let mut encoder = Encoder::new(sink, width, height, &[]).map_err(io::Error::other)?;
-            encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-            self.reel = Some((encoder, picture.clone()));
+            let encoder = Encoder::new(sink, frame.width, frame.height, &[]).map_err(io::Error::other)?;
+            self.encoder.insert(encoder).set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         }
-        let (encoder, last) = self.reel.as_mut().ok_or_else(|| io::Error::other("the GIF could not be started"))?;
-        last.clone_from(picture);
-        encoder.write_frame(&frame).map_err(io::Error::other)
+        let encoder = self.encoder.as_mut().ok_or_else(|| io::Error::other("the GIF could not be started"))?;
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(io::Error::other)
     }
 
     pub fn finish(self) -> io::Result<()> {
-        let (encoder, _) = self.reel.ok_or_else(|| io::Error::other("a GIF needs at least one frame"))?;
+        let encoder = self.encoder.ok_or_else(|| io::Error::other("a GIF needs at least one frame"))?;
         encoder.into_inner().map_err(io::Error::other)?.flush()
     }
 }

@@ -9,16 +9,16 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use skulk_shared::{
-    Angle, Barrier, FloorPlan, Holder, Hull, Item, ItemId, Known, Level, Map, Metres, Motion, NpcId, NpcSpawn, NpcView,
-    Species, State, ThiefId, ThiefView, Tile, View,
+    Angle, Barrier, FloorPlan, Holder, Hull, Item, ItemId, Known, Level, Map, Motion, NpcId, NpcSpawn, NpcView,
+    Species, State, ThiefId, ThiefView, Tile, View, limits,
 };
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use crate::palette::PAPER;
 use crate::plane::{centre, corner};
 use crate::{Moment, Options, Scene, Viewport, debug};
-pub use film::Film;
-pub use gif::Gif;
+pub use film::{Film, Still};
+pub use gif::{Cel, Gif};
 pub use routes::Routes;
 
 /// The most pixels to a metre.
@@ -33,7 +33,8 @@ pub struct Picture(Pixmap);
 impl Picture {
     /// The frame that a scene last drew, for the same viewport.
     pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
-        Self(develop::develop(scene, viewport))
+        let (frame, sheet) = (scene.frame(), scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale));
+        Self(develop::finish(develop::backdrop(&sheet, &frame.veil, viewport), frame, viewport))
     }
 
     pub fn width(&self) -> u32 {
@@ -140,7 +141,8 @@ fn opening(level: &Level) -> (Known, View) {
 }
 
 fn longest_way(map: &Map, from: Tile) -> Angle {
-    let length =
-        |side: &Tile| (1..Metres::ONE.0).take_while(|step| !map.blocks(Barrier::Sight, from + *side * *step)).count();
+    let length = |side: &Tile| {
+        (1..limits::MAP_SIDE).take_while(|step| !map.blocks(Barrier::Sight, from + *side * *step)).count()
+    };
     Tile::SIDES.into_iter().rev().max_by_key(length).map_or(Angle::EAST, |side| Angle::of(side.corner()))
 }

@@ -20,8 +20,8 @@ pub(crate) use icon::Icon;
 const TEXT: f32 = 0.34;
 const PLATE: f32 = 0.27;
 const BADGE: f32 = 0.3;
-/// How far in from each side of the screen an arrow stands.
-const ARROW_INSET: Vec2 = vec2(0.9, 0.9);
+/// How far in from each side of the screen an arrow stands, clear of the HUD.
+const ARROW_INSET: Vec2 = vec2(0.9, 2.2);
 
 /// What leads the words on a plate.
 #[derive(Clone, Copy)]
@@ -60,6 +60,11 @@ impl<'a> Signs<'a> {
         at + offset * self.viewport.sign_size
     }
 
+    /// Keeps later plates off a figure.
+    pub fn keep_clear(&mut self, at: Vec2) {
+        self.taken.push((at, Vec2::splat(0.5)));
+    }
+
     /// An icon in a disc. Its rim is filled clockwise to the share `gauge`.
     pub fn badge(&mut self, at: Vec2, size: f32, icon: Icon, colour: Colour, gauge: f32) {
         self.taken.push((at, Vec2::splat(BADGE * size * self.viewport.sign_size)));
@@ -95,6 +100,9 @@ impl<'a> Signs<'a> {
             Lead::Key(key) => (font::width(key) * TEXT + 0.3).max(0.5),
         };
         let half = vec2((font::width(text) * TEXT + lead_width) / 2.0 + 0.18, PLATE);
+        // At the top or bottom of the screen it goes to the other side, so as not to cover its subject.
+        let overhang = (self.beside(about, offset).y - self.viewport.centre.y).abs() - self.viewport.half().y;
+        let offset = if overhang > 0.0 { -offset * 1.4 } else { offset };
         let at = self.make_room(self.beside(about, offset), half * self.viewport.sign_size, offset.y.signum());
         let lead_at = vec2(lead_width / 2.0 + 0.08 - half.x, 0.0);
         self.draw(at, |pen| {

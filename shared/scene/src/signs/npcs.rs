@@ -14,6 +14,9 @@ use crate::{Moment, Placed};
 const TO_BADGE: Vec2 = vec2(0.0, -0.45);
 const TO_SPEECH: Vec2 = vec2(0.0, -1.15);
 
+/// NPCs nearer to each other than this stand in a crowd.
+const CROWD: f32 = 4.0;
+
 /// What is marked on the floor round an NPC.
 pub(crate) fn underfoot(pen: &mut Pen, npc: &Placed<NpcView>, known: &Known, now: f32) {
     let mut pen = pen.at(npc.at);
@@ -49,10 +52,10 @@ fn gauge(npc: &NpcView) -> f32 {
 pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, role: &NpcRole, known: &Known, now: f32) {
     let (state, age) = (npc.view.state, now - role.since);
     // Patrol is the usual state, so it shows only as it begins.
-    let alpha = if state == State::Patrol && npc.view.why != skulk_shared::Why::Start {
-        ramp(age, 2.0, 1.6)
-    } else {
-        f32::from(state != State::Patrol)
+    let alpha = match (state, role.bark) {
+        (State::Patrol, Some(_)) => ramp(age, 2.0, 1.6),
+        (State::Patrol, None) => 0.0,
+        _ => 1.0,
     };
     if alpha > 0.0 {
         let size = if state.is_calm() { 0.85 } else { 1.1 } * (1.5 - 0.5 * burst(age * 4.0));
@@ -61,17 +64,31 @@ pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, role: &NpcRole, kn
     }
 }
 
-pub(crate) fn speech(signs: &mut Signs, npc: &Placed<NpcView>, role: &NpcRole, known: &Known, now: f32) {
-    if let Some(bark) = role.bark.filter(|bark| now < bark.said + Bark::LIFE) {
-        let colour =
-            palette::state(npc.view.state).mix(PAPER, 0.35).fade(ramp(now - bark.said, Bark::LIFE, Bark::LIFE - 0.25));
-        signs.plate(
-            head(npc, known),
-            TO_SPEECH,
-            Icon::of_cause(bark.why).map_or(Lead::Nothing, Lead::Icon),
-            bark.words,
-            colour,
-        );
+/// What NPCs have just said. In a crowd, only the two who spoke last are heard.
+pub(crate) fn speech<'a>(
+    signs: &mut Signs,
+    npcs: impl Iterator<Item = (&'a Placed<NpcView>, &'a NpcRole)>,
+    known: &Known,
+    now: f32,
+) {
+    let mut speakers: Vec<_> =
+        npcs.filter_map(|(npc, role)| Some((npc, role.bark.filter(|bark| now < bark.said + Bark::LIFE)?))).collect();
+    speakers.sort_by(|(_, a), (_, b)| b.said.total_cmp(&a.said));
+    for (index, (npc, bark)) in speakers.iter().enumerate() {
+        if speakers[..index].iter().filter(|(other, _)| other.at.distance(npc.at) < CROWD).count() < 2 {
+            let colour = palette::state(npc.view.state).mix(PAPER, 0.35).fade(ramp(
+                now - bark.said,
+                Bark::LIFE,
+                Bark::LIFE - 0.25,
+            ));
+            signs.plate(
+                head(npc, known),
+                TO_SPEECH,
+                Icon::of_cause(bark.why).map_or(Lead::Nothing, Lead::Icon),
+                bark.words,
+                colour,
+            );
+        }
     }
 }
 

@@ -41,6 +41,15 @@ impl Field {
         (0..self.grain).for_each(|y| self.row(tile, y).fill(value));
     }
 
+    /// Gives some tiles one value, which is full once half a tile of them was: a thing is seen whole or not at all.
+    pub fn level(&mut self, area: Area) {
+        let (tiles, grain) = (overlap(area, self.area).tiles(), self.grain);
+        let rows = tiles.clone().flat_map(|tile| (0..grain).map(move |y| (tile, y)));
+        let sum: u32 = rows.map(|(tile, y)| self.row(tile, y).iter().copied().map(u32::from).sum::<u32>()).sum();
+        let value = (2 * sum / grain.pow(2) as u32).min(u8::MAX.into());
+        tiles.for_each(|tile| self.fill(tile, value as u8));
+    }
+
     /// Raises the squares inside an outline to their `strength`, which is given their distance from `middle`.
     pub fn stamp(&mut self, middle: Vec2, outline: &[Vec2], strength: impl Fn(f32) -> f32) -> Option<()> {
         let area = overlap(self.area, bounds(middle, outline));

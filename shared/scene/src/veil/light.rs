@@ -10,6 +10,7 @@ use crate::sight::{Gaze, Smoke};
 /// Corners of a square that differ by more than this have the edge of a shadow between them.
 const SHADOW_EDGE: f32 = 0.2;
 
+#[derive(Clone)]
 pub(super) struct Samples {
     field: Field,
     /// Where the light may have changed since it was sampled.

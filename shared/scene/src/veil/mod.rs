@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use skulk_shared::{Area, Barrier, Map, Tile};
 
 use crate::Viewport;
+use crate::ground::islands_in;
 use crate::plane::{corner, ramp};
 use crate::sight::{Gaze, Smoke};
 use field::Field;
@@ -22,6 +23,7 @@ const HORIZON: f32 = 1.2;
 const GROPE: f32 = 1.5;
 
 /// Two small textures over the viewport's tiles, to be stretched smoothly.
+#[derive(Clone)]
 pub struct Veil {
     tints: Vec<[u8; 4]>,
     lights: Vec<[u8; 2]>,
@@ -146,5 +148,6 @@ fn seen(map: &Map, viewport: &Viewport, mut field: Field, eyes: Eyes) -> Field {
         }
     }
     field.spill(map, 0.0);
+    islands_in(map, field.area).for_each(|island| field.level(island));
     field
 }

@@ -119,7 +119,9 @@ impl Rig {
         }
 
         let slack = ((level - size.as_vec2() / scale as f32) / 2.0 + OVERHANG).max(Vec2::ZERO);
-        let target = subject(stage, moment).map(|at| at.clamp(level / 2.0 - slack, level / 2.0 + slack));
+        let is_free = moment.own.is_none() && matches!(stage.focus, Focus::Place(_)) && !stage.map;
+        let target = subject(stage, moment)
+            .map(|at| if is_free { at } else { at.clamp(level / 2.0 - slack, level / 2.0 + slack) });
         let centre = target.map_or(self.last.map_or(level / 2.0, |(at, _)| at), |target| self.glide(target, step));
 
         let sign_size = (usual / scale as f32 * if stage.map { 0.8 } else { 1.0 }).max(0.8);
@@ -178,3 +180,6 @@ pub(super) fn follow(
     let scaling_mode = ScalingMode::Fixed { width: size.x as f32, height: size.y as f32 };
     *projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }.into();
 }
+
+#[cfg(test)]
+mod tests;
