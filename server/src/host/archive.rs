@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use skulk_replay::EXTENSION;
 use tokio::sync::oneshot;
 
-use super::data::{DataError, replace, unwritable};
+use super::data::{DataError, draft, unwritable};
 use super::room::{MatchId, Record, Seating};
 use super::{Mode, Settings};
 use crate::game::Game;
@@ -48,7 +48,8 @@ impl Shelf {
     }
 
     fn seat(&self, id: &MatchId, seating: &Seating) -> io::Result<()> {
-        replace(&self.path(id, SEATING), &serde_json::to_string(seating)?).map(drop)
+        let path = self.path(id, SEATING);
+        Ok(draft(&path, &serde_json::to_string(seating)?)?.persist(path).map(drop)?)
     }
 
     fn close(&self, id: &MatchId) {
@@ -113,13 +114,16 @@ impl Archive {
         matches
     }
 
+    /// If resuming is what brings the server down, the next start must not try again. A room that lives clears it.
+    pub fn mark_tried(&self, id: &MatchId, seating: &Seating) {
+        _ = self.shelf.seat(id, &Seating { tried: true, ..seating.clone() });
+    }
+
     /// Simulates a match again from its replay, or else closes that. It blocks for as long as it takes.
     pub fn resume(&self, id: &MatchId, seating: &Seating) -> Result<Game, String> {
-        // If this is what brings the server down, the next start must not do it again.
         let resumed = if seating.tried {
-            Err("the last attempt to did not finish".to_owned())
+            Err("the last attempt did not finish".to_owned())
         } else {
-            _ = self.shelf.seat(id, &Seating { tried: true, ..seating.clone() });
             Game::resume(&self.path(id)).map_err(|error| error.to_string())
         };
         resumed.inspect_err(|_| self.shelf.close(id))

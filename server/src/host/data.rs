@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use skulk_net::JoinCode;
 use skulk_net::quic::Certificate;
+use tempfile::NamedTempFile;
 
 use super::bans::Bans;
 
@@ -44,11 +45,11 @@ pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DataError {
     }
 }
 
-/// Replaces a file whole or not at all. Only its owner can read it.
-pub fn replace(path: &Path, text: &str) -> io::Result<File> {
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+/// A file to `persist` over `path`, which replaces that whole or not at all. Only its owner can read it.
+pub fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     draft.as_file_mut().write_all(text.as_bytes())?;
-    Ok(draft.persist(path)?)
+    Ok(draft)
 }
 
 pub struct Secrets {
@@ -139,7 +140,13 @@ impl DataFolder {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), DataError> {
-        replace(&self.path.join(name), text).and_then(|file| file.sync_all()).map_err(unwritable(&self.path))
+        let path = self.path.join(name);
+        let write = || {
+            let draft = draft(&path, text)?;
+            draft.as_file().sync_all()?;
+            Ok(draft.persist(&path).map(drop)?)
+        };
+        write().map_err(unwritable(&self.path))
     }
 
     fn read<T, E: Display>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, DataError> {

@@ -1,18 +1,18 @@
-//! Who gets in: limits on connections and guesses, the handshake, the join code and bans.
+//! Who gets in: the handshake, the join code and bans.
 
-use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use quinn::{Connection, Endpoint, Incoming, SendStream};
+use skulk_net::Refusal;
 use skulk_net::frame::FROM_CLIENT;
 use skulk_net::message::{Application, Hello, PROTOCOL};
 use skulk_net::quic::{self, Inbox};
-use skulk_net::{Fingerprint, Refusal};
 use tokio::time::timeout;
 
+use super::quotas::Pass;
 use super::room::{Guest, PeerId};
 use super::{Host, locked, peer};
 
@@ -22,73 +22,6 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 const CONNECTIONS_FOR_EACH_ROOM: usize = 32;
 /// For those who are still shaking hands, or asking after the server's health.
 const SPARE_CONNECTIONS: usize = 256;
-/// Each wrong guess is held against its address for this long, one after the other.
-const GUESS_COST: Duration = Duration::from_secs(6);
-const GUESSES_AT_ONCE: u32 = 10;
-
-#[derive(Default)]
-pub struct Gate {
-    peers: AtomicU64,
-    connections: Arc<Connections>,
-    code_guesses: Guesses,
-    token_guesses: Guesses,
-}
-
-/// One subscriber has a whole /64 of IPv6 addresses.
-fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) if !address.is_loopback() => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
-    }
-}
-
-#[derive(Default)]
-struct Connections(Mutex<HashMap<IpAddr, usize>>);
-
-/// Counts against its address until it is dropped.
-struct Pass(Arc<Connections>, IpAddr);
-
-impl Connections {
-    fn pass(self: &Arc<Self>, address: IpAddr, limit: usize) -> Option<Pass> {
-        let network = network(address);
-        let mut counts = locked(&self.0);
-        (network.is_loopback() || counts.get(&network).copied().unwrap_or(0) < limit).then(|| {
-            *counts.entry(network).or_default() += 1;
-            Pass(self.clone(), network)
-        })
-    }
-}
-
-impl Drop for Pass {
-    fn drop(&mut self) {
-        let mut counts = locked(&self.0.0);
-        if let Some(count) = counts.remove(&self.1).filter(|count| *count > 1) {
-            counts.insert(self.1, count - 1);
-        }
-    }
-}
-
-/// For each address, when its wrong guesses will all have been forgiven.
-#[derive(Default)]
-struct Guesses(Mutex<HashMap<IpAddr, Instant>>);
-
-impl Guesses {
-    /// Past the limit even a right guess is refused, or the refusals would still tell right from wrong.
-    fn judge(&self, now: Instant, address: IpAddr, guess: &str, secret: &str, wrong: Refusal) -> Result<(), Refusal> {
-        let mut debts = locked(&self.0);
-        let forgiven = debts.get(&network(address)).map_or(now, |then| now.max(*then));
-        if forgiven - now > GUESS_COST * (GUESSES_AT_ONCE - 1) {
-            return Err(Refusal::TooManyGuesses);
-        }
-        // The time that it takes to compare two digests says nothing about the secret.
-        if Fingerprint::of(guess.as_bytes()) == Fingerprint::of(secret.as_bytes()) {
-            return Ok(());
-        }
-        debts.retain(|_, forgiven| *forgiven > now);
-        debts.insert(network(address), forgiven + GUESS_COST);
-        Err(wrong)
-    }
-}
 
 pub async fn accept(host: Arc<Host>, endpoint: Endpoint) {
     let most = host.settings.max_rooms.saturating_mul(CONNECTIONS_FOR_EACH_ROOM).saturating_add(SPARE_CONNECTIONS);
@@ -98,7 +31,7 @@ pub async fn accept(host: Arc<Host>, endpoint: Endpoint) {
             _ = incoming.retry();
             continue;
         }
-        let pass = host.gate.connections.pass(incoming.remote_address().ip(), host.settings.max_per_address);
+        let pass = host.quotas.connect(incoming.remote_address().ip());
         match pass.filter(|_| endpoint.open_connections() < most) {
             Some(pass) => _ = tokio::spawn(attend(host.clone(), incoming, pass)),
             None => incoming.refuse(),
@@ -150,7 +83,7 @@ impl Host {
             }
             Hello::Status => (serde_json::json!(self.status().await), false),
             Hello::Admin { token, command } => {
-                self.gate.token_guesses.judge(Instant::now(), address, &token, &self.token, Refusal::WrongToken)?;
+                self.quotas.check_token(Instant::now(), address, &token, &self.token)?;
                 let command = serde_json::from_str(&command).map_err(|_| Refusal::Malformed)?;
                 let stop = command == super::admin::Command::Stop;
                 (serde_json::json!(self.administer(command).await), stop)
@@ -181,44 +114,8 @@ impl Host {
         };
         if !self.settings.public && !seated {
             let (guess, secret) = (code.ok_or(Refusal::CodeNeeded)?, locked(&self.code).clone());
-            self.gate.code_guesses.judge(
-                Instant::now(),
-                address,
-                guess.as_str(),
-                secret.as_str(),
-                Refusal::WrongCode,
-            )?;
+            self.quotas.check_code(Instant::now(), address, &guess, &secret)?;
         }
-        Ok(Guest { peer: PeerId(self.gate.peers.fetch_add(1, Ordering::Relaxed)), address, player, name, spectate })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn address(text: &str) -> IpAddr {
-        text.parse().unwrap()
-    }
-
-    #[test]
-    fn an_address_has_only_so_many_connections_unless_it_is_loopback() {
-        let connections = Arc::<Connections>::default();
-        let held = ["2001:db8::1", "2001:db8::2"].map(|from| connections.pass(address(from), 2).unwrap());
-        assert!(connections.pass(address("2001:db8::3"), 2).is_none());
-        assert!(connections.pass(address("2001:db8:1::3"), 2).is_some());
-        assert!(["::1", "::ffff:127.0.0.1"].iter().all(|from| connections.pass(address(from), 0).is_some()));
-        drop(held);
-        assert!(locked(&connections.0).is_empty());
-    }
-
-    #[test]
-    fn wrong_guesses_shut_one_address_out_for_a_while() {
-        let (guesses, now) = (Guesses::default(), Instant::now());
-        let guess = |at, from, text| guesses.judge(at, address(from), text, "right", Refusal::WrongCode);
-        (0..GUESSES_AT_ONCE).for_each(|_| assert_eq!(guess(now, "192.0.2.1", "wrong"), Err(Refusal::WrongCode)));
-        assert_eq!(guess(now, "192.0.2.1", "right"), Err(Refusal::TooManyGuesses));
-        assert_eq!(guess(now, "192.0.2.2", "right"), Ok(()));
-        assert_eq!(guess(now + GUESS_COST, "192.0.2.1", "right"), Ok(()));
+        Ok(Guest { peer: PeerId(self.peers.fetch_add(1, Ordering::Relaxed)), address, player, name, spectate })
     }
 }

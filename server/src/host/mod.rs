@@ -12,6 +12,7 @@ mod data;
 mod gate;
 mod metrics;
 mod peer;
+mod quotas;
 pub mod room;
 mod rooms;
 mod settings;
@@ -19,6 +20,7 @@ mod status;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -32,18 +34,19 @@ use skulk_net::{BadInvite, Fingerprint, Invite, JoinCode, Refusal};
 pub use status::Status;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::watch;
-use tokio::time::timeout;
+use tokio::time::{timeout, timeout_at};
 
 use self::agones::Sidecar;
 use self::archive::Archive;
 use self::bans::Bans;
+
 use self::data::Secrets;
 use self::room::Charter;
 
 /// How often the levels folder is looked at.
 const LEVEL_SCAN: Duration = Duration::from_secs(1);
-/// How long a stop waits for each of the rooms, the disk and Agones, should one be hung.
-const STOP_STEP: Duration = Duration::from_millis(600);
+/// How long a stop waits for the rooms, the disk and Agones, should one be hung.
+const STOP_TIME: Duration = Duration::from_millis(1700);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -82,7 +85,9 @@ struct Host {
     charter: Mutex<Charter>,
     catalogue: Catalogue,
     archive: Archive,
-    gate: gate::Gate,
+    quotas: quotas::Quotas,
+    /// How many connections have joined a room.
+    peers: AtomicU64,
     rooms: rooms::Rooms,
     metrics: metrics::Metrics,
     ticks: Handle,
@@ -137,6 +142,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
     let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin: Instant::now() };
     let host = Arc::new(Host {
+        quotas: quotas::Quotas::new(settings.max_per_address),
         settings,
         address,
         advertised: advertised.into(),
@@ -148,7 +154,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         charter: charter.into(),
         catalogue,
         archive,
-        gate: Default::default(),
+        peers: Default::default(),
         rooms: Default::default(),
         metrics: Default::default(),
         ticks: ticks.handle().clone(),
@@ -226,10 +232,11 @@ impl Host {
         self.stopping().await;
         tasks.shutdown().await;
         endpoint.close((self.farewell() as u32).into(), &[]);
-        _ = timeout(STOP_STEP, self.rooms.close_all()).await;
-        _ = timeout(STOP_STEP, self.archive.settled()).await;
+        let deadline = tokio::time::Instant::now() + STOP_TIME;
+        _ = timeout_at(deadline - STOP_TIME / 4, self.rooms.close_all()).await;
+        _ = timeout_at(deadline, self.archive.settled()).await;
         if let Some(sidecar) = sidecar {
-            _ = timeout(STOP_STEP, sidecar.shut_down()).await;
+            _ = timeout_at(deadline, sidecar.shut_down()).await;
         }
         // For the farewells to leave.
         _ = timeout(Duration::from_millis(20), endpoint.wait_idle()).await;

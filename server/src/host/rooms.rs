@@ -95,7 +95,9 @@ impl Host {
     /// Opens the room if it is not there.
     pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, wires: Wires) -> Result<Door, Refusal> {
         let mut rooms = self.rooms.lock();
-        if !rooms.contains_key(&name) && rooms.len() >= self.settings.max_rooms {
+        let may_open =
+            |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
+        if !rooms.contains_key(&name) && !may_open(rooms.len()) {
             return Err(Refusal::ServerFull);
         }
         let door =
@@ -113,6 +115,7 @@ impl Host {
         let door =
             self.open(&seating.room, Room::resuming(Instant::now(), id.clone(), seating.clone(), self.charter()));
         rooms.insert(seating.room.clone(), door.clone());
+        self.archive.mark_tried(&id, &seating);
         self.prepare(door, move |host| {
             let game = host.archive.resume(&id, &seating).map_err(|why| {
                 tracing::warn!(room = %seating.room, r#match = %id, "it cannot be resumed: {why}");
@@ -254,5 +257,59 @@ impl Drop for Keeper {
             self.host.rooms.lock().remove(&self.name);
             self.unfinished.take().into_iter().for_each(|id| self.host.archive.close(id));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use skulk_net::{Client, Invite, Join, Phase};
+
+    use super::*;
+    use crate::host::{Server, Settings, start};
+
+    fn until(clients: &mut [Client], done: impl Fn(&[Client]) -> bool) {
+        let end = Instant::now() + Duration::from_secs(60);
+        while !done(clients) {
+            assert!(Instant::now() < end);
+            std::thread::sleep(BEAT);
+            clients.iter_mut().for_each(|client| client.update(Instant::now(), Default::default()));
+        }
+    }
+
+    fn playing_in<const N: usize>(data: &std::path::Path, rooms: [&str; N]) -> (Server, [Client; N]) {
+        let server = start(Settings { level: "tutorial".into(), ..Settings::solo(data) }).unwrap();
+        let mut clients = rooms.map(|room| {
+            let invite = Invite { room: room.parse().unwrap(), ..server.local_invite() };
+            Client::join(Join { name: invite.room.clone(), invite, spectate: false, data: None })
+        });
+        until(&mut clients, |clients| clients.iter().all(|client| client.tally().snapshots > 0));
+        (server, clients)
+    }
+
+    #[test]
+    fn a_panic_costs_one_room_its_match_and_nothing_more() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, mut clients) = playing_in(data.path(), ["main", "other"]);
+        server.host.rooms.get(&Name::main_room()).unwrap().run(|_, _| panic!("on purpose"));
+        let snapshots = clients[1].tally().snapshots;
+        let is_back = |client: &Client| client.reconnects() > 0 && client.lobby().unwrap().phase == Phase::Playing;
+        until(&mut clients, |clients| is_back(&clients[0]) && clients[1].tally().snapshots > snapshots + 10);
+
+        drop(server);
+        let replays: Vec<_> =
+            data.path().join("replays").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert_eq!(replays.iter().filter(|replay| crate::rerun::verify(replay).is_ok()).count(), 3);
+    }
+
+    #[test]
+    fn a_hung_room_fails_the_health_check() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, _clients) = playing_in(data.path(), ["main"]);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        assert!(runtime.block_on(server.host.status()).alive);
+        server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
+        assert!(!runtime.block_on(server.host.status()).alive);
+        drop(release);
     }
 }

@@ -3,9 +3,9 @@
 use skulk_bot::Style;
 use skulk_net::Notice;
 use skulk_shared::{Angle, Buttons, Event, Input, Metres, Order, Tick, Ticks, Tile, TileState};
+use skulk_tests::Weather;
 
 use crate::table::{Table, hall, level, seconds};
-use crate::wire::Weather;
 
 #[test]
 fn bots_on_a_foul_link_are_corrected_by_under_one_snapshot_in_a_hundred() {

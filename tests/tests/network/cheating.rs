@@ -4,9 +4,9 @@ use skulk_net::inputs::{Upload, WINDOW};
 use skulk_net::snapshot::{Broadcast, Receiver, Subscriber};
 use skulk_net::{MemberId, Phase, Request};
 use skulk_shared::{Angle, Gait, Input, Metres, Order, View};
+use skulk_tests::Weather;
 
 use crate::table::{Table, hall, seconds};
-use crate::wire::Weather;
 
 fn upload(count: u32, input: Input) -> Vec<u8> {
     let (_, snapshot) = Subscriber::new(None, &mut Broadcast::new(&View::default()));

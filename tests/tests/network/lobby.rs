@@ -2,9 +2,9 @@
 
 use skulk_net::{Notice, Phase, Refusal, Request, Role};
 use skulk_shared::{Outcome, Ticks};
+use skulk_tests::Weather;
 
 use crate::table::{Table, hall, level, seconds};
-use crate::wire::Weather;
 
 fn lobby_of<const N: usize>(names: [&str; N]) -> (Table, [usize; N]) {
     let mut table = Table::with(hall(), 0, |charter| charter.autostart = false);

@@ -2,9 +2,9 @@
 
 use skulk_net::Phase;
 use skulk_shared::{Angle, Order, Ticks};
+use skulk_tests::Weather;
 
 use crate::table::{Table, hall, seconds};
-use crate::wire::Weather;
 
 fn under_way() -> Table {
     let mut table = Table::with(hall(), 0, |charter| charter.bots = 1);

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use skulk_shared::{Angle, Metres, Tuning};
+use skulk_tests::Weather;
 
 use crate::table::{Table, hall, seconds};
-use crate::wire::Weather;
 
 fn settled(frame_rate: u32, weather: Weather) -> Table {
     let mut table = Table::new(hall(), frame_rate.into());

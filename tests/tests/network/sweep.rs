@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use skulk_bot::Style;
 use skulk_net::{Phase, Request};
 use skulk_shared::{Dice, Seed};
+use skulk_tests::Weather;
 
 use crate::table::{Table, seconds};
-use crate::wire::Weather;
 
 const LEVELS: [&str; 6] = ["rooms", "manor", "museum", "docks", "apartment", "foundry"];
 

@@ -14,8 +14,9 @@ use skulk_server::host::room::{Charter, Guest, MatchId, Output, PeerId, Post, Re
 use skulk_server::rerun::verify_from;
 use skulk_server::stand_in::StandIn;
 use skulk_shared::{Dice, Event, Input, Level, Metres, Order, Point, Seed, ThiefId, Tick};
+use skulk_tests::Weather;
 
-use crate::wire::{Packet, Weather, Wire};
+use crate::wire::{Packet, Wire};
 
 /// How long a link may be dead before both ends give it up, as over QUIC.
 const SILENCE: Duration = Duration::from_secs(2);

@@ -88,15 +88,16 @@ impl Serve {
             ..Settings::dedicated(&self.data)
         };
         block_on(async {
-            let mut interruption = std::pin::pin!(interruption()?);
-            let starting = tokio::task::spawn_blocking({
+            let interruption = interruption()?;
+            tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %settings.data.display(), "starting");
+            let server = tokio::task::spawn_blocking({
                 let settings = settings.clone();
                 || host::start(settings)
             });
-            let server = starting.await??;
+            let server = server.await??;
             announce(&server, &settings);
             tokio::select! {
-                () = &mut interruption => {}
+                () = interruption => {}
                 () = server.stopping() => {}
             }
             drop(server);
@@ -107,8 +108,7 @@ impl Serve {
 }
 
 fn announce(server: &Server, settings: &Settings) {
-    let (version, data) = (env!("CARGO_PKG_VERSION"), settings.data.display());
-    tracing::info!(version, address = %server.address(), %data, public = settings.public, "serving");
+    tracing::info!(address = %server.address(), public = settings.public, "serving");
     if settings.advertise.is_none() && settings.agones.is_none() {
         let example = host::local_network_address().map(|address| format!(" (on this network it is {address})"));
         tracing::warn!(

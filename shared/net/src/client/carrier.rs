@@ -18,6 +18,8 @@ use crate::{Join, JoinError, Notice, Request};
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
 /// The rest after an attempt that failed, so that a server that is stopping is not hammered.
 const BREATHER: Duration = Duration::from_millis(100);
+/// A room that has said nothing by then is hung.
+const ADMISSION_TIME: Duration = Duration::from_secs(10);
 const LARGEST_REPLAY: u64 = 4 << 30;
 
 pub enum Arrival {
@@ -88,7 +90,9 @@ impl Carrier {
         let (send, receive) =
             line.greet(&Hello::Join(Application { ticket, name, room, code, spectate: *spectate })).await?;
         let mut inbox = Inbox::new(receive);
-        let first = inbox.next().await?.ok_or_else(|| line.why_closed())?;
+        let silent = |_| JoinError::Silent(vec![line.connection.remote_address()]);
+        let first = tokio::time::timeout(ADMISSION_TIME, inbox.next()).await.map_err(silent)??;
+        let first = first.ok_or_else(|| line.why_closed())?;
         _ = self.arrivals.send(Arrival::Admitted(line.connection.clone())).await;
         _ = self.arrivals.send(Arrival::Message(first)).await;
         Ok((line, send, inbox))

@@ -21,6 +21,8 @@ use crate::{Fingerprint, Invite, Malformed, Refusal, printable};
 pub const PATIENCE: Duration = Duration::from_secs(3);
 /// A fresh attempt starts this often, so that none waits out a backed-off timer once the server is there.
 const REDIAL: Duration = Duration::from_millis(400);
+/// How much a server may send ahead on one stream. It soon notices a client that reads none of it.
+const WINDOW: u32 = 128 << 10;
 const KEEP_ALIVE: Duration = Duration::from_millis(400);
 
 /// Why there is no connection, and what to do about it.
@@ -173,6 +175,7 @@ async fn attempt(server: SocketAddr) -> Option<Result<Connection, JoinError>> {
 
     let mut transport = transport();
     transport.keep_alive_interval(Some(KEEP_ALIVE)).max_concurrent_uni_streams(1_u8.into());
+    transport.stream_receive_window(WINDOW.into());
     let mut config = trust::client_config();
     config.transport_config(transport.into());
     match endpoint.connect_with(config, server, trust::NAME).ok()?.await {

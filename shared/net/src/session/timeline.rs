@@ -8,7 +8,7 @@ use super::pace::{Lowest, nudge};
 
 /// The picture jumps rather than fall further behind the newest view than this, in ticks.
 const MOST_LAG: f64 = 24.0;
-/// A longer wait for a view is a stall, and no reason to keep more in hand.
+/// A longer wait for a view is a stall: the picture skips it, and keeps no more in hand for it.
 const LONGEST_WAIT: Ticks = Ticks(10);
 /// Ticks in hand at the worst moment.
 const MARGIN: f64 = 0.5;
@@ -36,8 +36,11 @@ impl Timeline {
     }
 
     pub fn push(&mut self, now: f64, view: View) {
-        let in_hand = self.newest().tick.max(view.tick - LONGEST_WAIT);
-        self.offset.push(f64::from(in_hand.0) - now);
+        let in_hand = self.newest().tick;
+        match self.offset.get() {
+            Some(offset) if view.tick - in_hand > LONGEST_WAIT => self.shown = self.shown.max(now + offset - MARGIN),
+            _ => self.offset.push(f64::from(in_hand.max(view.tick - LONGEST_WAIT).0) - now),
+        }
         self.views.push_back(view);
     }
 

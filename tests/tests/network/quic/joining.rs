@@ -1,0 +1,114 @@
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
+
+use skulk_net::{Fingerprint, Invite, Join, JoinError, Notice, Phase, Refusal, Request};
+use skulk_server::host::{self, Settings};
+use skulk_server::rerun::verify;
+use skulk_tests::party::{Party, stranger};
+
+use super::hosted;
+
+fn failure(join: Join) -> Option<JoinError> {
+    let mut party = Party::default();
+    party.join(join);
+    party.failure(0).cloned()
+}
+
+#[test]
+fn a_wrong_code_or_certificate_is_named() {
+    let hosted = hosted(|_| ());
+    let right = hosted.server.invite();
+    let fails = |invite: Invite| failure(stranger(&invite, "Ada"));
+    assert_eq!(fails(Invite { code: None, ..right.clone() }), Some(JoinError::Refused(Refusal::CodeNeeded)));
+    assert_eq!(
+        fails(Invite { code: "guess".parse().ok(), ..right.clone() }),
+        Some(JoinError::Refused(Refusal::WrongCode))
+    );
+    let forged = Invite { key: Some(Fingerprint::of(b"another")), ..right.clone() };
+    assert_eq!(
+        fails(forged),
+        Some(JoinError::WrongCertificate { address: right.address(), found: right.key.unwrap() })
+    );
+    let lower_case = right.code.as_ref().and_then(|code| code.as_str().to_lowercase().parse().ok());
+    assert_eq!(fails(Invite { code: lower_case, ..right }), None);
+}
+
+#[test]
+fn a_bare_address_is_pinned_and_another_server_there_is_refused() {
+    let (player, first) = (tempfile::tempdir().unwrap(), hosted(|settings| settings.public = true));
+    let relay = skulk_tests::relay::Relay::new(&first.server.invite(), skulk_tests::Weather::FAIR);
+    let join = |invite: Invite| Join { data: Some(player.path().into()), ..stranger(&invite, "Ada") };
+    let bare = Invite { key: None, ..relay.invite() };
+    assert_eq!(failure(join(bare.clone())), None);
+
+    let second = hosted(|settings| settings.public = true);
+    relay.redirect(second.server.address());
+    let changed = failure(join(bare.clone())).unwrap().to_string();
+    assert!(changed.contains("has changed") && changed.contains("pins.txt"), "{changed}");
+    assert_eq!(failure(join(Invite { key: second.server.invite().key, ..bare.clone() })), None);
+    assert_eq!(failure(join(bare)), None);
+}
+
+#[test]
+fn localhost_is_either_loopback_and_silence_names_the_addresses_tried() {
+    let loopbacks: [IpAddr; 2] = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
+    let usable: Vec<_> = loopbacks.into_iter().filter(|ip| UdpSocket::bind((*ip, 0)).is_ok()).collect();
+    // The port is held, in silence, on whichever loopback has no server.
+    let hush = |port| usable.iter().filter_map(|ip| UdpSocket::bind((*ip, port)).ok()).collect::<Vec<_>>();
+    for ip in &usable {
+        let hosted = hosted(|settings| settings.listen.set_ip(*ip));
+        let _others = hush(hosted.server.address().port());
+        assert_eq!(failure(stranger(&Invite { host: "localhost".into(), ..hosted.server.invite() }, "Ada")), None);
+    }
+    let silent = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let port = silent.local_addr().unwrap().port();
+    let _others = hush(port);
+    let message = failure(stranger(&Invite::at("localhost", port).unwrap(), "Ada")).unwrap().to_string();
+    assert!(message.starts_with(&format!("no answer from 127.0.0.1:{port} or [::1]:{port}:")), "{message}");
+}
+
+#[test]
+fn a_full_server_opens_no_more_rooms() {
+    let (hosted, mut party) = (hosted(|settings| settings.max_rooms = 2), Party::default());
+    let rooms = ["a", "b", "c", "a"].map(|room| Invite { room: room.parse().unwrap(), ..hosted.server.invite() });
+    let failures = rooms.map(|invite| party.join(stranger(&invite, "Ada"))).map(|place| party.failure(place).cloned());
+    assert_eq!(failures, [None, None, Some(JoinError::Refused(Refusal::ServerFull)), None]);
+}
+
+#[test]
+fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
+    let (hosted, player, mut party) = (hosted(|_| ()), tempfile::tempdir().unwrap(), Party::default());
+    let ada = party.join(Join { data: Some(player.path().into()), ..stranger(&hosted.server.invite(), "Ada") });
+    party.until_playing(&[ada]);
+    [Request::FetchReplay, Request::ToLobby, Request::FetchReplay]
+        .into_iter()
+        .for_each(|request| party[ada].ask(request));
+    party.until(|party| party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::ReplaySaved(_))));
+
+    let [_, Notice::Denied(_), Notice::ReplaySaved(saved), ..] = &party.guests[ada].notices[..] else {
+        panic!("{:?}", party.guests[ada].notices)
+    };
+    verify(saved).unwrap();
+    let original = hosted.data.path().join("replays").join(saved.file_name().unwrap());
+    assert_eq!(std::fs::read(saved).unwrap(), std::fs::read(original).unwrap());
+}
+
+#[test]
+fn a_solo_server_is_on_loopback_starts_at_once_and_leaves_only_a_replay() {
+    let (data, mut party) = (tempfile::tempdir().unwrap(), Party::default());
+    let server = host::start(Settings { level: "tutorial".into(), bots: 1, ..Settings::solo(data.path()) }).unwrap();
+    assert!(server.address().ip().is_loopback());
+    let ada = party.join(stranger(&server.local_invite(), "Ada"));
+    party.until_playing(&[ada]);
+    assert_eq!(
+        (party[ada].lobby().unwrap().phase, party[ada].latest_view().unwrap().thieves.len()),
+        (Phase::Playing, 2)
+    );
+
+    drop(server);
+    party.until(|party| party.failure(ada) == Some(&JoinError::Refused(Refusal::Closed)));
+    let files = ["", "replays"].map(|folder| data.path().join(folder).read_dir().unwrap());
+    let files: Vec<_> =
+        files.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+    assert_eq!(files.len(), 1, "{files:?}");
+    verify(&files[0]).unwrap();
+}

@@ -1,0 +1,36 @@
+use std::time::Duration;
+
+use skulk_bot::Style;
+use skulk_net::{Client, Link, Notice, Request};
+use skulk_tests::Weather;
+use skulk_tests::party::{Party, stranger};
+use skulk_tests::relay::Relay;
+
+use super::hosted;
+
+#[test]
+fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
+    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    let ada = party.join(stranger(&hosted.server.invite(), "Ada"));
+    let relay = Relay::new(&hosted.server.invite(), Weather::FAIR);
+    let bo = party.add(Client::join(stranger(&relay.invite(), "Bo")), Style::Careful);
+    party.until_playing(&[ada, bo]);
+    let seat = party[bo].me().cloned();
+
+    relay.set_weather(Weather::FOUL);
+    party.until_playing(&[bo]);
+    relay.change_addresses();
+    party.until_playing(&[bo]);
+
+    relay.set_weather(Weather::BLOCKED);
+    party.until(|party| *party[bo].link() == Link::Reconnecting && !party[ada].lobby().unwrap().members[1].connected);
+    party[bo].ask(Request::Chat("still here".parse().unwrap()));
+    // Longer than one attempt to dial lasts.
+    party.play(Duration::from_secs(4));
+    relay.set_weather(Weather::FOUL);
+    party.until_playing(&[bo]);
+
+    assert_eq!((party[bo].me().cloned(), party[ada].lobby().unwrap().members.len()), (seat, 2));
+    assert!(party[bo].reconnects() > 0);
+    party.until(|party| party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::Chat { .. })));
+}
