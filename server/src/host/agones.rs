@@ -1,7 +1,7 @@
 //! Under Agones: tells the REST sidecar when the server is ready, healthy, in use and done, and publishes the invite.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use minreq::Method;
 use serde_json::{Value, json};
@@ -10,6 +10,8 @@ use skulk_net::Invite;
 use super::{Host, locked};
 
 const PULSE: Duration = Duration::from_secs(1);
+/// How long a server that was allocated from outside waits for its first player.
+const UNCLAIMED: Duration = Duration::from_secs(10 * 60);
 /// Agones puts `agones.dev/sdk-` before it.
 const ANNOTATION: &str = "invite";
 
@@ -39,28 +41,35 @@ impl Sidecar {
     pub async fn shut_down(self) {
         _ = self.report("/shutdown").await;
     }
+}
 
-    /// Where Agones has put the server, once it has.
-    async fn address(self) -> Result<Invite, String> {
-        let status = &self.call(Method::Get, "/gameserver", None).await?["status"];
-        let port = status["ports"][0]["port"].as_u64().and_then(|port| port.try_into().ok());
-        let address = status["address"].as_str().zip(port).and_then(|(host, port)| Invite::at(host, port).ok());
-        address.ok_or_else(|| "the game server has no address yet".to_owned())
-    }
+/// Where Agones has put the server, once it has.
+fn address_in(status: &Value) -> Result<Invite, String> {
+    let port = status["ports"][0]["port"].as_u64().and_then(|port| port.try_into().ok());
+    let address = status["address"].as_str().zip(port).and_then(|(host, port)| Invite::at(host, port).ok());
+    address.ok_or_else(|| "the game server has no address yet".to_owned())
 }
 
 #[derive(Default)]
-struct Told {
+struct Life {
+    published: Option<Invite>,
     ready: bool,
-    allocated: bool,
-    invite: Option<Invite>,
+    allocated: Option<Instant>,
+    had_players: bool,
+}
+
+impl Life {
+    /// For a server with no rooms. Agones never takes back one that is allocated, so it must end by itself.
+    fn is_over(&self, now: Instant) -> bool {
+        self.had_players || self.allocated.is_some_and(|then| now - then > UNCLAIMED)
+    }
 }
 
 /// The sidecar may start after the server, so whatever fails is tried again with the next pulse.
 pub async fn report(host: Arc<Host>, sidecar: Sidecar) {
-    let (mut told, mut last_fault) = (Told::default(), None);
+    let (mut life, mut last_fault) = (Life::default(), None);
     loop {
-        let fault = pulse(&host, sidecar, &mut told).await.err();
+        let fault = pulse(&host, sidecar, &mut life).await.err();
         if let Some(fault) = fault.as_ref().filter(|_| fault != last_fault) {
             tracing::warn!("Agones: {fault}");
         }
@@ -69,32 +78,50 @@ pub async fn report(host: Arc<Host>, sidecar: Sidecar) {
     }
 }
 
-async fn pulse(host: &Host, sidecar: Sidecar, told: &mut Told) -> Result<(), String> {
+async fn pulse(host: &Host, sidecar: Sidecar, life: &mut Life) -> Result<(), String> {
     let status = host.status().await;
-    if status.alive {
-        sidecar.report("/health").await?;
+    if !status.alive {
+        return Err("the tick loop is hung, so no health is reported".to_owned());
     }
+    sidecar.report("/health").await?;
+    let in_cluster = sidecar.call(Method::Get, "/gameserver", None).await?["status"].take();
     if locked(&host.advertised).is_none() {
-        let address = sidecar.address().await?;
-        *locked(&host.advertised) = Some(address);
+        *locked(&host.advertised) = Some(address_in(&in_cluster)?);
     }
     // Before the server is ready, so that whoever allocates it finds the invite.
     let invite = host.invite();
-    if told.invite.as_ref() != Some(&invite) {
+    if life.published.as_ref() != Some(&invite) {
         let annotation = json!({ "key": ANNOTATION, "value": invite.to_string() });
         sidecar.call(Method::Put, "/metadata/annotation", Some(annotation)).await?;
-        told.invite = Some(invite);
+        life.published = Some(invite);
     }
-    if !told.ready {
+    if !life.ready {
         sidecar.report("/ready").await?;
-        told.ready = true;
+        life.ready = true;
     }
-    if status.rooms > 0 && !told.allocated {
+    life.had_players |= status.rooms > 0;
+    if life.allocated.is_none() && in_cluster["state"] == "Allocated" {
+        life.allocated = Some(Instant::now());
+    } else if life.allocated.is_none() && life.had_players {
         sidecar.report("/allocate").await?;
-        told.allocated = true;
-    } else if status.rooms == 0 && told.allocated && status.alive {
-        tracing::info!("the last room has closed, so the server stops and Agones replaces it");
+        life.allocated = Some(Instant::now());
+    }
+    if status.rooms == 0 && life.is_over(Instant::now()) {
+        tracing::info!("nobody is playing, so the server stops and Agones replaces it");
         host.stop();
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_is_allocated_and_never_joined_ends() {
+        let now = Instant::now();
+        let allocated = Life { allocated: Some(now), ..Life::default() };
+        assert!(!allocated.is_over(now + UNCLAIMED / 2) && allocated.is_over(now + UNCLAIMED * 2));
+        assert!(!Life::default().is_over(now + UNCLAIMED * 2));
+    }
 }

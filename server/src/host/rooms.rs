@@ -121,7 +121,6 @@ impl Host {
                 tracing::warn!(room = %seating.room, r#match = %id, "it cannot be resumed: {why}");
                 "The server restarted, and could not resume the match.".to_owned()
             })?;
-            tracing::info!(room = %seating.room, r#match = %id, tick = game.sim().tick().0, "resumed, and waiting for its players");
             Ok((id, game))
         });
     }

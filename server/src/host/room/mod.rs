@@ -196,7 +196,13 @@ impl Room {
         self.members.unready();
         match loaded {
             Ok((id, game)) => {
-                tracing::info!(room = %self.name, r#match = %id, level = self.charter.level, "match began");
+                let (room, level, tick) = (&self.name, &self.charter.level, game.sim().tick().0);
+                match clock {
+                    Clock::Waiting { .. } => {
+                        tracing::info!(%room, r#match = %id, tick, "resumed, and waiting for its players")
+                    }
+                    _ => tracing::info!(%room, r#match = %id, level, "match began"),
+                }
                 self.stage = Stage::Match(Play::new(id, game, clock, self.fog_lifted, &mut self.members).into());
             }
             Err(why) => {
