@@ -132,6 +132,10 @@ pub fn think(
 ) {
     let now = events.now();
     roster.each(&mut npcs, |(npc, pose, mind, senses, mut legs)| {
+        // Most NPCs, on most ticks: every way out of a patrol starts with news or a whim.
+        if mind.state == State::Patrol && mind.whim.is_none() && senses.is_quiet() {
+            return;
+        }
         let (mind, senses) = (mind.into_inner(), senses.into_inner());
         mind.take_in(senses, &npc.traits, site.tuning(), now);
         let situation =

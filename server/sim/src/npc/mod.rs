@@ -71,7 +71,7 @@ pub struct Construct {
 pub fn set_up(world: &mut World) {
     let (site, level) = (world.resource::<Site>(), &world.resource::<Setup>().level);
     // One more, for an inspector who is called in.
-    let (crowd, ways) = (Crowd::new(site.bounds(), level.npcs.len() + 1), travel::ways::Ways::new(level));
+    let (crowd, ways) = (Crowd::new(site.bounds(), level.npcs.len() + 1), travel::ways::Ways::new(level, site));
     world.insert_resource(crowd);
     world.insert_resource(ways);
     world.init_resource::<Roster<NpcId>>();

@@ -43,8 +43,9 @@ impl Items {
     /// Rubble joins all that touches it into one piece.
     pub fn add_rubble(&mut self, tile: Tile) {
         let id = self.add(ItemKind::Rubble, tile.centre());
-        let oldest = self.heap(id).into_iter().map(|rubble| self.piece(rubble)).min().unwrap_or(id);
-        for rubble in self.heap(id) {
+        let heap = self.heap(id);
+        let oldest = heap.iter().map(|rubble| self.piece(*rubble)).min().unwrap_or(id);
+        for rubble in heap {
             self.entries[rubble.index()].piece = oldest;
         }
     }
@@ -105,9 +106,19 @@ impl Items {
         [false, true].into_iter().flat_map(move |evidence| self.lying_in(evidence, Area::near(at, range)))
     }
 
+    /// It skips from row to row, so the cost follows what is in the area and not what is beside it.
     fn lying_in(&self, evidence: bool, area: Area) -> impl Iterator<Item = ItemId> {
-        let rows = self.lying[usize::from(evidence)].range((area.min, ItemId(0))..);
-        rows.take_while(move |(tile, _)| *tile <= area.max).filter(move |(tile, _)| area.contains(*tile)).map(|it| it.1)
+        let (lying, mut from) = (&self.lying[usize::from(evidence)], (area.min, ItemId(0)));
+        std::iter::from_fn(move || {
+            loop {
+                let &(tile, id) = lying.range(from..).next().filter(|(tile, _)| *tile <= area.max)?;
+                if area.contains(tile) {
+                    from = (tile, ItemId(id.0 + 1));
+                    return Some(id);
+                }
+                from = (Tile::new(area.min.x, tile.y + i32::from(tile.x > area.max.x)), ItemId(0));
+            }
+        })
     }
 }
 

@@ -37,6 +37,12 @@ pub struct Senses {
 }
 
 impl Senses {
+    pub fn is_quiet(&self) -> bool {
+        let Self { thief, locker, shot_from, howl, noise, evidence, invited_by, noticed: _ } = self;
+        let has_place = shot_from.is_some() || howl.is_some() || noise.is_some() || evidence.is_some();
+        thief.is_none() && locker.is_none() && invited_by.is_none() && !has_place
+    }
+
     /// What comes once has been thought about.
     pub fn forget_news(&mut self) {
         (self.locker, self.shot_from, self.howl, self.noise, self.evidence, self.invited_by) = Default::default();

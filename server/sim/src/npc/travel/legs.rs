@@ -25,7 +25,7 @@ const REPLAN: Ticks = Ticks::new(0.25);
 const STALL: Ticks = Ticks::new(0.25);
 /// NPCs nearer than this drift apart, with a nudge now and then.
 const PERSONAL_SPACE: Metres = Metres::new(0.6);
-const NUDGE_EVERY: Ticks = Ticks(4);
+const NUDGE_EVERY: Ticks = Ticks(6);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pace {
@@ -42,6 +42,34 @@ enum Errand {
     March(RoomId),
 }
 
+/// The step towards a corner. It is kept for a while, since working it out is most of the cost of walking.
+#[derive(Clone, Copy, Hash)]
+struct Course {
+    from: Point,
+    corner: Point,
+    speed: Metres,
+    heading: Angle,
+    step: Point,
+    /// Steps left before rounding has bent it enough to matter.
+    good_for: u8,
+}
+
+impl Course {
+    fn new(from: Point, corner: Point, speed: Metres) -> Option<Self> {
+        let heading = (corner != from).then(|| from.angle_to(corner))?;
+        let good_for = (speed.0 / 4).min(16) as u8;
+        Some(Self { from, corner, speed, heading, step: heading.offset(speed), good_for })
+    }
+
+    fn still_leads(&self, from: Point, corner: Point, speed: Metres) -> bool {
+        self.good_for > 0 && (self.from, self.corner, self.speed) == (from, corner, speed)
+    }
+
+    fn advanced(self) -> Self {
+        Self { from: self.from + self.step, good_for: self.good_for.saturating_sub(1), ..self }
+    }
+}
+
 #[derive(Component, Hash)]
 pub struct Legs {
     ground: Ground,
@@ -49,6 +77,7 @@ pub struct Legs {
     errand: Errand,
     /// The corners still to walk, the next one last.
     path: Vec<Point>,
+    course: Option<Course>,
     /// The path is not yet for the errand as it now is.
     stale: bool,
     no_way: bool,
@@ -69,8 +98,8 @@ impl Legs {
             (None, None) if hound.is_some() => Ground::OpenDoors,
             (None, None) => Ground::Building,
         };
-        let (path, stale, no_way, next_plan, breaches, held_up, look) = Default::default();
-        Self { ground, hound, errand: Errand::None, path, stale, no_way, next_plan, breaches, held_up, look }
+        let (path, course, stale, no_way, next_plan, breaches, held_up, look) = Default::default();
+        Self { ground, hound, errand: Errand::None, path, course, stale, no_way, next_plan, breaches, held_up, look }
     }
 
     /// May be called each tick, with a place that moves.
@@ -148,19 +177,24 @@ impl Legs {
 
     fn is_cut_short_by(&self, breaches: &[Tile], at: Point, to: Point) -> bool {
         let legs = std::iter::once(at).chain(self.path()).zip(self.path());
-        let length: Metres = legs.map(|(from, to)| from.distance(to)).sum();
-        breaches.iter().any(|breach| at.distance(breach.centre()) + breach.centre().distance(to) < length + Metres::ONE)
+        // The longest path is too long for `Metres`.
+        let length: i64 = legs.map(|(from, to)| i64::from(from.distance(to).0)).sum();
+        let by_way_of = |breach: Point| at.distance(breach) + breach.distance(to) - Metres::ONE;
+        breaches.iter().any(|breach| i64::from(by_way_of(breach.centre()).0) < length)
     }
 
     /// Takes a step along the path. Gives the way that it is heading.
     fn follow(&mut self, pose: &mut Pose, speed: Metres, hurries: bool, body: &mut Body) -> Option<Angle> {
         let corner = *self.path.last()?;
-        let heading = (corner != pose.at).then(|| pose.at.angle_to(corner));
+        let course = self.course.take().filter(|course| course.still_leads(pose.at, corner, speed));
+        let course = course.or_else(|| Course::new(pose.at, corner, speed));
+        let heading = course.map(|course| course.heading);
         if !hurries && heading.is_some_and(|heading| heading.gap(pose.facing) > SET_OFF_WITHIN) {
             return heading;
         }
         let arrives = corner.within(speed, pose.at);
-        let step = heading.filter(|_| !arrives).map_or(corner - pose.at, |heading| heading.offset(speed));
+        let step = course.filter(|_| !arrives).map_or(corner - pose.at, |course| course.step);
+        self.course = course.map(Course::advanced);
         let ground = if let Errand::March(room) = self.errand { Ground::Room(room) } else { self.ground };
         let from = pose.at;
         pose.at = body.step(ground, from, step);

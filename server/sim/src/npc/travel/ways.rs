@@ -1,11 +1,10 @@
 //! Finding a way, for each sort of body.
 
-use std::collections::BTreeMap;
-
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::{self, Flood, Passable, Pathfinder};
-use skulk_shared::{Area, BODY_RADIUS, Barrier, Grid, Level, Metres, Point, RoomId, Tile, ray, slide};
+use skulk_shared::{Area, BODY_RADIUS, Barrier, Level, Metres, Point, RoomId, Tile, ray, slide};
 
+use super::clearance::Clearances;
 use crate::site::Site;
 
 /// The tiles that searches may visit in one tick. An NPC that finds them spent keeps to its last path for a tick more.
@@ -39,7 +38,7 @@ impl Ground {
     }
 
     /// Whether the body can stand at a tile's centre.
-    fn holds(self, site: &Site, tile: Tile) -> bool {
+    pub fn holds(self, site: &Site, tile: Tile) -> bool {
         match self {
             Self::Box(half_size) => self.is_free(site, Area::under(tile.centre(), half_size)),
             _ => !self.blocks(site, tile),
@@ -83,16 +82,15 @@ pub struct Ways {
     finder: Pathfinder,
     /// The floor of every room. No two rooms touch, so a path on it keeps to one.
     floors: Passable,
-    /// For each size of construct, where it fits, and how many breaches that takes in.
-    clearances: BTreeMap<Point, (Passable, usize)>,
+    clearances: Clearances,
     budget: usize,
 }
 
 impl Ways {
-    pub fn new(level: &Level) -> Self {
+    pub fn new(level: &Level, site: &Site) -> Self {
         let floors = Passable::new(&level.plan.terrain.map(|terrain| terrain.is_room()));
-        let (flood, finder, clearances) = Default::default();
-        Self { flood, finder, floors, clearances, budget: BUDGET }
+        let (flood, finder) = Default::default();
+        Self { flood, finder, floors, clearances: Clearances::new(level, site), budget: BUDGET }
     }
 
     pub fn renew_budget(&mut self) {
@@ -114,7 +112,7 @@ impl Ways {
         toll: impl Fn(Tile) -> Metres,
         wanted: impl FnMut(Tile) -> bool,
     ) -> Option<Tile> {
-        let clearance = Self::clearance(&mut self.clearances, ground, site);
+        let clearance = self.clearances.of(ground, site);
         let holds = |tile| clearance.map_or_else(|| !ground.blocks(site, tile), |fits| fits.is_open(tile));
         let found = self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted);
         self.budget = self.budget.saturating_sub(self.flood.reached().len());
@@ -125,7 +123,7 @@ impl Ways {
     pub fn find(&mut self, ground: Ground, site: &Site, from: Point, to: Point) -> Way {
         let grid = match ground {
             Ground::Room(_) => &self.floors,
-            _ => Self::clearance(&mut self.clearances, ground, site).unwrap_or(site.map().passable()),
+            _ => self.clearances.of(ground, site).unwrap_or(site.map().passable()),
         };
         let mut whole = None;
         if ground.holds(site, to.tile()) {
@@ -154,26 +152,5 @@ impl Ways {
             corners.push(to);
         }
         Way { corners, arrives }
-    }
-
-    /// Where a box fits, brought up to date; none for other bodies.
-    fn clearance<'a>(
-        known: &'a mut BTreeMap<Point, (Passable, usize)>,
-        ground: Ground,
-        site: &Site,
-    ) -> Option<&'a Passable> {
-        let Ground::Box(half_size) = ground else { return None };
-        let (fits, breaches) = known.entry(half_size).or_insert_with(|| {
-            let Area { max, .. } = site.bounds();
-            (
-                Passable::new(&Grid::from_fn(max.x + 1, max.y + 1, |tile| ground.holds(site, tile))),
-                site.breaches().len(),
-            )
-        });
-        for breach in &site.breaches()[std::mem::replace(breaches, site.breaches().len())..] {
-            let touched = Area::near(breach.centre(), half_size.x.max(half_size.y) + Metres::ONE);
-            touched.tiles().for_each(|tile| fits.set(tile, ground.holds(site, tile)));
-        }
-        Some(fits)
     }
 }
