@@ -1,24 +1,37 @@
-//! Puts a live match or a replay on the world's [`Stage`], and takes it off again.
+//! Puts a live match, a replay or the title's scene on the world's [`Stage`], and takes it off again.
 
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use skulk_shared::{Known, Point, ThiefId, View};
+use skulk_shared::{Known, Metres, Point, ThiefId, View};
 
 use crate::Frame;
+use crate::screens::{Screen, on};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::viewer::Viewer;
-use crate::world::{Cut, Focus, Stage};
+use crate::world::{Cut, Focus, Lens, Stage};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, strike.in_set(Frame::Stage).run_if(resource_exists::<Stage>));
+    app.add_systems(
+        Update,
+        strike.in_set(Frame::Stage).run_if(resource_exists::<Stage>).run_if(not(on(Screen::Title))),
+    );
 }
 
 /// A place as the world's drawing takes it.
 pub fn metres(point: Point) -> Vec2 {
     Vec2::new(point.x.to_f32(), point.y.to_f32())
+}
+
+pub fn point(place: Vec2) -> Point {
+    Point::new(Metres::new(place.x.into()), Metres::new(place.y.into()))
+}
+
+/// The player hears from their thief, or with none, from the middle of the screen.
+pub fn ears(stage: &Stage, lens: &Lens) -> Vec2 {
+    stage.own.map_or(lens.centre, |own| own.at)
 }
 
 /// The thief after the one that the camera follows, or the first.

@@ -26,7 +26,7 @@ pub fn open() -> Result<App, String> {
     let window = Window { title: "Skulk".into(), name: Some("skulk".into()), resize_constraints, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::WARN, filter: "wgpu=off,wgpu_hal=off".into(), ..default() })
+        .set(LogPlugin { level: Level::WARN, filter: "wgpu=off,wgpu_hal=off,winit=error".into(), ..default() })
         // It would show every input a frame later.
         .disable::<PipelinedRenderingPlugin>();
 

@@ -7,7 +7,6 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-use strum::IntoEnumIterator;
 
 pub use bindings::{Action, Binding, Bindings};
 pub use steering::Steering;
@@ -110,11 +109,9 @@ impl Controls<'_, '_> {
         self.device().pick(&keys.join(" "), &keys[0]).to_owned()
     }
 
-    /// Names the player's own keys where a level's text says `{use}`, `{move}` and so on.
-    pub fn spell_out(&self, text: &str) -> String {
-        let text = text.replace("{move}", &format!("[{}]", self.movement_legend()));
-        Action::iter()
-            .fold(text, |text, action| text.replace(&format!("{{{action}}}"), &format!("[{}]", self.legend(action))))
+    /// The player's own keys for what a level's text calls `{use}`, `{move}` and so on.
+    pub fn legend_of(&self, name: &str) -> Option<String> {
+        if name == "move" { Some(self.movement_legend()) } else { name.parse().ok().map(|action| self.legend(action)) }
     }
 }
 

@@ -7,7 +7,7 @@ use skulk_shared::{Posture, Rooms, Tick, Ticks};
 use crate::controls::{Action, Controls};
 use crate::session::Session;
 use crate::ui::*;
-use crate::world::palette::{AMBER, DANGER, GOLD};
+use crate::world::palette::{AMBER, DANGER, GOLD, PAPER};
 use crate::world::{Cut, Stage};
 
 /// How long the briefing and the keys stay up.
@@ -46,6 +46,12 @@ pub(super) fn draw(
     }
 
     ui.nest(column().inset(16.0).align(AlignItems::Center), |ui| {
+        let card = |ui: &mut Ui, colour, heading: &str, words: &str| {
+            ui.nest(panel().edged(UiRect::top(px(2)), colour).pad(20.0, 10.0).gap(3.0).no_wider_than(430.0), |ui| {
+                ui.put(title(heading, 22.0).colour(colour));
+                ui.prose(words, 15.0, PAPER, &controls);
+            });
+        };
         let down = thief.is_some_and(|thief| thief.motion.posture == Posture::Down) && session.finish.is_none();
         match (session.client.link(), session.lobby().map(|lobby| lobby.phase)) {
             (Link::Reconnecting, _) => {
@@ -58,9 +64,7 @@ pub(super) fn draw(
                 card(ui, AMBER, "Paused", "Waiting for the team to come back.")
             }
             _ if down => card(ui, DANGER, "You are down", "A teammate can get you back on your feet."),
-            _ if opening && !plan.briefing.is_empty() => {
-                card(ui, GOLD, &plan.name, &controls.spell_out(&plan.briefing))
-            }
+            _ if opening && !plan.briefing.is_empty() => card(ui, GOLD, &plan.name, &plan.briefing),
             _ => {}
         }
     });
@@ -68,7 +72,7 @@ pub(super) fn draw(
     ui.nest(column().inset(68.0).align(AlignItems::Center).justify(JustifyContent::End), |ui| {
         if let Some(hint) = visit.hint.and_then(|index| plan.hints.get(index)) {
             ui.nest(plate(GOLD).pad(16.0, 10.0).no_wider_than(540.0), |ui| {
-                ui.put(body(controls.spell_out(&hint.text)))
+                ui.prose(&hint.text, 17.0, PAPER, &controls)
             });
         } else if opening && thief.is_some() {
             ui.nest(plate(Color::NONE).gap(16.0), |ui| {
@@ -78,12 +82,5 @@ pub(super) fn draw(
                 }
             });
         }
-    });
-}
-
-fn card(ui: &mut Ui, colour: Color, heading: &str, words: &str) {
-    ui.nest(panel().edged(UiRect::top(px(2)), colour).pad(20.0, 10.0).gap(3.0).centred().no_wider_than(430.0), |ui| {
-        ui.put(title(heading, 22.0).colour(colour).centred());
-        ui.put(body(words).size(15.0).centred());
     });
 }

@@ -1,4 +1,4 @@
-//! Bottom right: important sounds in words, each with an arrow to where it came from.
+//! Bottom right: alarms, and sounds whose cause is out of sight, in words and with an arrow to each.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -8,27 +8,39 @@ use super::MARGIN;
 use crate::feed::Feed;
 use crate::screens::{Route, Screen};
 use crate::settings::Settings;
-use crate::sound::Heard;
+use crate::sound::{Cue, Heard};
+use crate::staging::{ears, point};
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
+use crate::world::{Lens, Stage};
 
 const SECONDS: f32 = 2.5;
-/// A sound within this many metres is at the player's own hands, and needs no caption.
-const AT_HAND: f32 = 1.5;
 
 pub(super) fn draw(
     mut ui: ResMut<Ui>,
     mut sounds: MessageReader<Heard>,
     settings: Res<Settings>,
     route: Res<Route>,
+    stage: If<Res<Stage>>,
+    lens: Res<Lens>,
+    window: Single<&Window>,
     time: Res<Time<Real>>,
     mut captions: Local<Feed<(&'static str, &'static str), 4>>,
 ) {
     captions.age(&time);
-    for heard in sounds.read() {
-        if let Some(caption) = heard.cue.caption().zip(arrow(heard.offset)) {
-            captions.retain(|(words, _)| *words != caption.0);
-            captions.push(caption);
+    let in_plain_sight = |heard: &Heard| {
+        let ears = ears(&stage, &lens);
+        let on_screen = Rect::from_corners(Vec2::ZERO, window.size()).contains(lens.to_window(ears + heard.offset));
+        // A door hides its own middle, so the line stops short of the sound.
+        let near_it = ears + heard.offset.move_towards(Vec2::ZERO, 0.8);
+        on_screen && (stage.lifted || stage.known().map.in_sight(&stage.after.smoke, point(ears), point(near_it)))
+    };
+    for heard in
+        sounds.read().filter(|heard| matches!(heard.cue, Cue::Howl | Cue::Bay | Cue::Bell) || !in_plain_sight(heard))
+    {
+        if let Some(words) = heard.cue.caption() {
+            captions.retain(|(shown, _)| *shown != words);
+            captions.push((words, arrow(heard.offset)));
         }
     }
     if !settings.captions || !route.watches_match() {
@@ -45,11 +57,7 @@ pub(super) fn draw(
     });
 }
 
-fn arrow(offset: Vec2) -> Option<&'static str> {
+fn arrow(offset: Vec2) -> &'static str {
     let eighth = (offset.to_angle() / FRAC_PI_4).round().rem_euclid(8.0) as usize;
-    match offset.length() {
-        0.0 => Some("•"),
-        ..AT_HAND => None,
-        _ => Some(["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"][eighth]),
-    }
+    if offset == Vec2::ZERO { "•" } else { ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"][eighth] }
 }

@@ -53,7 +53,7 @@ pub fn draw(
                 let entered = ui.nest(column().grow(), |ui| {
                     ui.field(ADDRESS, &mut form.address, LONGEST_INVITE, "skulk://…  or  host:port")
                 });
-                if ui.button_as("Paste", "Paste", 38.0) {
+                if ui.button_as("Paste", "Paste", ROW_HEIGHT) {
                     match clipboard.fetch_text().poll_result() {
                         Some(Ok(text)) => form.address = text.trim().chars().take(LONGEST_INVITE).collect(),
                         _ => form.complaint = "There is no text to paste.".to_owned(),
@@ -67,7 +67,7 @@ pub fn draw(
             ui.put(row().height(4.0));
             ui.switch("Only watch", &mut form.spectate);
             ui.put(row().height(4.0));
-            if ui.button("Join") || go {
+            if ui.button_as("Join", "Join", ROW_HEIGHT) || go {
                 let invite = form.invite();
                 form.complaint = invite.as_ref().err().map(sentence).unwrap_or_default();
                 chosen = invite.ok();

@@ -1,7 +1,9 @@
 //! The choice of level: for a solo game, or for the room that the player leads.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
-use skulk_levels::{BUILT_INS, BuiltIn};
+use skulk_levels::BuiltIn;
 use skulk_net::Request;
 use skulk_server::host;
 use skulk_shared::limits;
@@ -18,12 +20,14 @@ use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
 
 const RANDOM: &str = "Random building";
-const PAGE: usize = 7;
+const PAGE: usize = 8;
 
 #[derive(Default)]
 pub struct Choice {
     /// The level that last had the focus.
     level: String,
+    /// Read from the disk as the screen opens.
+    on_hand: Arc<[String]>,
     seed: u16,
     bots: i32,
     page: i32,
@@ -51,10 +55,11 @@ pub fn draw(
     mut commands: Commands,
     mut choice: Local<Choice>,
 ) {
-    let Choice { level, seed, bots, page } = &mut *choice;
-    let built_ins = || BUILT_INS.iter().map(|level| level.name.to_owned()).collect();
-    let levels =
-        session.as_ref().and_then(|session| session.lobby()).map_or_else(built_ins, |lobby| lobby.levels.clone());
+    let Choice { level, on_hand, seed, bots, page } = &mut *choice;
+    if pages.is_opening(Screen::Levels) {
+        *on_hand = host::Catalogue::of(&game.data).names();
+    }
+    let levels = session.as_ref().and_then(|session| session.lobby()).map_or(&on_hand[..], |lobby| &lobby.levels);
     if level.is_empty() {
         *seed = u16::from_le_bytes(skulk_net::random());
     }
@@ -64,11 +69,11 @@ pub fn draw(
             ui.prefer(&caption(level));
         }
         let mut chosen = false;
-        let mut offer = |ui: &mut Ui, name: &str, role, remark: String| {
+        let mut offer = |ui: &mut Ui, name: &str, role, remark: Element| {
             let it = ui.line(&caption(name), role, |ui, it| {
                 ui.put(strong(caption(name), 17.0).one_line().colour(if it.focused { GOLD } else { PAPER }));
                 ui.put(spring());
-                ui.put(note(remark).one_line());
+                ui.put(remark.one_line());
             });
             if it.focused {
                 name.clone_into(level);
@@ -77,16 +82,11 @@ pub fn draw(
             it
         };
         ui.nest(column().width(330.0).gap(4.0), |ui| {
-            ui.paged(&levels, PAGE, page, |ui, name| {
-                let best = BuiltIn::find(name).zip(settings.best.get(name));
-                offer(
-                    ui,
-                    name,
-                    Role::Button,
-                    best.map(|(level, best)| preview::boast(level.goal, best)).unwrap_or_default(),
-                );
+            ui.paged(levels, PAGE, page, |ui, name| {
+                let remark = BuiltIn::find(name).map(|level| preview::remark(level, settings.best.get(name)));
+                offer(ui, name, Role::Button, remark.unwrap_or(note("Custom")));
             });
-            let random = offer(ui, &format!("random:{seed}"), Role::Dial, format!("◂ No. {seed} ▸"));
+            let random = offer(ui, &format!("random:{seed}"), Role::Dial, note(format!("◂ No. {seed} ▸")));
             *seed = seed.wrapping_add_signed(random.step as i16);
             ui.put(spring());
             if session.is_none() {

@@ -2,6 +2,7 @@
 
 mod chat;
 mod crew;
+mod diorama;
 mod invite;
 mod join;
 mod keys;
@@ -25,6 +26,7 @@ use crate::Frame;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Route::to(Screen::Title)).init_resource::<preview::Previews>();
+    app.add_systems(Update, diorama::stage.in_set(Frame::Stage).run_if(on(Screen::Title)));
     app.add_systems(Update, (route::follow_session, route::turn).chain().in_set(Frame::Route)).add_systems(
         Update,
         (

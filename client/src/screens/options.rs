@@ -17,16 +17,16 @@ pub fn draw(mut pages: Pages, mut game: ResMut<Game>, settings: ResMut<Settings>
             percentage(ui, "Effects", &mut settings.effects_volume);
             percentage(ui, "Music", &mut settings.music_volume);
             ui.switch("Captions", &mut settings.captions);
-            ui.put(row().height(8.0));
+            ui.put(row().height(10.0));
+            name_field(ui, &mut game, settings);
+            ui.put(note("Teammates see it from the next room that you enter."));
+        });
+        ui.nest(column().grow().gap(6.0), |ui| {
             ui.heading("Screen");
             ui.switch("Full screen", &mut settings.full_screen);
             percentage(ui, "Interface size", &mut settings.interface_scale);
             ui.switch("Screen shake", &mut settings.screen_shake);
-        });
-        ui.nest(column().grow().gap(6.0), |ui| {
-            name_field(ui, &mut game, settings);
-            ui.put(note("Teammates see it from the next room that you enter."));
-            ui.put(spring());
+            ui.put(row().height(10.0));
             ui.heading("Controls");
             if ui.setting("Keys and buttons", Role::Button, |ui, _| ui.put(strong("▸", 18.0))).pressed {
                 route.open(Screen::Keys);

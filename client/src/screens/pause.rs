@@ -61,7 +61,7 @@ pub fn draw(
             });
             ui.nest(column().width(420.0).gap(6.0), |ui| {
                 ui.put(title(&plan.name, 22.0).colour(GOLD));
-                ui.put(body(controls.spell_out(&plan.briefing)).size(15.0).colour(CHALK));
+                ui.prose(&plan.briefing, 15.0, CHALK, &controls);
                 ui.heading("Controls");
                 ui.nest(row().wrapping().gap(8.0), |ui| {
                     use Action::*;

@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use skulk_levels::{BUILT_INS, BuiltIn};
+use skulk_server::host::Catalogue;
 use skulk_shared::{FloorPlan, Goal};
 
+use crate::Game;
 use crate::controls::Controls;
 use crate::hud::clock;
 use crate::settings::Best;
 use crate::ui::*;
 use crate::world::palette::{CHALK, GOLD};
 
-/// The most pixels across and down.
-const SIZE: [u32; 2] = [1100, 700];
+/// The most pixels across and down, before the interface is scaled.
+const SIZE: [f32; 2] = [740.0, 380.0];
+/// Fine lines fade when a plan is drawn small, so its picture is brightened.
+const EXPOSURE: Color = Color::linear_rgb(2.0, 2.0, 2.0);
 
 #[derive(Clone)]
 pub struct Preview {
@@ -29,18 +34,21 @@ pub struct Previews(Option<(String, Option<Preview>)>);
 pub struct Draughtsman<'w> {
     last: ResMut<'w, Previews>,
     images: ResMut<'w, Assets<Image>>,
+    scale: Res<'w, UiScale>,
+    game: Res<'w, Game>,
 }
 
 impl Draughtsman<'_> {
-    /// There is none of a level that only a server has.
+    /// There is none of a level that only a remote server has.
     pub fn level(&mut self, name: &str) -> Option<Preview> {
-        self.plan(name, || Some(skulk_levels::named(name)?.ok()?.plan))
+        let data = self.game.data.clone();
+        self.plan(name, || Some(Catalogue::of(&data).load(name)?.ok()?.plan))
     }
 
     pub fn plan(&mut self, name: &str, plan: impl FnOnce() -> Option<Arc<FloorPlan>>) -> Option<Preview> {
         self.last.0.take_if(|(last, _)| last != name);
         let mut draw = |plan: Arc<FloorPlan>| {
-            let drawn = skulk_scene::picture::plan(&plan, SIZE);
+            let drawn = skulk_scene::picture::plan(&plan, SIZE.map(|side| (side * self.scale.0) as u32));
             Preview { plan, picture: self.images.add(image(drawn.width(), drawn.height(), drawn.rgba().to_vec())) }
         };
         self.last.0.get_or_insert_with(|| (name.to_owned(), plan().map(&mut draw))).1.clone()
@@ -60,7 +68,7 @@ pub fn goal_name(goal: Goal) -> &'static str {
 pub fn card(ui: &mut Ui, name: &str, preview: Option<&Preview>, words: impl FnOnce(&mut Ui)) {
     ui.nest(panel().grow(), |ui| {
         ui.nest(row().grow().centred().clipped(), |ui| match preview {
-            Some(preview) => ui.put(picture(&preview.picture).inset(10.0)),
+            Some(preview) => ui.put(picture(&preview.picture).inset(12.0).colour(EXPOSURE)),
             None => ui.put(note("You get the plan when the match starts.")),
         });
         ui.put(rule());
@@ -81,15 +89,18 @@ pub fn card(ui: &mut Ui, name: &str, preview: Option<&Preview>, words: impl FnOn
 
 pub fn briefing(ui: &mut Ui, preview: Option<&Preview>, controls: &Controls) {
     if let Some(preview) = preview {
-        ui.put(body(controls.spell_out(&preview.plan.briefing)).size(15.0).colour(CHALK));
+        ui.prose(&preview.plan.briefing, 15.0, CHALK, controls);
     }
 }
 
-/// A best result, in a few characters.
-pub fn boast(goal: Goal, best: &Best) -> String {
-    match (goal, best.rank.zip(best.ticks)) {
-        (Goal::Evade, _) => format!("Best {}", best.score),
-        (_, Some((rank, time))) => format!("{rank} · {}", clock(time)),
-        (_, None) => String::new(),
+/// The player's best on a built-in level in a few characters, or with none, what kind of job it is.
+pub fn remark(level: &BuiltIn, best: Option<&Best>) -> Element {
+    match (level.goal, best.copied()) {
+        (Goal::Evade, Some(Best { score, .. })) => strong(format!("Best {score}"), 14.0).colour(GOLD),
+        (_, Some(Best { rank: Some(rank), ticks: Some(time), .. })) => {
+            strong(format!("{rank} · {}", clock(time)), 14.0).colour(GOLD)
+        }
+        _ if level.name == BUILT_INS[0].name => note("Start here"),
+        _ => note(goal_name(level.goal)),
     }
 }

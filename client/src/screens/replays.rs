@@ -37,7 +37,7 @@ pub fn draw(
     mut shelf: Local<Shelf>,
 ) {
     let Shelf { files, page, open } = &mut *shelf;
-    if pages.ui.page_name() != <&str>::from(Screen::Replays) {
+    if pages.is_opening(Screen::Replays) {
         *files = list(&game.data.join("replays"));
     }
     pages.menu(Screen::Replays, "Replays", |ui, route| {

@@ -18,11 +18,19 @@ pub struct Pages<'w> {
 }
 
 impl Pages<'_> {
+    /// Whether this is the screen's first frame.
+    pub fn is_opening(&self, screen: Screen) -> bool {
+        self.ui.page_name() != <&str>::from(screen)
+    }
+
     /// Squared paper with a border, and a title block that names the sheet.
     pub fn paper<T>(&mut self, screen: Screen, inside: impl FnOnce(&mut Ui, &mut Route) -> T) -> T {
         let Self { ui, route, art, device } = self;
         ui.page(screen.into(), column(), |ui| {
-            ui.put(tiles(&art.paper).inset(0.0));
+            // The title screen lets its scene show through.
+            if screen != Screen::Title {
+                ui.put(tiles(&art.paper).inset(0.0));
+            }
             ui.put(row().inset(12.0).outline(CHALK.with_alpha(0.12)));
             ui.nest(column().inset(17.0).outline(CHALK.with_alpha(0.4)).clipped(), |ui| {
                 let result = ui.nest(column().grow(), |ui| inside(ui, route));
@@ -61,7 +69,7 @@ impl Pages<'_> {
     /// Dims the match, and sets the content in the middle.
     pub fn shade<T>(&mut self, screen: Screen, inside: impl FnOnce(&mut Ui, &mut Route) -> T) -> T {
         let Self { ui, route, .. } = self;
-        ui.page(screen.into(), column().centred().pad(20.0, 12.0).fill(INK.with_alpha(0.85)), |ui| inside(ui, route))
+        ui.page(screen.into(), column().centred().pad(20.0, 12.0).fill(INK.with_alpha(0.8)), |ui| inside(ui, route))
     }
 }
 

@@ -4,16 +4,13 @@ use bevy::prelude::*;
 use skulk_server::host;
 
 use super::Screen;
-use super::preview::Draughtsman;
+
 use super::sheet::Pages;
 use super::waiting::start;
 use crate::Game;
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;
-
-/// The level whose plan lies beside the menu.
-const SHOWPIECE: &str = "manor";
 
 const ITEMS: [(&str, Option<Screen>, &str); 6] = [
     ("Play", Some(Screen::Levels), "Pick a job. Go alone, or take bots along."),
@@ -26,19 +23,15 @@ const ITEMS: [(&str, Option<Screen>, &str); 6] = [
 
 pub fn draw(
     mut pages: Pages,
-    mut draughtsman: Draughtsman,
+
     game: Res<Game>,
     settings: Res<Settings>,
     mut commands: Commands,
     mut last_choice: Local<usize>,
 ) {
-    let (wordmark, showpiece) = (pages.art.wordmark.clone(), draughtsman.level(SHOWPIECE));
+    let wordmark = pages.art.wordmark.clone();
     pages.paper(Screen::Title, |ui, route| {
-        if let Some(showpiece) = showpiece {
-            let place = UiRect { left: percent(48), right: px(30), top: px(30), bottom: px(30) };
-            ui.put(picture(&showpiece.picture).pinned(place));
-        }
-        ui.nest(column().grow().pad(56.0, 0.0).justify(JustifyContent::Center), |ui| {
+        ui.nest(column().grow().pad(40.0, 0.0).justify(JustifyContent::Center), |ui| {
             ui.put(picture(&wordmark).width(500.0).height(190.0));
             ui.nest(column().width(330.0).gap(2.0).with(|node| node.margin.top = px(14)), |ui| {
                 ui.prefer(ITEMS[*last_choice].0);

@@ -110,11 +110,13 @@ fn bark(species: Species, from: State, to: State) -> Option<Cue> {
     Some(match (species, to) {
         (_, State::Howl | State::Chase) => return None,
         (_, State::Patrol) if from.is_calm() => return None,
+        (Species::Construct, _) => Cue::Whirr,
+        (Species::Inspector, _) => Cue::Hum,
         (_, State::Escape) => Cue::Whimper,
         (_, State::Rest | State::Wait) => Cue::Sigh,
-        (Species::Hound | Species::Construct, State::Patrol | State::Inspect) => Cue::Sigh,
-        (Species::Hound | Species::Construct, _) => Cue::Growl,
-        (_, State::Suspicious) | (Species::Inspector, _) => Cue::Puzzled,
+        (Species::Hound, State::Patrol | State::Inspect) => Cue::Sigh,
+        (Species::Hound, _) => Cue::Growl,
+        (_, State::Suspicious) => Cue::Puzzled,
         (_, State::Patrol | State::Search) => Cue::Grumble,
         (_, State::Interact) => Cue::Chatter,
         (_, State::Inspect) => Cue::Tinker,
@@ -125,7 +127,6 @@ fn bark(species: Species, from: State, to: State) -> Option<Cue> {
 
 fn voice_of(id: NpcId, species: Species) -> f32 {
     let register = match species {
-        Species::Construct => 0.6,
         Species::Aggressive => 0.85,
         Species::Coward => 1.25,
         _ => 1.0,

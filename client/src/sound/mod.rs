@@ -21,6 +21,7 @@ pub use synth::RATE;
 use crate::Frame;
 use crate::screens::Route;
 use crate::settings::Settings;
+use crate::staging::ears;
 use crate::world::{Happened, Lens, Stage};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -62,14 +63,13 @@ impl Source for Mixer {
     }
 }
 
-/// The player hears from their thief, or with none, from the middle of the screen.
 fn listen(
     stage: If<Res<Stage>>,
     lens: Res<Lens>,
     mut events: MessageReader<Happened>,
     mut sounds: MessageWriter<Heard>,
 ) {
-    let ears = stage.own.map_or(lens.centre, |own| own.at);
+    let ears = ears(&stage, &lens);
     let hear = |event| Heard::of(event, &stage.after, ears).or_else(|| Heard::of(event, &stage.before, ears));
     sounds.write_batch(events.read().filter_map(|happened| hear(&happened.event)));
 }

@@ -6,7 +6,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use strum::{EnumIter, IntoEnumIterator};
 use tiny_skia::{BlendMode, FillRule, LineCap, LineJoin, Mask, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-use crate::world::palette::{AMBER, BLUEPRINT, CHALK, GOLD, PAPER};
+use crate::world::palette::{BLUEPRINT, CHALK, GOLD, PAPER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
 pub enum Icon {
@@ -120,7 +120,8 @@ fn icon(icon: Icon) -> Board {
         }
         Icon::Smoke => {
             [(6.0, 13.0, 4.5), (11.5, 8.5, 5.5), (17.5, 12.5, 5.0), (12.0, 14.0, 3.5)].iter().for_each(|&(x, y, radius)| board.fill(&disc(x, y, radius), ink));
-            board.stroke(&lines(&[&[(5.0, 20.5), (11.0, 20.5)], &[(15.0, 20.5), (19.0, 20.5)]]), 1.8, ink);
+            board.fill(&disc(7.5, 20.0, 2.0), ink);
+            board.fill(&disc(3.5, 22.3, 1.2), ink);
         }
         Icon::Bolt => {
             board.fill(&lines(&[&[(22.0, 2.0), (19.5, 11.0), (13.0, 4.5)]]), ink);
@@ -189,9 +190,7 @@ fn wordmark() -> Board {
 
     let guard = (44.0, -2.2);
     board.within(&lines(&[&[guard, (-1.5, 5.0), (-1.5, 14.0), (29.0, 14.0)]]), |board| {
-        for ring in 1..=30 {
-            board.fill(&disc(guard.0, guard.1, ring as f32 * 0.75), AMBER.with_alpha(0.008));
-        }
+        for ring in 1..=24 { board.fill(&disc(guard.0, guard.1, ring as f32 * 0.6), GOLD.with_alpha(0.008 + 0.05 / ring as f32)); }
         board.fill(&name, GOLD);
         board.stroke(&name, 0.22, GOLD);
     });

@@ -17,6 +17,7 @@ pub use art::{Art, Icon, image};
 pub use element::*;
 use focus::Focus;
 pub use focus::{Control, Response, Role};
+pub use widgets::ROW_HEIGHT;
 
 use crate::settings::Settings;
 

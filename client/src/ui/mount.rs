@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
-use bevy::text::{EditableText, EditableTextFilter, LetterSpacing, LineHeight, TextCursorStyle};
+use bevy::text::{EditableText, EditableTextFilter, LetterSpacing, LineHeight, TextCursorStyle, TextEdit};
 use bevy::ui::ComputedStackIndex;
 
 use super::element::{Content, Face};
@@ -131,23 +131,16 @@ impl Mounter<'_, '_, '_> {
             }
             Content::Field { value, limit, .. } => {
                 let cursor = TextCursorStyle { color: GOLD, selection_color: CHALK.with_alpha(0.3), ..default() };
-                let field = EditableText { max_characters: Some(*limit), ..EditableText::new(value) };
+                let field = EditableText { max_characters: Some(*limit), ..default() };
                 let filter = EditableTextFilter::new(|letter| !letter.is_control());
-                node.insert_if_new((
-                    filter,
-                    cursor,
-                    TextColor(PAPER),
-                    TextLayout::no_wrap(),
-                    font(Face::Regular, 17.0),
-                ));
-                node.insert(Described(value.clone()));
-                // What the player typed is there already, and replacing it would move the cursor.
-                node.queue(move |mut node: EntityWorldMut| {
-                    if node
-                        .get::<EditableText>()
-                        .is_none_or(|shown| shown.value() != field.value().to_string().as_str())
-                    {
-                        node.insert(field);
+                node.insert_if_new((field, filter, cursor, TextLayout::no_wrap(), font(Face::Regular, 17.0)));
+                node.insert((Described(value.clone()), TextColor(PAPER)));
+                let value = value.clone();
+                node.entry::<EditableText>().and_modify(move |mut field| {
+                    // What the player typed is there already, and replacing it would move the cursor.
+                    if field.value() != value.as_str() {
+                        field.editor.set_text(&value);
+                        field.queue_edit(TextEdit::TextEnd(false));
                     }
                 });
             }

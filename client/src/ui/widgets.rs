@@ -6,9 +6,17 @@ use bevy::prelude::*;
 
 use super::element::Content;
 use super::*;
+use crate::controls::Controls;
 use crate::world::palette::{CHALK, GOLD, INK, PANEL, PAPER};
 
-const ROW_HEIGHT: f32 = 38.0;
+/// Of a field, and of a line of a list that has room to spare.
+pub const ROW_HEIGHT: f32 = 46.0;
+/// Of a line of a crowded list.
+const LEAST_HEIGHT: f32 = 28.0;
+
+fn strip() -> Element {
+    row().height(ROW_HEIGHT).clipped().with(|node| (node.flex_shrink, node.min_height) = (1.0, px(LEAST_HEIGHT)))
+}
 
 impl Ui {
     /// Gives whether it was pressed.
@@ -41,7 +49,7 @@ impl Ui {
     pub fn line(&mut self, name: &str, role: Role, inside: impl FnOnce(&mut Self, Response)) -> Response {
         let it = self.poll(name);
         let (fill, edge) = if it.focused { (PANEL, GOLD) } else { (INK.with_alpha(0.6), CHALK.with_alpha(0.12)) };
-        let frame = row().height(ROW_HEIGHT).pad(14.0, 0.0).gap(10.0).clipped();
+        let frame = strip().pad(14.0, 0.0).gap(10.0);
         self.nest(frame.fill(fill).edged(UiRect::left(px(3)), edge).control(name, role), |ui| inside(ui, it));
         it
     }
@@ -104,7 +112,7 @@ impl Ui {
         }
         let content = Content::Field { name: name.to_owned(), value: value.clone(), limit };
         let edge = if it.focused { GOLD } else { CHALK.with_alpha(0.35) };
-        let frame = row().height(ROW_HEIGHT).pad(12.0, 0.0).fill(INK).outline(edge).clipped();
+        let frame = strip().pad(12.0, 0.0).fill(INK).outline(edge);
         self.nest(frame.control(name, Role::Field), |ui| {
             ui.put(Element { content, ..default() }.grow());
             if value.is_empty() {
@@ -126,6 +134,27 @@ impl Ui {
         self.nest(row().gap(7.0), |ui| {
             ui.keycap(legend);
             ui.put(note(does).one_line());
+        });
+    }
+
+    /// A level's text, with a keycap in place of each `{action}`.
+    pub fn prose(&mut self, text: &str, size: f32, colour: Color, controls: &Controls) {
+        let plain = |words: &str| body(words).size(size).colour(colour);
+        if !text.contains('{') {
+            return self.put(plain(text));
+        }
+        self.nest(row().wrapping().with(|node| node.column_gap = px(size * 0.3)), |ui| {
+            for word in text.split_whitespace() {
+                let braced = word.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+                match braced.and_then(|(before, (name, after))| Some((before, controls.legend_of(name)?, after))) {
+                    Some((before, legend, after)) => ui.nest(row().gap(1.0), |ui| {
+                        ui.put(plain(before));
+                        ui.keycap(&legend);
+                        ui.put(plain(after));
+                    }),
+                    None => ui.put(plain(word)),
+                }
+            }
         });
     }
 

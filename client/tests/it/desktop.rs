@@ -1,0 +1,136 @@
+//! The real executable in a real window under Xvfb, worked with `xdotool`.
+//!
+//! Each [`Window`] has a display of its own, so that windows never compete for the keyboard. What it shows is read
+//! from its log. Set `SKULK_SCREENSHOTS` to a folder to keep pictures, which takes ImageMagick.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use skulk::Shown;
+
+use crate::player::{PATIENCE, Player};
+
+/// It is ended when dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Display {
+    name: String,
+    _server: Process,
+}
+
+impl Display {
+    pub fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server =
+            xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Process).expect("Xvfb is installed");
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+
+    /// A program that will run on this display.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY");
+        command
+    }
+}
+
+pub struct Window {
+    client: Process,
+    display: Display,
+    shown: Arc<Mutex<Shown>>,
+}
+
+impl Window {
+    /// Runs `skulk` with these arguments, and gives its window the keyboard.
+    pub fn open(data: &Path, arguments: &[&str]) -> Self {
+        let display = Display::start();
+        let mut skulk = display.command(env!("CARGO_BIN_EXE_skulk"));
+        skulk.args(arguments).arg("--data").arg(data).env("RUST_LOG", "skulk::shown=debug").env("NO_COLOR", "1");
+        let mut client = Process(skulk.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+
+        let (log, shown) = (BufReader::new(client.0.stderr.take().unwrap()), Arc::<Mutex<Shown>>::default());
+        let latest = shown.clone();
+        std::thread::spawn(move || {
+            for line in log.lines().map_while(Result::ok) {
+                match line.split_once("skulk::shown: ") {
+                    Some((_, json)) => _ = serde_json::from_str(json).map(|shown| *latest.lock().unwrap() = shown),
+                    None => eprintln!("skulk: {line}"),
+                }
+            }
+        });
+
+        let mut window = Self { client, display, shown };
+        window.wait_until("the window draws", |shown| !shown.screen.is_empty());
+        window.xdotool(&["search", "--sync", "--onlyvisible", "--name", "^Skulk$", "windowfocus", "--sync"]);
+        window
+    }
+
+    fn xdotool(&self, arguments: &[&str]) {
+        let status = self.display.command("xdotool").args(arguments).status().expect("xdotool is installed");
+        assert!(status.success(), "xdotool {arguments:?} failed");
+    }
+
+    /// Keys have X11's names: `d`, `Return`, `Escape`.
+    pub fn press(&self, key: &str) {
+        self.xdotool(&["key", key]);
+    }
+
+    /// Holds a key down for as long as `during` runs.
+    pub fn holding<T>(&mut self, key: &str, during: impl FnOnce(&mut Self) -> T) -> T {
+        self.xdotool(&["keydown", key]);
+        let result = during(self);
+        self.xdotool(&["keyup", key]);
+        result
+    }
+
+    pub fn type_text(&self, text: &str) {
+        self.xdotool(&["type", "--", text]);
+    }
+
+    pub fn screenshot(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("SKULK_SCREENSHOTS") {
+            let file = Path::new(&folder).join(format!("{name}.png"));
+            assert!(self.display.command("import").args(["-window", "root"]).arg(file).status().unwrap().success());
+        }
+    }
+
+    /// The first line of standard output, which for `skulk host` is the invite.
+    pub fn first_line(&mut self) -> String {
+        BufReader::new(self.client.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+    }
+
+    pub fn exit_status(mut self) -> Option<i32> {
+        let deadline = Instant::now() + PATIENCE;
+        while self.client.0.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "the client did not end");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        self.client.0.wait().unwrap().code()
+    }
+}
+
+impl Player for Window {
+    fn look(&mut self) -> Shown {
+        std::thread::sleep(Duration::from_millis(20));
+        assert_eq!(self.client.0.try_wait().unwrap(), None, "the client has ended");
+        self.shown.lock().unwrap().clone()
+    }
+
+    fn click_at(&mut self, place: [f32; 2]) {
+        let [x, y] = place.map(|pixels| pixels.round().to_string());
+        // With no window manager, the window is at the top left of its display.
+        self.xdotool(&["mousemove", &x, &y, "click", "1"]);
+    }
+}

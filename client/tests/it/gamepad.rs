@@ -1,0 +1,57 @@
+//! The game with nothing but a gamepad.
+
+use bevy::input::gamepad::{
+    GamepadAxis,
+    GamepadButton::{self, *},
+};
+
+use crate::fixtures::data_folder;
+use crate::headless::Headless;
+use crate::player::Player;
+
+impl Headless {
+    /// Presses one direction until a control has the focus.
+    #[track_caller]
+    fn move_to(&mut self, control: &str, direction: GamepadButton) {
+        for _ in 0..20 {
+            if self.look().focus.as_deref() == Some(control) {
+                return;
+            }
+            self.press_button(direction);
+        }
+        panic!("{direction:?} never reaches `{control}`: {:?}", self.look());
+    }
+}
+
+#[test]
+fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.press_button(South);
+    game.move_to("Page", DPadDown);
+    game.press_button(DPadRight);
+    game.move_to("Corridor", DPadUp);
+    game.press_button(South);
+
+    let hint = game.wait_for_words("loot.");
+    assert!(hint.texts.windows(3).any(|words| words == ["Press", "", "A"]), "{hint:?}");
+    game.lean(GamepadAxis::LeftStickX, 1.0);
+    game.wait_for_thief("Thief", |[x, _]| x > 6.5);
+    game.lean(GamepadAxis::LeftStickX, 0.0);
+    game.press_button(Start);
+    game.wait_for_screen("pause");
+    game.press_button(East);
+    game.wait_for_screen("play");
+    game.press_button(South);
+    game.wait_for_words("Nobody raised the alarm");
+
+    game.move_to("Watch the replay", DPadRight);
+    game.press_button(South);
+    game.wait_for_screen("viewer");
+    game.press_button(RightTrigger);
+    game.wait_for_thief("Thief", |[x, _]| x > 6.5);
+    game.press_button(LeftTrigger);
+    game.wait_for_thief("Thief", |[x, _]| x < 2.0);
+    game.press_button(East);
+    game.wait_for_screen("results");
+}

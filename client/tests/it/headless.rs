@@ -1,0 +1,141 @@
+//! The whole game inside the test, with no window and no renderer. Input goes in as the messages that devices send.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::audio::{AudioPlugin, Volume};
+use bevy::input::ButtonState;
+use bevy::input::gamepad::*;
+use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
+use bevy::input::mouse::MouseButtonInput;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::WgpuSettings;
+use skulk::{Game, Shown};
+
+use crate::player::Player;
+
+pub struct Headless {
+    pub app: App,
+    window: Entity,
+    gamepad: Entity,
+}
+
+impl Headless {
+    pub fn open(data: &Path) -> Self {
+        let no_renderer = WgpuSettings { backends: None, ..default() }.into();
+        let plugins = DefaultPlugins
+            .set(bevy::render::RenderPlugin { render_creation: no_renderer, ..default() })
+            .set(AudioPlugin { global_volume: Volume::SILENT.into(), ..default() })
+            .disable::<bevy::winit::WinitPlugin>()
+            .disable::<bevy::gilrs::GilrsPlugin>()
+            .disable::<bevy::log::LogPlugin>()
+            .disable::<PipelinedRenderingPlugin>()
+            .disable::<TerminalCtrlCHandlerPlugin>();
+        let mut app = App::new();
+        app.add_plugins((plugins, Game { data: data.to_owned(), name: None }));
+        app.finish();
+        app.cleanup();
+
+        let world = app.world_mut();
+        let window = world.query_filtered::<Entity, With<Window>>().single(world).unwrap();
+        let gamepad = world.spawn_empty().id();
+        let plugged_in = GamepadConnection::Connected { name: "Test pad".into(), vendor_id: None, product_id: None };
+        world.write_message(GamepadConnectionEvent::new(gamepad, plugged_in));
+        let mut game = Self { app, window, gamepad };
+        game.wait_for_screen("title");
+        game
+    }
+
+    /// Enough frames for an input to be read, acted on and laid out.
+    fn settle(&mut self) {
+        (0..3).for_each(|_| self.app.update());
+    }
+
+    fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+        self.app.update();
+    }
+
+    fn key_event(&mut self, key_code: KeyCode, text: Option<&str>, state: ButtonState) {
+        let logical_key = text.map_or(Key::Unidentified(NativeKey::Unidentified), |text| Key::Character(text.into()));
+        let (text, window) = (text.map(Into::into), self.window);
+        self.send(KeyboardInput { key_code, logical_key, state, text, repeat: false, window });
+    }
+
+    /// Holds a key down for as long as `during` runs.
+    pub fn holding<T>(&mut self, key: KeyCode, during: impl FnOnce(&mut Self) -> T) -> T {
+        self.key_event(key, None, ButtonState::Pressed);
+        let result = during(self);
+        self.key_event(key, None, ButtonState::Released);
+        result
+    }
+
+    pub fn press(&mut self, key: KeyCode) {
+        self.holding(key, |_| ());
+        self.settle();
+    }
+
+    /// As an input method does: all at once, and by no key in particular.
+    pub fn type_text(&mut self, text: &str) {
+        self.send(Ime::Commit { window: self.window, value: text.to_owned() });
+        self.settle();
+    }
+
+    /// Presses the key at one place on a keyboard that types `letter` with it.
+    pub fn press_lettered(&mut self, key: KeyCode, letter: &str) {
+        self.key_event(key, Some(letter), ButtonState::Pressed);
+        self.key_event(key, Some(letter), ButtonState::Released);
+        self.settle();
+    }
+
+    pub fn press_button(&mut self, button: GamepadButton) {
+        for value in [1.0, 0.0] {
+            self.send(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(self.gamepad, button, value)));
+        }
+        self.settle();
+    }
+
+    pub fn lean(&mut self, axis: GamepadAxis, value: f32) {
+        self.send(RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(self.gamepad, axis, value)));
+    }
+
+    /// From the title screen into a solo match.
+    pub fn play(&mut self, level: &str) {
+        self.click("Play");
+        if !self.wait_for_screen("levels").controls.contains_key(level) {
+            self.click("Page");
+            self.press(KeyCode::ArrowRight);
+        }
+        self.click(level);
+        self.wait_until("play starts", |shown| shown.screen == "play" && shown.thieves.len() == 1);
+    }
+
+    /// From the title screen to a server.
+    pub fn join(&mut self, address: &str, name: &str) {
+        self.click("Join");
+        self.wait_for_screen("join");
+        self.type_text(address);
+        self.click("Your name");
+        self.type_text(name);
+        self.press(KeyCode::Enter);
+    }
+}
+
+impl Player for Headless {
+    fn look(&mut self) -> Shown {
+        std::thread::sleep(Duration::from_millis(15));
+        self.app.update();
+        Shown::of(self.app.world())
+    }
+
+    fn click_at(&mut self, place: [f32; 2]) {
+        let window = self.window;
+        self.app.world_mut().get_mut::<Window>(window).unwrap().set_cursor_position(Some(place.into()));
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            self.send(MouseButtonInput { button: MouseButton::Left, state, window });
+        }
+        self.settle();
+    }
+}

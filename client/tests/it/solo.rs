@@ -1,0 +1,118 @@
+//! A solo game: pause, the debug view, game over and retry, and what stays behind.
+
+use bevy::prelude::*;
+use skulk::world::Stage;
+
+use crate::fixtures::data_folder;
+use crate::headless::Headless;
+use crate::player::Player;
+
+#[test]
+fn a_capture_is_game_over_with_its_story_and_retry_starts_afresh() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Ambush");
+    game.holding(KeyCode::KeyD, |game| game.wait_for_screen("results"));
+    let results = game.wait_for_words("The replay is saved");
+    assert!(results.says("Game over") && results.says("Caught") && results.says("Argus"), "{results:?}");
+    assert_eq!(results.focus.as_deref(), Some("Retry"));
+
+    game.click("Watch the replay");
+    game.press(KeyCode::Space);
+    let paused = game.look().tick;
+    game.press(KeyCode::Period);
+    game.press(KeyCode::Period);
+    assert!(game.look().tick > paused);
+    game.click("Next guard");
+    game.wait_for_words("because it");
+    game.press(KeyCode::Escape);
+
+    game.click("Retry");
+    game.wait_for_screen("play");
+    game.wait_for_thief("Thief", |[x, _]| x < 2.0);
+    game.press(KeyCode::Escape);
+    game.click("Leave");
+    game.click("Replays");
+    game.wait_for_words("just now");
+    game.press(KeyCode::Enter);
+    game.wait_for_screen("viewer");
+}
+
+#[test]
+fn pause_stops_the_match() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Hall");
+    game.press(KeyCode::Escape);
+    // The picture stops once the server has heard, and then stands for 100 frames on end.
+    let (mut stopped, mut still) = (game.look().tick, 0);
+    for _ in 0..2000 {
+        let tick = game.look().tick;
+        (stopped, still) = (tick, if tick == stopped { still + 1 } else { 0 });
+        if still == 100 {
+            break;
+        }
+    }
+    assert_eq!(still, 100);
+    game.click("Resume");
+    game.wait_until("the match goes on", |shown| shown.tick > stopped);
+}
+
+#[test]
+fn f3_shows_the_npcs_that_the_team_cannot_see() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Rooms");
+    assert!(game.look().npcs.len() < 4);
+    game.press(KeyCode::F3);
+    game.wait_until("all four sentries show", |shown| shown.npcs.len() == 4);
+    assert!(game.app.world().resource::<Stage>().debug);
+    game.press(KeyCode::F3);
+    game.wait_until("the fog is back", |shown| shown.npcs.len() < 4);
+}
+
+#[test]
+fn own_movement_shows_on_the_next_frame() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Hall");
+    game.wait_until("the match runs", |shown| shown.tick > Some(10));
+    let before = game.look().thieves["Thief"][0];
+    let after = game.holding(KeyCode::KeyD, |game| skulk::Shown::of(game.app.world()).thieves["Thief"][0]);
+    assert!(after > before, "{before} to {after}");
+}
+
+#[test]
+fn a_broken_level_in_the_menu_says_what_is_wrong() {
+    let data = data_folder();
+    std::fs::write(data.path().join("levels/a.toml"), "map = '''\n###\n#.#\n###\n'''\n").unwrap();
+    let mut game = Headless::open(data.path());
+    game.click("Play");
+    game.click("A");
+    assert!(game.wait_for_screen("trouble").says("spawn"));
+    game.press(KeyCode::Escape);
+    game.wait_for_screen("levels");
+}
+
+#[test]
+fn matches_and_menus_leave_nothing_behind() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    let mut round = || {
+        game.play("Hall");
+        (0..5).for_each(|_| game.click_at([900.0, 360.0]));
+        game.press(KeyCode::Escape);
+        game.click("Leave");
+        game.wait_for_screen("title");
+        (0..10).for_each(|_| _ = game.look());
+        let world = game.app.world_mut();
+        [
+            world.query::<&Node>().iter(world).count(),
+            world.query::<&Transform>().iter(world).count(),
+            world.resource::<Assets<Image>>().len(),
+            world.resource::<Assets<Mesh>>().len(),
+        ]
+    };
+    let counts = [round(), round(), round(), round()];
+    assert!(counts[3].iter().zip(counts[1]).all(|(late, early)| *late <= early), "{counts:?}");
+}

@@ -1,0 +1,72 @@
+//! Real windows, real key presses and real clicks.
+
+use crate::desktop::{Display, Window};
+use crate::failures::assert_fails;
+use crate::fixtures::data_folder;
+use crate::player::Player;
+
+#[test]
+fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
+    let data = data_folder();
+    let mut window = Window::open(data.path(), &["--name", "Ada"]);
+    window.wait_for_screen("title");
+    window.screenshot("title");
+    window.press("Return");
+    window.click("Page");
+    window.press("Right");
+    window.click("Corridor");
+
+    window.wait_for_words("Go east.");
+    window.holding("d", |window| window.wait_for_thief("Ada", |[x, _]| x > 6.5));
+    window.screenshot("play");
+    window.press("e");
+    let results = window.wait_for_screen("results");
+    assert!(results.says("Got away with it") && results.says("Ghost"), "{results:?}");
+    window.screenshot("results");
+
+    window.click("Watch the replay");
+    window.wait_for_screen("viewer");
+    window.press("bracketright");
+    window.wait_for_thief("Ada", |[x, _]| x > 6.5);
+    window.screenshot("viewer");
+    window.press("bracketleft");
+    window.wait_for_thief("Ada", |[x, _]| x < 2.0);
+
+    window.press("Escape");
+    window.click("Leave");
+    window.click("Quit");
+    assert_eq!(window.exit_status(), Some(0));
+}
+
+#[test]
+fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
+    let (host_data, guest_data) = (data_folder(), data_folder());
+    let mut host = Window::open(host_data.path(), &["host", "hall", "--listen", "127.0.0.1:0", "--name", "Ada"]);
+    let mut guest = Window::open(guest_data.path(), &["join", &host.first_line(), "--name", "Bo"]);
+
+    guest.wait_for_thief("Ada", |[x, _]| x < 2.0);
+    host.holding("d", |_| guest.wait_for_thief("Ada", |[x, _]| x > 4.0));
+    host.wait_for_thief("Bo", |[x, _]| x < 2.0);
+    guest.holding("d", |_| host.wait_for_thief("Bo", |[x, _]| x > 4.0));
+
+    guest.press("Return");
+    guest.wait_for_screen("chat");
+    guest.type_text("wait for me");
+    guest.press("Return");
+    host.wait_for_words("wait for me");
+}
+
+#[test]
+fn with_no_display_it_says_so() {
+    let (data, mut skulk) = (data_folder(), std::process::Command::new(env!("CARGO_BIN_EXE_skulk")));
+    skulk.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    assert_fails(skulk.arg("play").arg("--data").arg(data.path()), 1, "there is no display");
+}
+
+#[test]
+fn with_no_vulkan_driver_it_says_so() {
+    let (data, display) = (data_folder(), Display::start());
+    let mut skulk = display.command(env!("CARGO_BIN_EXE_skulk"));
+    skulk.env("VK_ICD_FILENAMES", data.path().join("none.json")).env("VK_DRIVER_FILES", data.path().join("none.json"));
+    assert_fails(skulk.arg("--data").arg(data.path()), 1, "there is no Vulkan");
+}
