@@ -137,7 +137,7 @@ impl Game {
 }
 
 /// Writes both tracks of a sim.
-pub(crate) struct Recorder {
+pub struct Recorder {
     world: Fog,
     writer: Writer,
 }

@@ -69,7 +69,14 @@ impl Simulation {
                 let unusable = |cause| Error::Inputs { path: path.clone(), cause };
                 let mut replay = Reader::open(path).map_err(unusable)?;
                 let (level, ending) = (replay.level().map_err(unusable)?, replay.skim());
-                (level, replay.header().seed, replay.bookmark().tick.elapsed(), Some(ending))
+                // A stop is part of the hash, so a match that was decided is left to be decided again.
+                let was_decided = replay.verdict().is_some_and(|verdict| verdict.outcome != Outcome::TimeUp);
+                (
+                    level,
+                    replay.header().seed,
+                    replay.bookmark().tick.elapsed() + Ticks(was_decided.into()),
+                    Some(ending),
+                )
             }
         };
         let is_plain = scenario.steps.is_empty() && scenario.expectations.is_empty() && inputs_ending.is_none();

@@ -8,6 +8,8 @@
 #![deny(clippy::float_arithmetic)]
 
 #[cfg(feature = "drill")]
+mod disorder;
+#[cfg(feature = "drill")]
 mod drill;
 mod events;
 mod fog;

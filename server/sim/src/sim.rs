@@ -23,7 +23,7 @@ pub struct Setup {
 
 pub struct Sim {
     pub(crate) world: World,
-    schedule: Schedule,
+    pub(crate) schedule: Schedule,
 }
 
 impl Sim {

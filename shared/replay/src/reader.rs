@@ -9,7 +9,8 @@ use serde::Deserialize;
 use skulk_shared::{FloorPlan, Level};
 
 use crate::file::chunk::{self, Source};
-use crate::file::pack::{Unpacker, from_cbor};
+use crate::file::pack::{from_cbor, unzip};
+use crate::file::predict::Predictor;
 use crate::file::stretch::{Columns, Memory, Stretch, Unfolding};
 use crate::file::{Closing, Head};
 use crate::{Bookmark, Ending, Error, Header, Moment, Verdict};
@@ -19,7 +20,7 @@ pub struct Reader<R = BufReader<File>> {
     header: Header,
     head: Vec<u8>,
     source: Source<R>,
-    unpacker: Unpacker,
+    predictor: Predictor,
     memory: Memory,
     columns: Columns,
     unfolding: Option<Unfolding>,
@@ -44,20 +45,20 @@ impl<R: Read> Reader<R> {
             plan: Arc<FloorPlan>,
         }
 
-        let (mut source, mut unpacker) = (Source::new(input)?, Unpacker::new()?);
+        let mut source = Source::new(input)?;
         let first = source.next().map_err(Error::NoStart)?;
         if first.kind != chunk::HEAD || first.ticks != 0 {
             return Err(Error::NotAReplay);
         }
-        let head = unpacker.unpack(first.payload).map_err(bad_level)?;
+        let head = unzip(first.payload).map_err(bad_level)?;
         let Head { rules, seed, started, level: PlanAlone { plan } } = from_cbor(&head).map_err(bad_level)?;
         plan.tuning.check().map_err(bad_level)?;
 
         let (header, columns) = (Header { rules, seed, started, plan }, Columns { plays: true, poses: true });
         let (key, good) = (source.place(), source.place());
-        let (memory, unfolding, ending, verdict) = Default::default();
+        let (predictor, memory, unfolding, ending, verdict) = Default::default();
         let mut reader =
-            Self { header, head, source, unpacker, memory, columns, unfolding, key, good, ending, verdict };
+            Self { header, head, source, predictor, memory, columns, unfolding, key, good, ending, verdict };
         reader.load_key().map_err(Error::NoStart)?;
         Ok(reader)
     }
@@ -129,22 +130,18 @@ impl<R: Read> Reader<R> {
         if (kind == chunk::PLAY) != (ticks > 0) {
             return Err(damaged);
         }
-        let mut unpack = || {
-            if kind != chunk::PLAY {
-                self.unpacker.restart()?;
-            }
-            self.unpacker.unpack(payload)
-        };
         match kind {
             chunk::KEY | chunk::PLAY if unfold => {
-                let stretch = unpack().and_then(|cbor| Stretch::parse(&cbor)).map_err(|_| damaged)?;
-                self.unfolding = Some(Unfolding::new(stretch, start.tick, ticks));
                 if kind == chunk::KEY {
-                    (self.key, self.memory) = (start, Memory::default());
+                    (self.predictor, self.memory) = Default::default();
                 }
+                let stretch = self.predictor.unpack(payload).and_then(|cbor| Stretch::parse(&cbor).ok());
+                let stretch = stretch.filter(|it| kind == chunk::PLAY || it.opens_with_a_view()).ok_or(damaged)?;
+                self.unfolding = Some(Unfolding::new(stretch, start.tick, ticks));
+                self.key = if kind == chunk::KEY { start } else { self.key };
             }
             chunk::CLOSE => {
-                let cbor = unpack().map_err(|_| damaged)?;
+                let cbor = unzip(payload).map_err(|_| damaged)?;
                 self.verdict = from_cbor(&cbor).ok().and_then(|closing: Closing| closing.verdict);
                 return Err(self.source.expect_end());
             }

@@ -7,7 +7,8 @@ use std::path::Path;
 use skulk_shared::{Change, Event, Known, Level, Order, Seed, StateHash, Tick, Ticks, View};
 
 use crate::file::chunk::{self, Sink};
-use crate::file::pack::{self, Packer};
+use crate::file::pack::{to_cbor, zip};
+use crate::file::predict::Predictor;
 use crate::file::stretch::{Draft, Memory};
 use crate::file::{Closing, Head};
 use crate::{Bookmark, Ending, Error, Reader, Verdict};
@@ -22,7 +23,7 @@ fn key_period(view: &View) -> Ticks {
 
 pub struct Writer {
     sink: Sink,
-    packer: Packer,
+    predictor: Predictor,
     memory: Memory,
     draft: Draft,
     last_key: Tick,
@@ -41,7 +42,7 @@ impl Writer {
         hash: StateHash,
     ) -> Self {
         let mut sink = Sink::new();
-        sink.put(chunk::HEAD, 0, &pack::alone(&Head { rules, seed, started, level }));
+        sink.put(chunk::HEAD, 0, &zip(&to_cbor(&Head { rules, seed, started, level })));
         Self::on(sink, known, view, hash)
     }
 
@@ -51,8 +52,8 @@ impl Writer {
     }
 
     fn on(sink: Sink, known: &Known, view: &View, hash: StateHash) -> Self {
-        let (memory, draft, last_key, verdict) = Default::default();
-        let mut writer = Self { sink, packer: Packer::new(), memory, draft, last_key, verdict };
+        let (predictor, memory, draft, last_key, verdict) = Default::default();
+        let mut writer = Self { sink, predictor, memory, draft, last_key, verdict };
         writer.key(known, view, hash);
         writer
     }
@@ -79,7 +80,7 @@ impl Writer {
             let hash = hash();
             self.flush(hash);
             if tick - self.last_key >= key_period(view) {
-                (self.packer, self.memory) = (Packer::new(), Memory::default());
+                (self.predictor, self.memory) = Default::default();
                 self.key(known, view, hash);
             }
         }
@@ -114,12 +115,12 @@ impl Writer {
 
     fn seal(&mut self, kind: u8, hash: StateHash) {
         let draft = std::mem::take(&mut self.draft);
-        self.sink.put(kind, draft.ticks, &self.packer.pack(&draft.finish(hash)));
+        self.sink.put(kind, draft.ticks, &self.predictor.pack(&to_cbor(&draft.finish(hash))));
     }
 }
 
 fn closed(mut sink: Sink, verdict: Option<Verdict>) -> Vec<u8> {
-    sink.put(chunk::CLOSE, 0, &pack::alone(&Closing { verdict }));
+    sink.put(chunk::CLOSE, 0, &zip(&to_cbor(&Closing { verdict })));
     sink.bytes
 }
 

@@ -9,7 +9,7 @@ use skulk_shared::Tick;
 
 use super::print::{started, state};
 use super::shown;
-use crate::cli::{Done, output, progress};
+use crate::cli::{Done, hosting, output, progress};
 
 struct Entry {
     path: PathBuf,
@@ -20,7 +20,7 @@ struct Entry {
 }
 
 pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
-    let dir = dir.unwrap_or_else(|| PathBuf::from("."));
+    let dir = dir.unwrap_or_else(hosting::default_data_dir);
     let dir = Some(dir.join("replays")).filter(|inner| inner.is_dir()).unwrap_or(dir);
     let files = dir.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>, _>>());
     let mut files = files.with_context(|| format!("cannot list {}", shown(&dir)))?;

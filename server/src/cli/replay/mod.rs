@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod list;
 mod print;
+mod render;
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,6 @@ pub enum Command {
     /// List the replays in a folder, the oldest first
     List {
         /// A folder of replays, or a data folder [default: the server's]
-        #[arg(env = "SKULK_DATA")]
         dir: Option<PathBuf>,
         /// Print one JSON object for each replay
         #[arg(long)]
@@ -66,6 +66,8 @@ pub enum Command {
     },
     /// Tell the story of each alarm, capture and bust
     Explain { file: PathBuf },
+    /// Draw a match: a PNG of routes and incidents, or a GIF of a stretch of time
+    Render(render::Render),
 }
 
 pub fn run(command: Command) -> Done {
@@ -78,6 +80,7 @@ pub fn run(command: Command) -> Done {
         Command::Trace { file, every, .. } => print::trace(&file, Ticks(every)),
         Command::Diff { a, b, json } => diff::run(&a, &b, json),
         Command::Explain { file } => print::explain(&file),
+        Command::Render(args) => render::run(&args),
     }
 }
 

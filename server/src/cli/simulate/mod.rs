@@ -46,10 +46,14 @@ pub struct Simulate {
     json: bool,
 }
 
-/// A time within a match, as typed.
+/// A time within a match: in seconds, or as `explain` prints it.
 pub fn seconds(text: &str) -> Result<Ticks, String> {
     let most = f64::from(limits::MATCH.to_f32());
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=most).contains(seconds));
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let parts = minutes.parse::<u32>().ok().zip(seconds.parse::<f64>().ok());
+    let seconds = parts
+        .map(|(minutes, seconds)| f64::from(minutes) * 60.0 + seconds)
+        .filter(|seconds| (0.0..=most).contains(seconds));
     seconds.map(Ticks::new).ok_or_else(|| format!("give a number of seconds from 0 to {most}, the longest match"))
 }
 

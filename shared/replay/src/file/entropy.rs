@@ -1,4 +1,4 @@
-//! Adaptive binary arithmetic coding, for columns in which most numbers are what was expected.
+//! Adaptive binary arithmetic coding, for data in which most things are as expected.
 //!
 //! zstd spends at least a bit on each symbol, and a table on each chunk. This spends a small part of a bit, and
 //! learns as it goes. Writing and reading share the [`Coder`] trait, so each column's layout is stated once.
@@ -6,6 +6,16 @@
 /// Passes one bit through the file: an encoder stores and returns it, and a decoder ignores it for the stored one.
 pub(crate) trait Coder {
     fn bit(&mut self, odds: &mut Odds, bit: bool) -> bool;
+
+    /// A decoder has run past the end of its bytes, so what it gives is nonsense.
+    fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// For a byte that nothing can be learnt about.
+    fn byte(&mut self, byte: u8) -> u8 {
+        (0..8).rev().fold(0, |high, place| high << 1 | u8::from(self.bit(&mut Odds::default(), byte >> place & 1 == 1)))
+    }
 }
 
 /// The chance that a bit is set, as learnt from the bits before it.
@@ -93,14 +103,20 @@ impl Coder for Encoder {
 pub(crate) struct Decoder {
     interval: Interval,
     code: u32,
-    bytes: std::vec::IntoIter<u8>,
+    bytes: Vec<u8>,
+    read: usize,
 }
 
 impl Decoder {
     pub fn new(bytes: Vec<u8>) -> Self {
-        let mut bytes = bytes.into_iter();
-        let code = u32::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)));
-        Self { interval: Interval::WHOLE, code, bytes }
+        let mut decoder = Self { interval: Interval::WHOLE, code: 0, bytes, read: 0 };
+        (0..size_of::<u32>()).for_each(|_| decoder.shift());
+        decoder
+    }
+
+    fn shift(&mut self) {
+        self.code = self.code << 8 | u32::from(self.bytes.get(self.read).copied().unwrap_or(0));
+        self.read += 1;
     }
 }
 
@@ -112,9 +128,13 @@ impl Coder for Decoder {
         self.interval.narrow(split, bit);
         odds.learn(bit);
         while self.interval.settled().is_some() {
-            self.code = self.code << 8 | u32::from(self.bytes.next().unwrap_or(0));
+            self.shift();
         }
         bit
+    }
+
+    fn is_spent(&self) -> bool {
+        self.read >= self.bytes.len() + size_of::<u32>()
     }
 }
 

@@ -1,11 +1,15 @@
-//! The format, from the outside in: checksummed chunks, which hold compressed CBOR, which holds two dense columns.
+//! The format, from the outside in: checksummed chunks, which hold packed CBOR, which holds two dense columns.
 
 pub(crate) mod chunk;
 mod entropy;
+#[cfg(test)]
+mod foreign;
 pub(crate) mod pack;
 pub(crate) mod plays;
 pub(crate) mod poses;
+pub(crate) mod predict;
 pub(crate) mod stretch;
+mod tape;
 
 use std::sync::Arc;
 use std::{fmt, io};

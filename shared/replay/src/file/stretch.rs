@@ -42,6 +42,11 @@ impl Stretch {
         from_cbor(cbor).or_else(|_| Self::parse_what_is_known(from_cbor(cbor)?))
     }
 
+    /// As a key must.
+    pub fn opens_with_a_view(&self) -> bool {
+        self.views.front() == Some(&0)
+    }
+
     /// The slow way, for a chunk from another release: entries that this one cannot read are set aside.
     fn parse_what_is_known(mut chunk: Value) -> io::Result<Self> {
         fn take_unknown<T: DeserializeOwned>(chunk: &mut Value, list: &str) -> Vec<Value> {

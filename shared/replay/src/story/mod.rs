@@ -104,7 +104,10 @@ impl Story {
                     self.incidents[capture].events.push(told());
                 }
             }
-            Event::NpcShot { npc, .. } => self.note(npc, told()),
+            // A burst of bolts is told once.
+            Event::NpcShot { npc, .. } if self.witness(npc).recent.back().is_none_or(|(_, last)| last != event) => {
+                self.note(npc, told());
+            }
             Event::LostGoal { npc, .. } => {
                 // It may have calmed down earlier in this tick.
                 let its_own = |(_, event): &Told| matches!(event, Event::StateChanged { npc: it, .. } if *it == npc);
@@ -130,9 +133,7 @@ impl Story {
             }
             Event::Busted { npc } => self.busted(npc, told()),
             Event::MatchEnded { outcome: Outcome::Lost, .. } => {
-                if let Some(last) =
-                    self.incidents.iter_mut().rfind(|it| it.kind != IncidentKind::Alarm && it.tick == tick)
-                {
+                if let Some(last) = self.incidents.iter_mut().rfind(|it| it.kind != IncidentKind::Alarm) {
                     last.events.push(told());
                 }
             }
@@ -149,6 +150,9 @@ impl Story {
             return;
         }
         let witness = self.witness(npc);
+        if why == Why::Lost {
+            witness.sensed = None;
+        }
         if matches!(to, State::Howl | State::Alert) && why != Why::HeardHowl && witness.alarm.is_none() {
             let (thief, at) = witness.sensed.map(|(thief, at, _)| (thief, at)).unzip();
             let shooter = witness.recent.iter().rev().find_map(|(_, event)| match event {

@@ -67,7 +67,8 @@ impl Names {
         match change {
             Change::Npc { id, profile } => {
                 let Profile { name, kind, .. } = &**profile;
-                self.npcs.insert(*id, printable(&format!("{name} the {kind}")));
+                let titled = if name.contains(" the ") { name.clone() } else { format!("{name} the {kind}") };
+                self.npcs.insert(*id, printable(&titled));
             }
             Change::Item { id, item: Some(item) } if item.kind.is_evidence() => {
                 self.evidence.insert(*id, item.kind);

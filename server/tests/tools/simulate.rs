@@ -1,0 +1,74 @@
+use serde_json::json;
+
+use crate::{AMBUSH, Desk};
+
+#[test]
+fn matches_count_the_seed_up_and_are_summed_up() {
+    let desk = Desk::new();
+    let matches = desk.json("simulate rooms --seed 5 --matches 4 --seconds 2 --style idle --json");
+    assert_eq!(Vec::from_iter(matches.iter().map(|it| it["seed"].as_u64().unwrap())), [5, 6, 7, 8]);
+    for (field, value) in [("level", json!("rooms")), ("ticks", json!(120)), ("outcome", json!("time_up"))] {
+        assert_eq!(matches[0][field], value);
+    }
+    assert_ne!(matches[0]["hash"], matches[1]["hash"]);
+    assert_eq!(desk.json("simulate rooms --seed 6 --seconds 2 --style idle --json")[0], matches[1]);
+
+    let summary = desk.ok("simulate ambush.toml --matches 3 --record many.skulk");
+    for part in ["won 0 of 3 (win rate 0%), lost 3", "length: median 0:0", "3 in room 0, most often at [4, 1]"] {
+        assert!(summary.contains(part), "{summary}");
+    }
+    desk.ok("replay verify many-7.skulk many-8.skulk many-9.skulk");
+}
+
+#[test]
+fn flags_override_a_scenario_which_gets_bots_only_when_asked() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("replay info a.skulk --json")[0]["players"], json!(["thief 0"]));
+    desk.ok("simulate ambush.toml --seed 3 --seconds 0.5 --bots 1 --record b.skulk");
+    let info = &desk.json("replay info b.skulk --json")[0];
+    assert_eq!(
+        [&info["seed"], &info["ticks"], &info["players"]],
+        [&json!(3), &json!(30), &json!(["thief 0", "Bot 1"])]
+    );
+}
+
+#[test]
+fn an_unmet_expectation_exits_1_with_the_events_that_did_happen() {
+    let desk = Desk::new();
+    desk.write("met.toml", format!("{AMBUSH}[[expect]]\nevent = 'caught'"));
+    desk.write("unmet.toml", format!("{AMBUSH}[[expect]]\nevent = 'lost_goal'"));
+    desk.ok("simulate met.toml");
+    desk.fails("simulate met.toml unmet.toml", 1, "expected `lost_goal`");
+    desk.fails("simulate unmet.toml", 1, r#""event":"caught""#);
+    desk.fails("simulate missing.toml unmet.toml", 1, "missing.toml");
+}
+
+#[test]
+fn a_scenario_plays_the_inputs_of_a_replay() {
+    let desk = Desk::new();
+    let bug = |expect: &str| desk.write("bug.toml", format!("inputs = 'a.skulk'\n[[expect]]\n{expect}"));
+    bug("npc = 0\nnear = [4, 1]\nwithin = 2");
+    let [live, again] = ["ambush", "bug"].map(|name| desk.json(&format!("simulate {name}.toml --json")).remove(0));
+    assert_eq!((&live["hash"], &live["ticks"]), (&again["hash"], &again["ticks"]));
+    bug("npc = 0\nnear = [4, 1]\nwithin = 2\nbefore = 1");
+    desk.fails("simulate bug.toml", 1, "the nearest was");
+
+    desk.copy_sample("other-rules.skulk");
+    desk.write("old.toml", "inputs = 'other-rules.skulk'\n[[expect]]\nevent = 'joined'");
+    desk.ok("simulate old.toml");
+}
+
+#[test]
+fn bad_usage_exits_2_and_names_the_cause() {
+    let desk = Desk::new();
+    desk.write("broken.toml", "map = '''\n###\n#P?\n'''");
+    desk.write("lost.toml", "inputs = 'gone.skulk'");
+    desk.fails("simulate broken.toml", 2, "broken.toml:3");
+    desk.fails("simulate lost.toml", 2, "gone.skulk");
+    desk.fails("simulate room", 2, "did you mean `rooms`?");
+    desk.fails("simulate rooms --bots 17", 2, "16");
+    desk.fails("simulate ambush.toml --bots 16", 2, "room for 16 thieves");
+    desk.fails("simulate rooms --seconds 14401", 2, "14400");
+    desk.fails("simulate rooms --style bold", 2, "reckless");
+    desk.fails("simulate rooms --seconds 1 --record no/such/folder.skulk", 2, "cannot write no/such/folder.skulk");
+}

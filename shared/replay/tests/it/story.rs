@@ -1,0 +1,115 @@
+//! Events in, sentences out.
+
+use skulk_replay::{Clock, Names, Story};
+use skulk_shared::Event::*;
+use skulk_shared::{Change, Event, FloorPlan, Fraction, ItemId, Known, NpcId, Outcome, Profile, Results, Sense, Sound};
+use skulk_shared::{State, ThiefId, Tick, Tile, Why};
+
+const OTTO: NpcId = NpcId(0);
+const REX: NpcId = NpcId(1);
+const ADA: ThiefId = ThiefId(0);
+const BO: ThiefId = ThiefId(1);
+
+/// One event a second.
+fn told(events: &[Event]) -> String {
+    let mut known = Known::new(FloorPlan::sketch(&["."]).into());
+    for (id, name, kind) in [(OTTO, "Otto", "guard"), (REX, "Rex", "hound")] {
+        let profile = Profile { name: name.into(), kind: kind.into(), ..Profile::default() }.into();
+        known.apply(&Change::Npc { id, profile });
+    }
+    let names = Names::of(&known, [(ADA, "Ada".into()), (BO, "Bo\u{1b}[2J".into())]);
+    let mut story = Story::default();
+    (1..).zip(events).for_each(|(second, event)| story.hear(Tick(second * 60), event));
+    let lines = story.incidents().iter().flat_map(|incident| {
+        let lines = incident.lines(&names).into_iter().map(|(tick, line)| format!("  {} {line}", Clock(tick)));
+        std::iter::once(incident.title(&names)).chain(lines)
+    });
+    lines.map(|line| format!("\n{line}")).collect()
+}
+
+fn turns(npc: NpcId, from: State, to: State, why: Why) -> Event {
+    StateChanged { npc, from, to, why }
+}
+
+fn senses(npc: NpcId, how: Sense) -> Event {
+    let (from, at) = (Tile::new(1, 1).centre(), Tile::new(4, 5).centre());
+    Sensed { npc, thief: ADA, how, from, at, light: Fraction::new(0.4) }
+}
+
+#[test]
+fn an_alarm_that_ends_in_a_capture() {
+    let at = Tile::new(4, 5).centre();
+    let story = told(&[
+        Heard { npc: OTTO, sound: Sound::Footstep, at, thief: Some(ADA) },
+        turns(OTTO, State::Patrol, State::Suspicious, Why::Noise),
+        senses(OTTO, Sense::Sight),
+        turns(OTTO, State::Suspicious, State::Howl, Why::MeterFull),
+        Howled { npc: OTTO, heard_by: vec![REX], at },
+        turns(REX, State::Patrol, State::Alert, Why::HeardHowl),
+        senses(REX, Sense::Smell),
+        turns(REX, State::Alert, State::Chase, Why::Stronger),
+        Caught { thief: ADA, npc: REX },
+        Revived { thief: ADA, by: BO },
+        turns(OTTO, State::Search, State::Patrol, Why::GaveUp),
+        LostGoal { npc: OTTO, thief: ADA },
+    ]);
+    let expected = "
+Alarm: Otto the guard is on to Ada
+  0:01.0 Otto the guard hears footsteps at [4.5, 5.5], made by Ada.
+  0:02.0 Otto the guard stops to look, because it heard a noise.
+  0:03.0 Otto the guard sees Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away, in dim light (40%).
+  0:04.0 Otto the guard raises the alarm, because it was sure of a thief.
+  0:05.0 Otto the guard howls of a thief at [4.5, 5.5], and is heard by Rex the hound.
+  0:07.0 Rex the hound smells Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away.
+  0:08.0 Rex the hound gives chase, because it was stronger than the thief.
+  0:09.0 Rex the hound brings Ada down.
+  0:11.0 Otto the guard goes back to its round, because it found nobody.
+  0:12.0 Ada has shaken off Otto the guard.
+Capture: Rex the hound catches Ada
+  0:05.0 Otto the guard howls of a thief at [4.5, 5.5], and is heard by Rex the hound.
+  0:07.0 Rex the hound smells Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away.
+  0:08.0 Rex the hound gives chase, because it was stronger than the thief.
+  0:09.0 Rex the hound brings Ada down.
+  0:10.0 Bo\u{fffd}[2J gets Ada up again.";
+    assert_eq!(story, expected);
+}
+
+#[test]
+fn a_glimpse_is_no_incident_and_is_forgotten() {
+    let glimpse = [
+        senses(OTTO, Sense::Sight),
+        turns(OTTO, State::Patrol, State::Suspicious, Why::Saw),
+        turns(OTTO, State::Suspicious, State::Patrol, Why::Glimpse),
+    ];
+    assert_eq!(told(&glimpse), "");
+    let shot = [NpcShot { npc: OTTO, thief: ADA }, turns(OTTO, State::Patrol, State::Alert, Why::Shot)];
+    assert_eq!(
+        told(&[&glimpse[..], &shot].concat()),
+        "\nAlarm: Otto the guard is on to Ada\n  0:04.0 Ada shoots Otto the guard."
+    );
+}
+
+#[test]
+fn a_bust_goes_back_to_the_find_that_brought_the_inspector() {
+    let (inspector, at) = (NpcId(2), Tile::new(2, 2).centre());
+    let story = told(&[
+        EvidenceNoticed { npc: OTTO, evidence: ItemId(0), at },
+        InspectorCalled {},
+        EvidenceNoticed { npc: REX, evidence: ItemId(0), at },
+        InspectionStarted {},
+        EvidenceSpotted { npc: inspector, evidence: ItemId(0), at },
+        EvidenceSpotted { npc: inspector, evidence: ItemId(1), at },
+        Busted { npc: inspector },
+        MatchEnded { outcome: Outcome::Lost, score: 0, results: Results::default() },
+    ]);
+    let expected = "
+Bust: NPC 2 has seen enough
+  0:01.0 Otto the guard finds evidence at [2.5, 2.5].
+  0:02.0 An inspector is sent for.
+  0:04.0 The inspection starts.
+  0:05.0 NPC 2 spots evidence at [2.5, 2.5].
+  0:06.0 NPC 2 spots evidence at [2.5, 2.5].
+  0:07.0 That is the second piece, and the team is busted.
+  0:08.0 The match is lost.";
+    assert_eq!(story, expected);
+}

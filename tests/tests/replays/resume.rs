@@ -1,0 +1,69 @@
+//! A match goes on from its replay as if nothing had happened.
+
+use std::fs;
+
+use skulk_replay::{Ending, Parting, Reader, close_file};
+use skulk_server::game::{Game, ResumeError};
+use skulk_server::rerun;
+use skulk_shared::{Seed, ThiefId, Tick};
+
+use crate::{busy_level, read, record, rewrite, verify};
+
+/// Gives a game the rest of a replay's orders, up to a tick.
+fn follow(game: &mut Game, replay: &[u8], until: Tick) {
+    let rest = read(replay).skip(game.sim().tick().0 as usize + 1).take_while(|moment| moment.tick <= until);
+    rest.for_each(|moment| _ = game.step(&moment.orders));
+}
+
+fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, start).unwrap();
+    let mut game = Game::resume(file.path()).unwrap();
+    assert_eq!((game.sim().tick(), game.crew()[&ThiefId(1)].as_str()), (from, "Player 1"));
+    follow(&mut game, whole, Tick::NEVER);
+
+    let finished = [fs::read(&file).unwrap(), game.take_replay()].concat();
+    assert_eq!(verify(&finished).unwrap(), verify(whole).unwrap());
+    assert_eq!(Parting::of(read(&finished), read(whole)), Parting::default());
+}
+
+#[test]
+fn after_a_crash_that_tore_a_chunk() {
+    let whole = record(1, 8);
+    let mut reader = read(&whole);
+    reader.nth(240);
+    resumed_to_the_end(&whole[..reader.bookmark().offset as usize + 9], &whole, Tick(240));
+}
+
+#[test]
+fn after_a_clean_stop_on_or_between_views_and_seconds() {
+    let whole = record(1, 8);
+    for stop in [1, 59, 60, 61, 65, 66, 100].map(Tick) {
+        let mut game = Game::recorded(busy_level(), Seed(1), None);
+        follow(&mut game, &whole, stop);
+        game.close();
+        let stopped = game.take_replay();
+        assert_eq!(verify(&stopped).unwrap().length, stop);
+        resumed_to_the_end(&stopped, &whole, stop);
+    }
+}
+
+#[test]
+fn a_finished_or_false_match_is_refused() {
+    let whole = record(1, 3);
+    assert!(matches!(Game::resume_from(read(&whole)), Err(ResumeError::Finished)));
+    let forged = rewrite(&whole, |moment| moment.orders.truncate(1));
+    assert!(matches!(Game::resume_from(read(&forged)), Err(ResumeError::Diverged(Tick(1)))));
+}
+
+#[test]
+fn a_replay_that_is_not_resumed_is_closed() {
+    let (whole, file) = (record(1, 8), tempfile::NamedTempFile::new().unwrap());
+    fs::write(&file, &whole[..whole.len() - 200]).unwrap();
+    assert_eq!(Reader::open(file.path()).unwrap().skim(), Ending::Cut);
+    close_file(file.path()).unwrap();
+    let closed = fs::read(&file).unwrap();
+    assert!((60..480).contains(&rerun::verify(file.path()).unwrap().length.0));
+    close_file(file.path()).unwrap();
+    assert_eq!(fs::read(&file).unwrap(), closed);
+}
