@@ -1,5 +1,8 @@
 //! Whatever befalls the container, the match goes on.
 
+use std::io::Seek;
+use std::process::Command;
+
 use serde_json::Value;
 use skulk_containers::{Image, Server, docker};
 
@@ -57,4 +60,30 @@ fn a_match_outlives_a_kill_a_stop_a_new_container_and_a_cut_network() {
     assert!(totals["reconnects"].as_u64() >= Some(4 * BOTS), "{totals}");
     server.compose(&["stop"]);
     image.replay("verify", &server.copy_replay(&first));
+}
+
+#[test]
+fn a_backup_taken_in_play_brings_back_a_lost_volume_and_its_match() {
+    let Some(image) = Image::under_test() else { return };
+    let server = Server::up(&image);
+    let (_bots, first) = start_match(&image, &server);
+    let (invite, mut backup) = (server.invite(), tempfile::tempfile().unwrap());
+    let copy = |from: &str, to: &str| {
+        let mut docker = Command::new("docker");
+        docker.args(["cp", from, to]);
+        docker
+    };
+
+    let data = format!("{}:/data/.", server.container());
+    assert!(copy(&data, "-").stdout(backup.try_clone().unwrap()).status().unwrap().success());
+    server.compose(&["down", "--volumes"]);
+
+    server.compose(&["up", "--no-start", "--no-build"]);
+    backup.rewind().unwrap();
+    assert!(copy("-", &format!("{}:/data", server.container())).stdin(backup).status().unwrap().success());
+    server.compose(&["start"]);
+
+    assert_eq!(server.invite(), invite);
+    let room = server.room_when("the bots play on", all_play);
+    assert_eq!((&room["match"], seats(&room)), (&first["match"], seats(&first)));
 }
