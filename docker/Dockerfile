@@ -14,10 +14,7 @@ RUN find . -type f ! -name Cargo.toml ! -name Cargo.lock ! -name lib.rs ! -name 
 
 FROM ${BUILDER} AS build
 WORKDIR /skulk
-# A static glibc has no getrandom to look up at run time, so the system call is named outright.
-ENV RUSTFLAGS='-C target-feature=+crt-static --cfg getrandom_backend="linux_getrandom"'
-# Optimised as one unit, the program is far smaller.
-ENV CARGO_PROFILE_RELEASE_LTO=fat CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1
+COPY docker/cargo.toml .cargo/config.toml
 COPY --from=outline /skulk .
 RUN cargo build --locked --release --target host-tuple --package skulk-server --lib
 COPY shared shared
