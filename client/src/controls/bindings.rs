@@ -34,6 +34,10 @@ pub enum Binding {
 }
 
 impl Action {
+    /// What a thief can do besides moving.
+    pub const OF_A_THIEF: [Self; 8] =
+        [Self::Sneak, Self::Run, Self::Use, Self::Coin, Self::Smoke, Self::Shoot, Self::Ping, Self::Map];
+
     /// Its name on the controls page, its default keys, and its gamepad button.
     #[rustfmt::skip]
     const fn row(self) -> (&'static str, &'static [Binding], Option<GamepadButton>) {

@@ -11,8 +11,8 @@ use crate::world::{Focus, Lens};
 const PACE: f32 = 1.3;
 /// How far behind the guard the thief keeps, in metres.
 const TAIL: f32 = 2.4;
-/// How far across the window the middle of the house is.
-const ACROSS: f32 = 0.715;
+/// How much of the window the menu takes, before the interface is scaled.
+const MENU_WIDTH: f32 = 545.0;
 
 pub struct Diorama {
     level: Level,
@@ -33,14 +33,17 @@ pub fn stage(
     mut stagehand: Stagehand,
     time: Res<Time>,
     window: Single<&Window>,
-    lens: Res<Lens>,
+    (lens, scale): (Res<Lens>, Res<UiScale>),
     diorama: Local<Diorama>,
 ) {
     let (tick, terrain) = (Tick::new(time.elapsed_secs_f64()), &diorama.level.plan.terrain);
     let middle = IVec2::new(terrain.width(), terrain.height()).as_vec2() / 2.0;
-    let aside = Vec2::new(0.5 - ACROSS, 0.025) * window.size() / lens.pixels_per_metre;
+    let menu = MENU_WIDTH * scale.0;
+    let aside = Vec2::new(-menu / 2.0, 19.0 * scale.0) / lens.pixels_per_metre;
+    // The house is about as wide as the window is high, and draws back when there is less room beside the menu.
+    let zoom = ((window.width() - menu) / window.height() * 4.0 - 4.0).floor().min(0.0) as i32;
     stagehand.show(&diorama.known, [&diorama.view(tick - Ticks::ONE), &diorama.view(tick)], false, |stage| {
-        stage.focus = Focus::Place(middle + aside);
+        (stage.focus, stage.zoom) = (Focus::Place(middle + aside), zoom);
     });
 }
 

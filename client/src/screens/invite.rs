@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use skulk_net::Invite;
 
 use super::Screen;
-use super::sheet::Pages;
+use super::sheet::{Pages, bay};
 use crate::feed::{Notices, sentence};
 use crate::session::Session;
 use crate::ui::*;
@@ -34,13 +34,20 @@ pub fn draw(
     };
     let back = if pages.route.passes_through(Screen::Lobby) { "Lobby" } else { "Back" };
     let left = pages.sheet(Screen::Invite, "Invite your friends", back, |ui, _| {
-        let card = || panel().grow().pad(22.0, 16.0).gap(10.0).with(|node| node.align_self = AlignSelf::Start);
+        let card = || bay().grow().gap(10.0);
         ui.nest(card(), |ui| {
             ui.heading(if session.server.is_some() { "On your own network" } else { "To this room" });
             ui.put(body(
                 "Send them this. They choose Join, and paste it. It holds the join code, so send it to friends only.",
             ));
             offer(ui, "Copy the invite", &invite);
+            diagram(
+                ui,
+                &[
+                    ("A friend", "Join"),
+                    (if session.server.is_some() { "This machine" } else { "The server" }, &invite.address()),
+                ],
+            );
         });
         if session.server.is_none() {
             return;
@@ -61,11 +68,36 @@ pub fn draw(
                 }
                 Err(error) => ui.put(note(sentence(error)).colour(AMBER)),
             }
+            diagram(
+                ui,
+                &[
+                    ("A friend", "Join"),
+                    ("Your router", &format!("UDP {}", invite.port)),
+                    ("This machine", &invite.host),
+                ],
+            );
         });
     });
     if left {
         pages.route.back();
     }
+}
+
+/// The way that a friend's packets take, at the foot of a card.
+fn diagram(ui: &mut Ui, stops: &[(&str, &str)]) {
+    ui.put(spring());
+    ui.nest(row().pad(0.0, 6.0), |ui| {
+        for (index, (name, detail)) in stops.iter().enumerate() {
+            if index > 0 {
+                ui.put(row().grow().height(1.0).fill(CHALK));
+                ui.put(strong("▶", 12.0).colour(CHALK));
+            }
+            ui.nest(column().centred().pad(10.0, 8.0).outline(CHALK).rounded(3.0), |ui| {
+                ui.put(label(name, 10.0));
+                ui.put(note(*detail).one_line().colour(ICE));
+            });
+        }
+    });
 }
 
 fn step(ui: &mut Ui, number: &str, words: &str) {

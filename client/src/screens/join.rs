@@ -6,7 +6,7 @@ use skulk_net::{Invite, JoinCode};
 
 use super::Screen;
 use super::options::name_field;
-use super::sheet::Pages;
+use super::sheet::{Pages, bay};
 use crate::Game;
 use crate::feed::sentence;
 use crate::session::Session;
@@ -47,7 +47,7 @@ pub fn draw(
 ) {
     let mut chosen = None;
     pages.menu(Screen::Join, "Join a crew", |ui, _| {
-        ui.nest(column().grow().gap(8.0), |ui| {
+        ui.nest(bay().grow(), |ui| {
             ui.heading(ADDRESS);
             let mut go = ui.nest(row().gap(8.0), |ui| {
                 let entered = ui.nest(column().grow(), |ui| {
@@ -66,15 +66,14 @@ pub fn draw(
             go |= name_field(ui, &mut game, &mut settings);
             ui.put(row().height(4.0));
             ui.switch("Only watch", &mut form.spectate);
-            ui.put(row().height(4.0));
+            ui.nest(row().grow(), |ui| ui.put(body(&form.complaint).size(15.0).colour(AMBER)));
             if ui.button_as("Join", "Join", ROW_HEIGHT) || go {
                 let invite = form.invite();
                 form.complaint = invite.as_ref().err().map(sentence).unwrap_or_default();
                 chosen = invite.ok();
             }
-            ui.put(body(&form.complaint).size(15.0).colour(AMBER));
         });
-        ui.nest(column().width(380.0).gap(8.0), |ui| {
+        ui.nest(bay().width(380.0), |ui| {
             ui.heading("Recent servers");
             if settings.recent_servers.is_empty() {
                 ui.put(note("None yet. Each server that you join is kept here, with its code."));
@@ -87,6 +86,9 @@ pub fn draw(
                 });
                 chosen = it.pressed.then_some(invite).or(chosen.take());
             }
+            ui.put(spring());
+            ui.heading("No invite?");
+            ui.put(note("One of you chooses Host in the main menu, and sends theirs to the others."));
         });
     });
     if let Some(invite) = chosen {

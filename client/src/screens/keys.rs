@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::Screen;
-use super::sheet::Pages;
+use super::sheet::{Pages, bay};
 use crate::controls::{Action, Binding};
 use crate::settings::Settings;
 use crate::ui::*;
@@ -40,7 +40,7 @@ pub fn draw(
     let actions: Vec<_> = Action::iter().collect();
     pages.menu(Screen::Keys, "Controls", |ui, _| {
         for (side, actions) in actions.chunks(actions.len().div_ceil(2)).enumerate() {
-            ui.nest(column().grow().gap(4.0), |ui| {
+            ui.nest(bay().grow().gap(4.0), |ui| {
                 ui.nest(row().height(24.0).pad(14.0, 0.0).gap(10.0).justify(JustifyContent::End), |ui| {
                     ui.put(label("Keyboard", 11.0));
                     ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(label("Gamepad", 11.0)));
@@ -55,7 +55,7 @@ pub fn draw(
                         *rebinding = Some(action);
                     }
                 }
-                ui.put(row().height(8.0));
+                ui.put(spring());
                 if side == 0 {
                     ui.put(note("Choose a line to give it another key. The mouse or the right stick aims."));
                 } else if ui.button("Restore the defaults") {

@@ -6,7 +6,7 @@ use skulk_shared::limits;
 
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
-use super::{Screen, chat, crew};
+use super::{Screen, chat, crew, farewell};
 use crate::controls::Controls;
 use crate::session::Session;
 use crate::ui::*;
@@ -60,6 +60,6 @@ pub fn draw(
         });
     });
     if left {
-        pages.route.leave(&mut commands);
+        farewell::leave(&session, &mut pages.route, &mut commands);
     }
 }

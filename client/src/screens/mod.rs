@@ -3,6 +3,7 @@
 mod chat;
 mod crew;
 mod diorama;
+mod farewell;
 mod invite;
 mod join;
 mod keys;
@@ -38,6 +39,7 @@ pub fn plugin(app: &mut App) {
             keys::draw.run_if(on(Screen::Keys)),
             waiting::connecting.run_if(on(Screen::Connecting)),
             waiting::trouble.run_if(on(Screen::Trouble)),
+            farewell::draw.run_if(on(Screen::Farewell)),
             lobby::draw.run_if(on(Screen::Lobby)),
             invite::draw.run_if(on(Screen::Invite)),
             pause::play.run_if(on(Screen::Play)),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use skulk_net::Request;
 
 use super::sheet::Pages;
-use super::{Route, Screen, chat, crew};
+use super::{Route, Screen, chat, crew, farewell};
 use crate::controls::{Action, Controls};
 use crate::session::Session;
 use crate::ui::*;
@@ -56,24 +56,15 @@ pub fn draw(
                     session.ask(Request::ToLobby);
                 }
                 if ui.menu_item("Leave").pressed {
-                    route.leave(&mut commands);
+                    farewell::leave(&session, route, &mut commands);
                 }
             });
             ui.nest(column().width(420.0).gap(6.0), |ui| {
                 ui.put(title(&plan.name, 22.0).colour(GOLD));
                 ui.prose(&plan.briefing, 15.0, CHALK, &controls);
                 ui.heading("Controls");
-                ui.nest(row().wrapping().gap(8.0), |ui| {
-                    use Action::*;
-
-                    let cell = || row().width(200.0);
-                    ui.nest(cell(), |ui| ui.key_hint(&controls.movement_legend(), "Move"));
-                    for action in
-                        [Sneak, Run, Use, Coin, Smoke, Shoot, Ping, Map, if session.is_solo() { Debug } else { Chat }]
-                    {
-                        ui.nest(cell(), |ui| ui.key_hint(&controls.legend(action), action.title()));
-                    }
-                });
+                let last = if session.is_solo() { Action::Debug } else { Action::Chat };
+                ui.key_list(Action::OF_A_THIEF.into_iter().chain([last]), &controls);
                 if !session.is_solo() {
                     crew::list(ui, &mut session, 4, &mut page);
                 }

@@ -1,10 +1,13 @@
 //! The replays in the data folder, the latest first.
 
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
-use skulk_replay::Summary;
+use skulk_replay::{Reader, Summary};
 use skulk_shared::Outcome;
 
 use super::Screen;
@@ -24,6 +27,8 @@ const PAGE: usize = 8;
 pub struct Shelf {
     /// With when each was last written.
     files: Vec<(SystemTime, PathBuf)>,
+    /// The level of each that has been listed.
+    levels: HashMap<PathBuf, String>,
     page: i32,
     /// The one that last had the focus, and what it holds.
     open: Option<(PathBuf, anyhow::Result<Summary>)>,
@@ -36,9 +41,9 @@ pub fn draw(
     mut commands: Commands,
     mut shelf: Local<Shelf>,
 ) {
-    let Shelf { files, page, open } = &mut *shelf;
+    let Shelf { files, levels, page, open } = &mut *shelf;
     if pages.is_opening(Screen::Replays) {
-        *files = list(&game.data.join("replays"));
+        (*files, *levels, *open) = (list(&game.data.join("replays")), HashMap::new(), None);
     }
     pages.menu(Screen::Replays, "Replays", |ui, route| {
         if files.is_empty() {
@@ -47,11 +52,12 @@ pub fn draw(
                 ui.put(note("Every match that you finish is kept here."));
             });
         }
-        ui.nest(column().width(420.0).gap(4.0), |ui| {
+        ui.nest(column().width(330.0).gap(4.0), |ui| {
             ui.paged(files, PAGE, page, |ui, (written, path)| {
                 let name = skulk_net::printable(&path.file_stem().unwrap_or_default().to_string_lossy());
                 let it = ui.line(&name, Role::Button, |ui, it| {
-                    let name = body(&name).size(15.0).one_line().colour(if it.focused { GOLD } else { PAPER });
+                    let level = levels.entry(path.clone()).or_insert_with(|| level_of(path).unwrap_or(name.clone()));
+                    let name = strong(&*level, 17.0).one_line().colour(if it.focused { GOLD } else { PAPER });
                     ui.nest(row().grow().clipped(), |ui| ui.put(name));
                     ui.put(note(ago(*written)).one_line());
                 });
@@ -70,7 +76,7 @@ pub fn draw(
         match open {
             Some((path, Ok(summary))) => {
                 let preview = draughtsman.plan(&path.to_string_lossy(), || Some(summary.header.plan.clone()));
-                preview::card(ui, "", preview.as_ref(), |ui| describe(ui, summary));
+                preview::card(ui, "", preview.as_ref(), |ui| describe(ui, summary, path));
             }
             Some((_, Err(error))) => {
                 ui.nest(panel().grow().centred().pad(24.0, 24.0), |ui| ui.put(body(sentence(error)).colour(AMBER)))
@@ -80,14 +86,20 @@ pub fn draw(
     });
 }
 
-fn describe(ui: &mut Ui, summary: &Summary) {
+fn describe(ui: &mut Ui, summary: &Summary, path: &Path) {
     let ending = match summary.result {
         Some((Outcome::Won, ..)) => "Won in",
         Some((Outcome::Lost, ..)) => "Lost after",
         _ => "Broken off after",
     };
-    ui.put(body(format!("{ending} {}", clock(summary.length.elapsed()))));
-    ui.put(note(skulk_net::printable(&summary.players.join(", "))));
+    let crew = skulk_net::printable(&summary.players.join(", "));
+    ui.put(body(format!("{ending} {}  ·  {crew}", clock(summary.length.elapsed()))).one_line());
+    ui.put(note(path.display().to_string()).size(12.0).one_line());
+}
+
+fn level_of(replay: &Path) -> Option<String> {
+    let reader = Reader::new(BufReader::new(File::open(replay).ok()?)).ok()?;
+    Some(skulk_net::printable(&reader.header().plan.name))
 }
 
 fn list(folder: &Path) -> Vec<(SystemTime, PathBuf)> {

@@ -8,7 +8,7 @@ use skulk_shared::{Goal, Outcome, Rank, Results};
 
 use super::sheet::Pages;
 use super::waiting::Trouble;
-use super::{Route, Screen, chat, crew, levels};
+use super::{Route, Screen, chat, crew, farewell, levels};
 use crate::hud::clock;
 use crate::session::Session;
 use crate::ui::*;
@@ -60,7 +60,7 @@ pub fn draw(
             } else {
                 "Ready"
             });
-            ui.nest(column().height(190.0).gap(4.0).clipped(), |ui| story(ui, summary, &mut turned_back));
+            ui.nest(column().height(176.0).gap(3.0).clipped(), |ui| story(ui, summary, &mut turned_back));
             ui.nest(row().gap(8.0), |ui| choices(ui, route, &session, &mut commands));
             let saved = finish.replay.as_ref().map(|(path, _)| format!("The replay is saved as {}", path.display()));
             ui.nest(row().height(18.0).clipped(), |ui| ui.put(note(saved.unwrap_or_default()).size(12.0).one_line()));
@@ -110,10 +110,13 @@ fn story(ui: &mut Ui, summary: Option<&Summary>, turned_back: &mut i32) {
     let Some(incident) = incidents.get(index as usize) else {
         return ui.nest(column().grow().centred(), |ui| ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK)));
     };
-    ui.nest(column().grow().gap(3.0).clipped(), |ui| tell(ui, incident, &summary.names, None, 6));
+    ui.nest(column().grow().gap(3.0), |ui| tell(ui, incident, &summary.names, None, 6));
     if last > 0 {
         let position = format!("{} of {}", index + 1, last + 1);
-        ui.nest(column().width(360.0), |ui| ui.dial("Incident", &mut index, 0..=last, |ui| ui.put(body(position))));
+        let corner = UiRect { right: px(0), top: px(0), ..UiRect::AUTO };
+        ui.nest(column().pinned(corner).width(250.0).height(28.0), |ui| {
+            ui.dial("Incident", &mut index, 0..=last, |ui| ui.put(note(position).one_line()))
+        });
         *turned_back = last - index;
     }
 }
@@ -143,7 +146,7 @@ fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Com
     }
     ui.put(spring());
     if ui.button("Leave") {
-        route.leave(commands);
+        farewell::leave(session, route, commands);
     }
 }
 

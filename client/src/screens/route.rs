@@ -23,6 +23,7 @@ pub enum Screen {
     Keys,
     Connecting,
     Trouble,
+    Farewell,
     Lobby,
     Invite,
     Play,
@@ -98,11 +99,8 @@ pub(super) fn follow_session(
     };
     if route.stack.first() != Some(&home) {
         // A host's first need is the invite.
-        let new_host = home == Screen::Lobby
-            && !remote
-            && !session.is_solo()
-            && route.stack.first() != Some(&Screen::Results)
-            && !route.passes_through(Screen::Play);
+        let arriving = route.stack.first().is_none_or(|screen| *screen == Screen::Connecting);
+        let new_host = arriving && home == Screen::Lobby && !remote && !session.is_solo();
         route.stack = [home].into_iter().chain(new_host.then_some(Screen::Invite)).collect();
         if remote && session.lobby().is_some() {
             settings.remember_server(&session.join.invite);

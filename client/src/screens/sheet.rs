@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::{Route, Screen};
 use crate::controls::Device;
 use crate::ui::*;
-use crate::world::palette::{CHALK, INK};
+use crate::world::palette::{AMBER, BLUEPRINT, CHALK, INK};
 
 /// What every menu needs.
 #[derive(SystemParam)]
@@ -52,7 +52,7 @@ impl Pages<'_> {
             let page = column().grow().pad(36.0, 20.0).gap(16.0).no_wider_than(1180.0);
             ui.nest(page.with(|node| (node.width, node.align_self) = (percent(100), AlignSelf::Center)), |ui| {
                 ui.nest(row().height(46.0).clipped(), |ui| ui.put(title(heading, 36.0).one_line()));
-                ui.nest(row().grow().gap(28.0).align(AlignItems::Stretch), |ui| inside(ui, route));
+                ui.nest(row().grow().gap(20.0).align(AlignItems::Stretch), |ui| inside(ui, route));
                 let corner = row().pinned(UiRect { right: px(36), top: px(28), ..UiRect::AUTO });
                 ui.nest(corner, |ui| ui.button_as(back, &format!("◂ {back}"), 32.0)) || ui.back()
             })
@@ -71,6 +71,22 @@ impl Pages<'_> {
         let Self { ui, route, .. } = self;
         ui.page(screen.into(), column().centred().pad(20.0, 12.0).fill(INK.with_alpha(0.8)), |ui| inside(ui, route))
     }
+}
+
+/// A message in the middle of the sheet, and the buttons that answer it.
+pub fn dialogue(ui: &mut Ui, heading: &str, words: &str, buttons: impl FnOnce(&mut Ui)) {
+    ui.nest(column().grow().centred(), |ui| {
+        ui.nest(panel().width(620.0).pad(32.0, 26.0).gap(16.0).edged(UiRect::top(px(3)), AMBER), |ui| {
+            ui.put(title(heading, 32.0).colour(AMBER));
+            ui.put(body(words));
+            ui.nest(row().gap(10.0).with(|node| node.margin.top = px(8)), buttons);
+        });
+    });
+}
+
+/// One of the boxes that share a sheet.
+pub fn bay() -> Element {
+    column().pad(20.0, 14.0).gap(6.0).fill(BLUEPRINT).outline(CHALK.with_alpha(0.25))
 }
 
 fn footer(ui: &mut Ui, screen: Screen, device: Device) {

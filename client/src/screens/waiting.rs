@@ -6,14 +6,14 @@ use bevy::prelude::*;
 use skulk_net::Join;
 use skulk_server::host;
 
-use super::sheet::Pages;
+use super::sheet::{Pages, dialogue};
 use super::{Route, Screen};
 use crate::Game;
 use crate::feed::sentence;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::ui::*;
-use crate::world::palette::{AMBER, CHALK};
+use crate::world::palette::CHALK;
 
 #[derive(Resource)]
 pub struct Trouble {
@@ -61,19 +61,13 @@ pub fn connecting(mut pages: Pages, session: If<Res<Session>>, time: Res<Time<Re
 
 pub fn trouble(mut pages: Pages, trouble: If<Res<Trouble>>, mut commands: Commands) {
     pages.paper(Screen::Trouble, |ui, route| {
-        ui.nest(column().grow().centred(), |ui| {
-            ui.nest(panel().width(620.0).pad(32.0, 26.0).gap(16.0).edged(UiRect::top(px(3)), AMBER), |ui| {
-                ui.put(title(trouble.heading, 32.0).colour(AMBER));
-                ui.put(body(&trouble.cause));
-                ui.nest(row().gap(10.0).with(|node| node.margin.top = px(8)), |ui| {
-                    if let Some(join) = trouble.retry.as_ref().filter(|_| ui.button("Try again")) {
-                        commands.insert_resource(Session::open(join.clone()));
-                    }
-                    if ui.button("Back") || ui.back() {
-                        route.back();
-                    }
-                });
-            });
+        dialogue(ui, trouble.heading, &trouble.cause, |ui| {
+            if let Some(join) = trouble.retry.as_ref().filter(|_| ui.button("Try again")) {
+                commands.insert_resource(Session::open(join.clone()));
+            }
+            if ui.button("Back") || ui.back() {
+                route.back();
+            }
         });
     });
 }

@@ -66,12 +66,12 @@ pub fn rule() -> Element {
 
 /// A dark sheet with a fine edge, which text can be read on whatever lies behind.
 pub fn panel() -> Element {
-    column().fill(INK.with_alpha(0.93)).outline(CHALK.with_alpha(0.25))
+    column().fill(INK.with_alpha(0.99)).outline(CHALK.with_alpha(0.25))
 }
 
 /// A strip of the HUD, with a coloured edge or with none.
 pub fn plate(edge: Color) -> Element {
-    let plate = row().fill(INK.with_alpha(0.9)).pad(12.0, 7.0);
+    let plate = row().fill(INK.with_alpha(0.97)).pad(12.0, 7.0);
     if edge == Color::NONE { plate } else { plate.edged(UiRect::left(px(3)), edge) }
 }
 
@@ -144,8 +144,10 @@ impl Element {
 
     /// Shares the room that is left equally with the siblings that grow.
     pub fn grow(self) -> Self {
+        // A box may be smaller than what it holds. Text takes its least size for its size, and so must have none.
+        let least = if self.content == Content::Empty { px(0) } else { auto() };
         self.with(|node| {
-            (node.flex_grow, node.flex_basis, node.min_width, node.min_height) = (1.0, px(0), px(0), px(0))
+            (node.flex_grow, node.flex_basis, node.min_width, node.min_height) = (1.0, px(0), least, least)
         })
     }
 

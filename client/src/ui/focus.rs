@@ -142,7 +142,8 @@ pub(super) fn steer(
     focus.cursor = window.cursor_position();
     // Enter must not overtake the letters that were typed in the same frame.
     let still_typing = typed.iter().any(|field| !field.pending_edits.is_empty());
-    if let Some(intent) = focus.intents.pop_front_if(|_| !page_is_turning && !still_typing) {
+    let busy = page_is_turning || still_typing || mouse.just_pressed(MouseButton::Left);
+    if let Some(intent) = focus.intents.pop_front_if(|_| !busy) {
         focus.obey(intent);
     }
 

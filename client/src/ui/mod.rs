@@ -11,7 +11,6 @@ mod widgets;
 
 use bevy::input::InputSystems;
 use bevy::prelude::*;
-use bevy::ui::UiSystems;
 
 pub use art::{Art, Icon, image};
 pub use element::*;
@@ -19,6 +18,7 @@ use focus::Focus;
 pub use focus::{Control, Response, Role};
 pub use widgets::ROW_HEIGHT;
 
+use crate::Frame;
 use crate::settings::Settings;
 
 /// The window that lengths are given for. A larger one scales them up.
@@ -28,7 +28,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Ui>()
         .init_resource::<Art>()
         .add_systems(PreUpdate, (scale, intent::read, focus::steer).chain().after(InputSystems))
-        .add_systems(PostUpdate, mount::mount.before(UiSystems::Prepare).before(bevy::text::EditableTextSystems))
+        .add_systems(Update, mount::mount.after(Frame::Notices))
         .add_systems(Last, mount::survey);
 }
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::element::Content;
 use super::*;
-use crate::controls::Controls;
+use crate::controls::{Action, Controls};
 use crate::world::palette::{CHALK, GOLD, INK, PANEL, PAPER};
 
 /// Of a field, and of a line of a list that has room to spare.
@@ -134,6 +134,16 @@ impl Ui {
         self.nest(row().gap(7.0), |ui| {
             ui.keycap(legend);
             ui.put(note(does).one_line());
+        });
+    }
+
+    /// The keys for moving and for some actions, in two columns.
+    pub fn key_list(&mut self, actions: impl IntoIterator<Item = Action>, controls: &Controls) {
+        let keys = actions.into_iter().map(|action| (controls.legend(action), action.title()));
+        self.nest(row().wrapping().with(|node| node.row_gap = px(8)), |ui| {
+            for (legend, does) in [(controls.movement_legend(), "Move")].into_iter().chain(keys) {
+                ui.nest(row().with(|node| node.width = percent(50)), |ui| ui.key_hint(&legend, does));
+            }
         });
     }
 

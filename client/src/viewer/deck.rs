@@ -23,9 +23,9 @@ const BUTTON: f32 = 30.0;
 /// Each kind has a shape as well as a colour.
 pub(super) fn mark(kind: IncidentKind) -> Element {
     match kind {
-        IncidentKind::Alarm => strong("▼", 12.0).colour(AMBER),
-        IncidentKind::Capture => strong("✖", 12.0).colour(DANGER),
-        IncidentKind::Bust => strong("◆", 12.0).colour(EVIDENCE),
+        IncidentKind::Alarm => strong("▼", 15.0).colour(AMBER),
+        IncidentKind::Capture => strong("✖", 15.0).colour(DANGER),
+        IncidentKind::Bust => strong("◆", 15.0).colour(EVIDENCE),
     }
 }
 
@@ -75,7 +75,7 @@ fn timeline(ui: &mut Ui, viewer: &mut Viewer) {
                 let tick = f64::from(incident.tick.0);
                 let slot = Some(((tick / length / MARK_SPACING) as u32, incident.kind));
                 if std::mem::replace(&mut last, slot) != slot {
-                    let top = if incident.kind == IncidentKind::Alarm { 0.0 } else { 21.0 };
+                    let top = if incident.kind == IncidentKind::Alarm { -3.0 } else { 20.0 };
                     ui.nest(at(tick, top), |ui| ui.put(mark(incident.kind).one_line()));
                 }
             }

@@ -50,7 +50,7 @@ fn dossier(ui: &mut Ui, npc: &NpcView, profile: &Profile) {
 
 /// At most `most` lines of an incident's story: those round `now`, or with none, round the incident itself.
 pub fn tell(ui: &mut Ui, incident: &Incident, names: &Names, now: Option<Tick>, most: usize) {
-    ui.nest(row().gap(8.0), |ui| {
+    ui.nest(row().gap(8.0).with(|node| node.min_height = px(28)), |ui| {
         ui.put(mark(incident.kind));
         ui.put(strong(incident.title(names), 16.0).grow());
     });

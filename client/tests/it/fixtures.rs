@@ -24,7 +24,7 @@ text = "Press {use} to take the loot."
 const AMBUSH: &str = r#"
 map = '''
 ###########
-#P....:..s#
+#P....:...#
 ###########
 '''
 

@@ -1,5 +1,7 @@
 //! The game with nothing but a gamepad.
 
+use std::collections::BTreeMap;
+
 use bevy::input::gamepad::{
     GamepadAxis,
     GamepadButton::{self, *},
@@ -54,4 +56,24 @@ fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
     game.wait_for_thief("Thief", |[x, _]| x < 2.0);
     game.press_button(East);
     game.wait_for_screen("results");
+}
+
+#[test]
+fn the_pad_reaches_every_control_of_every_menu() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = Headless::open(data.path());
+    for way in [&["Play"][..], &["Join"], &["Settings"], &["Settings", "Keys and buttons"]] {
+        way.iter().for_each(|control| game.click(control));
+        // Leaving each control by each direction in turn comes to every one that can be reached.
+        let mut visits = BTreeMap::<String, usize>::new();
+        let all_reached = (0..600).any(|_| {
+            let shown = game.look();
+            let count = visits.entry(shown.focus.unwrap()).or_default();
+            game.press_button([DPadDown, DPadRight, DPadUp, DPadLeft][*count % 4]);
+            *count += 1;
+            visits.keys().eq(shown.controls.keys())
+        });
+        assert!(all_reached, "under {way:?} it reaches only {visits:?}");
+        way.iter().for_each(|_| game.press_button(East));
+    }
 }

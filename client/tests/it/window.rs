@@ -54,6 +54,11 @@ fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
     guest.type_text("wait for me");
     guest.press("Return");
     host.wait_for_words("wait for me");
+
+    host.press("Escape");
+    host.click("Leave");
+    host.click("Close the room");
+    guest.wait_for_words("the host has closed the server");
 }
 
 #[test]

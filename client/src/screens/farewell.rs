@@ -1,0 +1,26 @@
+//! Leaving a room. A host is asked first, since the room closes with them.
+
+use bevy::prelude::*;
+use skulk_net::Role as Part;
+
+use super::sheet::{Pages, dialogue};
+use super::{Route, Screen};
+use crate::session::Session;
+
+pub fn leave(session: &Session, route: &mut Route, commands: &mut Commands) {
+    let people = session.lobby().into_iter().flat_map(|lobby| &lobby.members).filter(|member| member.role != Part::Bot);
+    if session.server.is_some() && people.count() > 1 { route.open(Screen::Farewell) } else { route.leave(commands) }
+}
+
+pub fn draw(mut pages: Pages, mut commands: Commands) {
+    pages.paper(Screen::Farewell, |ui, route| {
+        dialogue(ui, "Close the room?", "It runs on this machine, so when you leave, everyone does.", |ui| {
+            if ui.button("Stay") || ui.back() {
+                route.back();
+            }
+            if ui.button("Close the room") {
+                route.leave(&mut commands);
+            }
+        });
+    });
+}
