@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use skulk_shared::{Order, Tick, View};
 
-use crate::{Clock, Moment};
+use crate::{Clock, Moment, printable};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {
@@ -36,7 +36,7 @@ impl Difference {
         Some(Self { tick, actor: actor.to_string(), field, a, b })
     }
 
-    /// The first field in which two values differ, named as a whole.
+    /// Of two values that are best shown whole.
     fn whole(tick: Tick, actor: String, field: &str, a: Value, b: Value) -> Self {
         Self { tick, actor, field: field.to_owned(), a, b }
     }
@@ -59,7 +59,7 @@ fn first_unequal_part(a: &Value, b: &Value) -> Option<(String, Value, Value)> {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { tick, actor, field, a, b } = self;
-        let shown = |value: &Value| if value.is_null() { "nothing".to_owned() } else { value.to_string() };
+        let shown = |value: &Value| if value.is_null() { "nothing".to_owned() } else { printable(&value.to_string()) };
         write!(f, "tick {tick} ({}), {actor}, {field}: {} against {}", Clock(*tick), shown(a), shown(b))
     }
 }

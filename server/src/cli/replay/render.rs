@@ -73,7 +73,6 @@ fn routes(mut player: Player, to: Tick, size: u32) -> Vec<u8> {
     let mut routes = Routes::default();
     for tick in steps(player.tick(), to, PICTURE_PERIOD) {
         let events = player.seek(tick);
-        player.take_changes();
         routes.sample(player.views().0);
         events.iter().for_each(|(_, event)| routes.happen(event));
     }
@@ -87,7 +86,6 @@ fn film(mut player: Player, to: Tick, step: Ticks, size: u32) -> Done<Vec<u8>> {
     let bar = progress::bar(ticks.clone().count() as u64, "frames");
     let mut stills = ticks.map(|tick| {
         player.seek(tick).iter().for_each(|(tick, event)| film.happen(*tick, event));
-        player.take_changes();
         let (view, names) = (player.views().0, &player.summary().names);
         film.names = view.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, tick))).collect();
         film.still(player.known(), view)
