@@ -16,6 +16,9 @@ mod summary;
 mod writer;
 
 pub use diff::{Difference, Parting};
+/// For the fuzzer, which must pack the CBOR that it has changed.
+#[doc(hidden)]
+pub use file::predict::Predictor;
 pub use file::{Bookmark, Ending, Error, FORMAT_VERSION, Header, Verdict};
 pub use moment::{Moment, UnknownEvent};
 pub use player::Player;

@@ -74,7 +74,7 @@ impl Place {
 }
 
 /// What has been learnt since the last key.
-pub(crate) struct Predictor {
+pub struct Predictor {
     guesses: Box<[u32]>,
     odds: Box<[Odds]>,
     /// A text is coded as its number here.
