@@ -60,6 +60,12 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { tick, actor, field, a, b } = self;
         let shown = |value: &Value| if value.is_null() { "nothing".to_owned() } else { printable(&value.to_string()) };
+        // Of two events of one sort, the field says more than both in full.
+        if let Some(name) = a["event"].as_str().filter(|_| a["event"] == b["event"])
+            && let Some(inner) = Self::between(*tick, actor, field, a, b)
+        {
+            return Self { field: format!("{}.{}", printable(name), inner.field), ..inner }.fmt(f);
+        }
         write!(f, "tick {tick} ({}), {actor}, {field}: {} against {}", Clock(*tick), shown(a), shown(b))
     }
 }

@@ -59,6 +59,18 @@ fn a_changed_hash_or_event_fails_verify() {
     assert_eq!(first_bad(rewrite(&replay, |moment| moment.events.extend(invented(moment.tick)))), Tick(77));
 }
 
+#[test]
+fn a_changed_event_is_named_by_its_field() {
+    let replay = record(1, 1);
+    let forged = rewrite(&replay, |moment| {
+        if let Some(Event::MatchEnded { score, .. }) = moment.events.last_mut() {
+            *score = 9;
+        }
+    });
+    let fault = verify(&forged).unwrap_err().to_string();
+    assert!(fault.contains("first event: tick 60 (0:01.0), match, match_ended.score: 9 against 0"), "{fault}");
+}
+
 /// The hash at each second and every event, with `meddle` let loose on the sim before each step.
 fn play_again(replay: &[u8], mut meddle: impl FnMut(&mut Sim)) -> (Vec<StateHash>, Vec<Event>) {
     let mut sim = rerun::opening(&read(replay)).unwrap();

@@ -1,7 +1,8 @@
-//! The recorded matches guard only what happens in them, so this checks that everything does.
+//! The recorded matches guard only what happens in them, so this checks that everything does; and the manual.
 
 use std::collections::BTreeSet;
 
+use skulk_levels::Scenario;
 use skulk_replay::Reader;
 use skulk_shared::{Change, Event, Goal, Order, Species, State, Ticks};
 use strum::{IntoEnumIterator, VariantNames};
@@ -37,6 +38,14 @@ fn they_cover_every_goal_kind_state_and_event() {
         .chain(["a late join", "a delayed input"].map(String::from));
     let missing: Vec<_> = wanted.filter(|it| !seen.contains(it)).collect();
     assert!(missing.is_empty(), "no recorded match has: {missing:?}");
+}
+
+#[test]
+fn the_scenarios_in_the_manual_pass() {
+    let blocks = include_str!("../../../docs/testing.md").split("```toml\n").skip(1);
+    let path = skulk_tests::root().join("scenarios/bugs/manual.toml");
+    let scenarios = blocks.map(|block| Scenario::parse(&path, block.split("```").next().unwrap()).unwrap());
+    assert_eq!(Vec::from_iter(scenarios.map(|scenario| skulk_tests::play(scenario).0.failure)), [None, None]);
 }
 
 #[test]
