@@ -28,6 +28,7 @@ impl Sim {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "this is the fault")]
 fn nudge_the_first(mut npcs: Query<&mut Pose>) {
     if let Some(mut pose) = npcs.iter_mut().next() {
         pose.facing += Angle(1);
