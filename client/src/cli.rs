@@ -1,6 +1,7 @@
 //! The command line. Whatever can fail is tried before the window opens, and fails with one message.
 
 use std::fmt::Display;
+use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -126,7 +127,8 @@ impl Cli {
                 let listen = listen.unwrap_or(usual.listen);
                 let advertise = usual.advertise.filter(|_| listen.ip().is_unspecified());
                 let server = wanted.start(host::Settings { listen, advertise, ..usual })?;
-                println!("{}", server.invite());
+                // With nobody reading, the invite is still in the menu.
+                _ = writeln!(std::io::stdout(), "{}", server.invite());
                 Opening::Local(server)
             }
             Some(Command::Join { address, room, code, spectate }) => {

@@ -46,17 +46,11 @@ pub(super) fn draw(
     }
 
     ui.nest(column().inset(16.0).align(AlignItems::Center), |ui| {
-        let card = |ui: &mut Ui, colour, heading: &str, words: &str| {
-            ui.nest(panel().edged(UiRect::top(px(2)), colour).pad(20.0, 10.0).gap(3.0).no_wider_than(430.0), |ui| {
-                ui.put(title(heading, 22.0).colour(colour));
-                ui.prose(words, 15.0, PAPER, &controls);
-            });
-        };
+        let card = |ui: &mut Ui, colour, heading: &str, words: &str| card(ui, colour, heading, words, &controls);
         let down = thief.is_some_and(|thief| thief.motion.posture == Posture::Down) && session.finish.is_none();
         match (session.client.link(), session.lobby().map(|lobby| lobby.phase)) {
-            (Link::Reconnecting, _) => {
-                card(ui, AMBER, "The line has dropped", "Dialling again. Your thief waits for you.")
-            }
+            (Link::Reconnecting, _) => {}
+
             (_, Some(Phase::Paused { countdown: Some(seconds) })) => {
                 card(ui, AMBER, "Back in play", &format!("In {seconds}…"))
             }
@@ -82,5 +76,27 @@ pub(super) fn draw(
                 }
             });
         }
+    });
+}
+
+/// Over every screen, since nothing in a room answers until the line is back.
+pub(super) fn dropped_line(mut ui: ResMut<Ui>, session: If<Res<Session>>, controls: Controls) {
+    if *session.client.link() == Link::Reconnecting {
+        ui.nest(column().inset(16.0).align(AlignItems::Center), |ui| {
+            card(
+                ui,
+                AMBER,
+                "The line has dropped",
+                "Dialling again. If the server is there, you get your place back.",
+                &controls,
+            );
+        });
+    }
+}
+
+fn card(ui: &mut Ui, colour: Color, heading: &str, words: &str, controls: &Controls) {
+    ui.nest(panel().edged(UiRect::top(px(2)), colour).pad(20.0, 10.0).gap(3.0).no_wider_than(430.0), |ui| {
+        ui.put(title(heading, 22.0).colour(colour));
+        ui.prose(words, 15.0, PAPER, controls);
     });
 }

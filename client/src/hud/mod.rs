@@ -20,5 +20,6 @@ const MARGIN: Val = Val::Px(16.0);
 pub fn plugin(app: &mut App) {
     let playing = |route: Res<Route>| route.shows(Screen::Play) || route.shows(Screen::Chat);
     let parts = (objective::draw, team::draw, tools::draw, advice::draw).chain().run_if(playing);
-    app.add_systems(Update, (parts, headlines::draw, captions::draw).chain().in_set(Frame::Hud));
+    app.add_systems(Update, (parts, headlines::draw, captions::draw).chain().in_set(Frame::Hud))
+        .add_systems(Update, advice::dropped_line.in_set(Frame::Notices));
 }

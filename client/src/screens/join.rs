@@ -61,8 +61,10 @@ pub fn draw(
                 }
                 entered
             });
+            ui.put(row().height(6.0));
             ui.heading("Join code");
             go |= ui.field("Join code", &mut form.code, JoinCode::LIMIT, "Not needed with an invite");
+            ui.put(row().height(6.0));
             go |= name_field(ui, &mut game, &mut settings);
             ui.put(row().height(4.0));
             ui.switch("Only watch", &mut form.spectate);

@@ -13,28 +13,34 @@ use crate::ui::*;
 pub fn draw(mut pages: Pages, mut game: ResMut<Game>, mut shared: ParamSet<(ResMut<Settings>, Controls)>) {
     let (mut settings, controls) = (shared.p0().clone(), shared.p1());
     pages.menu(Screen::Settings, "Settings", |ui, route| {
-        ui.nest(bay().grow(), |ui| {
-            ui.heading("Sound");
-            percentage(ui, "Effects", &mut settings.effects_volume);
-            percentage(ui, "Music", &mut settings.music_volume);
-            ui.switch("Captions", &mut settings.captions);
-            ui.put(spring());
-            ui.heading("Screen");
-            ui.switch("Full screen", &mut settings.full_screen);
-            percentage(ui, "Interface size", &mut settings.interface_scale);
-            ui.switch("Screen shake", &mut settings.screen_shake);
-            ui.put(spring());
+        ui.nest(column().grow().gap(20.0), |ui| {
+            ui.nest(bay().grow(), |ui| {
+                ui.heading("Sound");
+                percentage(ui, "Effects", &mut settings.effects_volume);
+                percentage(ui, "Music", &mut settings.music_volume);
+                ui.switch("Captions", &mut settings.captions);
+            });
+            ui.nest(bay().grow(), |ui| {
+                ui.heading("Screen");
+                ui.switch("Full screen", &mut settings.full_screen);
+                percentage(ui, "Interface size", &mut settings.interface_scale);
+                ui.switch("Screen shake", &mut settings.screen_shake);
+            });
         });
-        ui.nest(bay().grow(), |ui| {
-            name_field(ui, &mut game, &mut settings);
-            ui.put(note("Teammates see it from the next room that you enter."));
-            ui.put(spring());
-            ui.heading("Controls");
-            if ui.setting("Keys and buttons", Role::Button, |ui, _| ui.put(strong("▸", 18.0))).pressed {
-                route.open(Screen::Keys);
-            }
-            ui.nest(column().pad(16.0, 10.0), |ui| ui.key_list(Action::OF_A_THIEF, &controls));
-            ui.put(spring());
+        ui.nest(column().grow().gap(20.0), |ui| {
+            ui.nest(bay().grow(), |ui| {
+                name_field(ui, &mut game, &mut settings);
+                ui.put(note("Teammates see it from the next room that you enter."));
+            });
+            ui.nest(bay().grow(), |ui| {
+                ui.heading("Controls");
+                if ui.setting("Keys and buttons", Role::Button, |ui, _| ui.put(strong("▸", 18.0))).pressed {
+                    route.open(Screen::Keys);
+                }
+                ui.nest(column().grow().justify(JustifyContent::Center), |ui| {
+                    ui.key_list(Action::OF_A_THIEF, &controls)
+                });
+            });
         });
     });
     shared.p0().set_if_neq(settings);

@@ -24,6 +24,9 @@ use crate::settings::Settings;
 /// The window that lengths are given for. A larger one scales them up.
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
+/// Bevy keeps the glyphs of every size that it has drawn, so dragging the window must pass through few sizes.
+const SCALE_STEP: f32 = 0.125;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Ui>()
         .init_resource::<Art>()
@@ -67,7 +70,8 @@ impl Ui {
 }
 
 fn scale(window: Single<&Window>, settings: Res<Settings>, mut scale: ResMut<UiScale>) {
-    let wanted = (window.size() / DESIGN_SIZE).min_element().max(0.25) * settings.interface_scale.share();
+    let fit = (window.size() / DESIGN_SIZE).min_element();
+    let wanted = (fit / SCALE_STEP).floor().max(1.0) * SCALE_STEP * settings.interface_scale.share();
     if scale.0 != wanted {
         scale.0 = wanted;
     }

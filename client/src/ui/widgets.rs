@@ -137,12 +137,12 @@ impl Ui {
         });
     }
 
-    /// The keys for moving and for some actions, in two columns.
+    /// The keys for moving and for some actions, in three columns.
     pub fn key_list(&mut self, actions: impl IntoIterator<Item = Action>, controls: &Controls) {
         let keys = actions.into_iter().map(|action| (controls.legend(action), action.title()));
         self.nest(row().wrapping().with(|node| node.row_gap = px(8)), |ui| {
             for (legend, does) in [(controls.movement_legend(), "Move")].into_iter().chain(keys) {
-                ui.nest(row().with(|node| node.width = percent(50)), |ui| ui.key_hint(&legend, does));
+                ui.nest(row().with(|node| node.width = percent(33)), |ui| ui.key_hint(&legend, does));
             }
         });
     }

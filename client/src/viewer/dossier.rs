@@ -27,7 +27,7 @@ pub(super) fn draw(mut ui: ResMut<Ui>, viewer: If<Res<Viewer>>, art: Res<Art>) {
         };
         let distance = |incident: &&Incident| incident.tick.0.abs_diff(now.0);
         if let Some(incident) = summary.story.incidents().iter().filter(current).min_by_key(distance) {
-            ui.nest(panel().pad(14.0, 10.0).gap(4.0), |ui| tell(ui, incident, &summary.names, Some(now), 5));
+            ui.nest(panel().pad(14.0, 10.0).gap(4.0), |ui| tell(ui, incident, &summary.names, Some(now), 4));
         }
     });
 }
@@ -48,7 +48,7 @@ fn dossier(ui: &mut Ui, npc: &NpcView, profile: &Profile) {
     });
 }
 
-/// At most `most` lines of an incident's story: those round `now`, or with none, round the incident itself.
+/// At most `most` lines of an incident's story: how it began, then those round `now`, or with none, round its height.
 pub fn tell(ui: &mut Ui, incident: &Incident, names: &Names, now: Option<Tick>, most: usize) {
     ui.nest(row().gap(8.0).with(|node| node.min_height = px(28)), |ui| {
         ui.put(mark(incident.kind));
@@ -56,8 +56,8 @@ pub fn tell(ui: &mut Ui, incident: &Incident, names: &Names, now: Option<Tick>, 
     });
     let lines = incident.lines(names);
     let reached = lines.partition_point(|(tick, _)| *tick <= now.unwrap_or(incident.tick));
-    let first = (reached + 1).min(lines.len()).saturating_sub(most);
-    for (tick, line) in lines.into_iter().skip(first).take(most) {
+    let skipped = (reached + 1).min(lines.len()).saturating_sub(most);
+    for (tick, line) in lines.iter().take(1).chain(lines.iter().skip(1 + skipped)).take(most).cloned() {
         let opacity = if now.is_some_and(|now| now < tick) { 0.3 } else { 1.0 };
         ui.nest(row().gap(8.0).align(AlignItems::Start), |ui| {
             ui.put(note(Clock(tick).to_string()).colour(CHALK).faded(opacity).one_line().width(52.0));

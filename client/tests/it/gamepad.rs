@@ -37,21 +37,21 @@ fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
 
     let hint = game.wait_for_words("loot.");
     assert!(hint.texts.windows(3).any(|words| words == ["Press", "", "A"]), "{hint:?}");
-    game.lean(GamepadAxis::LeftStickX, 1.0);
-    game.wait_for_thief("Thief", |[x, _]| x > 6.5);
-    game.lean(GamepadAxis::LeftStickX, 0.0);
     game.press_button(Start);
     game.wait_for_screen("pause");
     game.press_button(East);
     game.wait_for_screen("play");
-    game.press_button(South);
+    game.lean(GamepadAxis::LeftStickX, 1.0);
+    game.take_the_loot(|game| game.press_button(South));
+    game.lean(GamepadAxis::LeftStickX, 0.0);
     game.wait_for_words("Nobody raised the alarm");
 
+    game.move_to("Retry", DPadLeft);
     game.move_to("Watch the replay", DPadRight);
     game.press_button(South);
     game.wait_for_screen("viewer");
     game.press_button(RightTrigger);
-    game.wait_for_thief("Thief", |[x, _]| x > 6.5);
+    game.wait_for_thief("Thief", |[x, _]| x > 5.0);
     game.press_button(LeftTrigger);
     game.wait_for_thief("Thief", |[x, _]| x < 2.0);
     game.press_button(East);

@@ -43,6 +43,22 @@ pub trait Player {
         self.wait_until(&format!("{name} is in the expected place"), there).thieves[name]
     }
 
+    /// In the corridor, while heading east. A starved server may miss moves or a press, so it presses until it has won.
+    #[track_caller]
+    fn take_the_loot(&mut self, press_use: impl Fn(&mut Self)) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let shown = self.look();
+            if shown.screen == "results" {
+                return;
+            }
+            if !shown.says("1 / 1") && shown.thieves.values().all(|[x, _]| *x > 6.5) {
+                press_use(self);
+            }
+            assert!(Instant::now() < deadline, "the loot is still there: {shown:?}");
+        }
+    }
+
     #[track_caller]
     fn click(&mut self, control: &str) {
         let shown = self.wait_until(&format!("there is a `{control}`"), |shown| shown.controls.contains_key(control));

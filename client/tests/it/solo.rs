@@ -113,6 +113,7 @@ fn matches_and_menus_leave_nothing_behind() {
             world.resource::<Assets<Mesh>>().len(),
         ]
     };
-    let counts = [round(), round(), round(), round()];
-    assert!(counts[3].iter().zip(counts[1]).all(|(late, early)| *late <= early), "{counts:?}");
+    // A new glyph may take a page now and then, but a leak takes something in every round.
+    let counts = [round(), round(), round(), round(), round()];
+    assert!(counts[4].iter().zip(counts[1]).all(|(late, early)| *late < early + 3), "{counts:?}");
 }

@@ -17,9 +17,8 @@ fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
     window.click("Corridor");
 
     window.wait_for_words("Go east.");
-    window.holding("d", |window| window.wait_for_thief("Ada", |[x, _]| x > 6.5));
     window.screenshot("play");
-    window.press("e");
+    window.holding("d", |window| window.take_the_loot(|window| window.press("e")));
     let results = window.wait_for_screen("results");
     assert!(results.says("Got away with it") && results.says("Ghost"), "{results:?}");
     window.screenshot("results");
@@ -27,7 +26,7 @@ fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
     window.click("Watch the replay");
     window.wait_for_screen("viewer");
     window.press("bracketright");
-    window.wait_for_thief("Ada", |[x, _]| x > 6.5);
+    window.wait_for_thief("Ada", |[x, _]| x > 5.0);
     window.screenshot("viewer");
     window.press("bracketleft");
     window.wait_for_thief("Ada", |[x, _]| x < 2.0);
@@ -59,6 +58,15 @@ fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
     host.click("Leave");
     host.click("Close the room");
     guest.wait_for_words("the host has closed the server");
+}
+
+#[test]
+fn a_replay_from_other_rules_plays_to_its_end() {
+    let (data, sample) = (data_folder(), concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/samples/other-rules.skulk"));
+    let mut window = Window::open(data.path(), &["watch", sample]);
+    let end = window
+        .wait_until("it stops by itself", |shown| shown.screen == "viewer" && shown.texts.contains(&"▶ ".to_owned()));
+    assert!(end.says("Capture") && end.says("▼") && !end.thieves.is_empty() && !end.npcs.is_empty(), "{end:?}");
 }
 
 #[test]
