@@ -81,8 +81,7 @@ pub(super) fn tile(
     });
     for (patch, sheet) in sheets {
         let (mesh, sheet) = (square(sheet.size.x as f32), texture(sheet.size, sheet.pixels, TextureFormat::Rgba8Unorm));
-        let material =
-            GroundMaterial { constants: layers.constants, tints: layers.tints.clone(), sheet: images.add(sheet) };
+        let material = GroundMaterial { to_veil: layers.to_veil, veil: layers.tints.clone(), sheet: images.add(sheet) };
         commands.spawn((
             Patch(patch),
             placed(patch),

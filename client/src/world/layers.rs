@@ -6,7 +6,7 @@ use bevy::image::ImageSampler;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 
-use super::materials::{ConeMaterial, Constants, ShapeMaterial};
+use super::materials::{ConeMaterial, ShapeMaterial};
 use super::mesh::Triangles;
 use super::{Lens, Scenery, Show};
 
@@ -14,7 +14,7 @@ use super::{Lens, Scenery, Show};
 #[derive(Resource)]
 pub(super) struct Layers {
     suits: (UVec2, u32),
-    pub constants: Constants,
+    pub to_veil: Vec4,
     pub tints: Handle<Image>,
     lights: Handle<Image>,
     cones: Handle<Mesh>,
@@ -38,20 +38,20 @@ pub(super) fn fit(
     }
     scenery.iter().for_each(|entity| commands.entity(entity).despawn());
 
-    let constants = Constants::new(IVec2::new(veil.width(), veil.height()).as_vec2() * lens.viewport.scale as f32);
+    let to_veil = (IVec2::new(veil.width(), -veil.height()).as_vec2() * lens.viewport.scale as f32).recip().xyxy();
     let [tints, lights] = [(); 2].map(|()| images.reserve_handle());
     let [cones, shapes] = [(); 2].map(|()| meshes.reserve_handle());
     let layer =
         |mesh: &Handle<Mesh>, z| (Scenery, Mesh2d(mesh.clone()), Transform::from_xyz(0.0, 0.0, z), NoFrustumCulling);
     commands.spawn((
         layer(&cones, 1.0),
-        MeshMaterial2d(cone_materials.add(ConeMaterial { constants, lights: lights.clone() })),
+        MeshMaterial2d(cone_materials.add(ConeMaterial { to_veil, veil: lights.clone() })),
     ));
     commands.spawn((
         layer(&shapes, 2.0),
-        MeshMaterial2d(shape_materials.add(ShapeMaterial { constants, tints: tints.clone() })),
+        MeshMaterial2d(shape_materials.add(ShapeMaterial { to_veil, veil: tints.clone() })),
     ));
-    commands.insert_resource(Layers { suits, constants, tints, lights, cones, shapes });
+    commands.insert_resource(Layers { suits, to_veil, tints, lights, cones, shapes });
 }
 
 pub(super) fn upload(

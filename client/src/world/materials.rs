@@ -1,15 +1,20 @@
 //! The three shaders: for the ground, for cones and for shapes. Each reads the veil.
 
-use bevy::asset::{AssetPath, embedded_asset, embedded_path};
+use bevy::asset::uuid_handle;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, CompareFunction, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
-use skulk_scene::{Veil, palette};
+use skulk_scene::{Colour, Veil, palette};
+
+const SHADER: Handle<Shader> = uuid_handle!("6f0c1d52-8b7e-4a39-9c41-5d2e7b90a3f6");
 
 pub(super) fn plugin(app: &mut App) {
-    embedded_asset!(app, "world.wgsl");
+    let shader = Shader::from_wgsl(include_str!("world.wgsl").to_owned() + &constants(), "world.wgsl");
+    app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is never stale");
     app.add_plugins((
         Material2dPlugin::<GroundMaterial>::default(),
         Material2dPlugin::<ConeMaterial>::default(),
@@ -17,90 +22,40 @@ pub(super) fn plugin(app: &mut App) {
     ));
 }
 
-fn shader() -> ShaderRef {
-    AssetPath::from_path_buf(embedded_path!("world.wgsl")).with_source("embedded").into()
+/// The scene's figures as WGSL. A software renderer would fetch a uniform anew for each pixel.
+fn constants() -> String {
+    let rgb = |colour: Colour| Vec4::from(colour.to_array()).truncate();
+    let colours = [("BLUEPRINT", rgb(palette::BLUEPRINT)), ("CHALK", rgb(palette::CHALK)), ("HAZE", Veil::HAZE)];
+    let colours = colours.map(|(name, Vec3 { x, y, z })| format!("const {name} = vec3<f32>({x}, {y}, {z});\n"));
+    let numbers = [("BRIGHTEST", Veil::BRIGHTEST), ("SHEEN", Veil::SHEEN)];
+    colours.concat() + &numbers.map(|(name, value)| format!("const {name}: f32 = {value};\n")).concat()
 }
 
-/// Picks a material's part of the one shader file.
-fn select(descriptor: &mut RenderPipelineDescriptor, part: &str) -> Result<(), SpecializedMeshPipelineError> {
-    descriptor.vertex.shader_defs.push(part.into());
-    descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(part.into()));
-    Ok(())
-}
-
-#[derive(ShaderType, Clone, Copy)]
-pub(super) struct Constants {
-    blueprint: Vec4,
-    chalk: Vec4,
-    haze: Vec4,
-    /// From Bevy's space to the veil's texture coordinates.
-    to_veil: Vec2,
-    brightest: f32,
-    sheen: f32,
-}
-
-impl Constants {
-    /// For a veil that covers this many pixels.
-    pub fn new(veil: Vec2) -> Self {
-        Self {
-            blueprint: palette::BLUEPRINT.to_array().into(),
-            chalk: palette::CHALK.to_array().into(),
-            haze: Veil::HAZE.extend(0.0),
-            to_veil: Vec2::new(1.0, -1.0) / veil,
-            brightest: Veil::BRIGHTEST,
-            sheen: Veil::SHEEN,
-        }
-    }
-}
-
-#[derive(Asset, AsBindGroup, TypePath, Clone)]
-pub(super) struct GroundMaterial {
-    #[uniform(0)]
-    pub constants: Constants,
-    #[texture(1)]
-    #[sampler(2)]
-    pub tints: Handle<Image>,
-    #[texture(3)]
-    pub sheet: Handle<Image>,
-}
-
-impl Material2d for GroundMaterial {
-    fn fragment_shader() -> ShaderRef {
-        shader()
-    }
-
-    fn specialize(
-        descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
-        _: Material2dKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        select(descriptor, "GROUND")
-    }
-}
-
-/// Declares a material that is blended over the ground, and reads one of the veil's textures.
-macro_rules! overlay {
-    ($material:ident, $texture:ident, $part:literal) => {
+/// Declares a material. Each picks its own part of the one shader file.
+macro_rules! material {
+    ($material:ident { $($sheet:ident)? }, $part:literal, $alpha_mode:expr) => {
         #[derive(Asset, AsBindGroup, TypePath, Clone)]
         pub(super) struct $material {
+            /// From Bevy's space to the veil's texture coordinates.
             #[uniform(0)]
-            pub constants: Constants,
+            pub to_veil: Vec4,
             #[texture(1)]
             #[sampler(2)]
-            pub $texture: Handle<Image>,
+            pub veil: Handle<Image>,
+            $(#[texture(3)] pub $sheet: Handle<Image>,)?
         }
 
         impl Material2d for $material {
             fn vertex_shader() -> ShaderRef {
-                shader()
+                SHADER.into()
             }
 
             fn fragment_shader() -> ShaderRef {
-                shader()
+                SHADER.into()
             }
 
             fn alpha_mode(&self) -> AlphaMode2d {
-                AlphaMode2d::Blend
+                $alpha_mode
             }
 
             fn specialize(
@@ -108,11 +63,22 @@ macro_rules! overlay {
                 _: &MeshVertexBufferLayoutRef,
                 _: Material2dKey<Self>,
             ) -> Result<(), SpecializedMeshPipelineError> {
-                select(descriptor, $part)
+                specialize(descriptor, $part);
+                Ok(())
             }
         }
     };
 }
 
-overlay!(ConeMaterial, lights, "CONES");
-overlay!(ShapeMaterial, tints, "SHAPES");
+material!(GroundMaterial { sheet }, "GROUND", AlphaMode2d::Opaque);
+material!(ConeMaterial {}, "CONES", AlphaMode2d::Blend);
+material!(ShapeMaterial {}, "SHAPES", AlphaMode2d::Blend);
+
+fn specialize(descriptor: &mut RenderPipelineDescriptor, part: &str) {
+    descriptor.vertex.shader_defs.push(part.into());
+    descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(part.into()));
+    // The layers are drawn in order, so depth would only cost time.
+    if let Some(depth) = &mut descriptor.depth_stencil {
+        (depth.depth_write_enabled, depth.depth_compare) = (Some(false), Some(CompareFunction::Always));
+    }
+}

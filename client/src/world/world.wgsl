@@ -1,22 +1,14 @@
 // The ground, cones and shapes. Colours are in sRGB until they are written, as in skulk-scene's own renderer.
+// The constants in capitals are added by materials.rs.
 
-#import bevy_sprite::{mesh2d_vertex_output::VertexOutput, mesh2d_view_bindings::view}
+#import bevy_sprite::{mesh2d_functions::get_world_from_local, mesh2d_view_bindings::view}
 
-struct Constants {
-    blueprint: vec4<f32>,
-    chalk: vec4<f32>,
-    haze: vec4<f32>,
-    to_veil: vec2<f32>,
-    brightest: f32,
-    sheen: f32,
-}
-
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> constants: Constants;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> to_veil: vec4<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var veil: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var veil_sampler: sampler;
 
-fn veil_at(place: vec2<f32>) -> vec4<f32> {
-    return textureSampleLevel(veil, veil_sampler, place * constants.to_veil, 0.0);
+fn veil_at(in_veil: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(veil, veil_sampler, in_veil, 0.0);
 }
 
 // A cubic that stays within 0.002 of the true curve, and spares a software renderer three powers for each pixel.
@@ -32,14 +24,29 @@ fn ramp(value: f32, low: f32, high: f32) -> f32 {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var sheet: texture_2d<f32>;
 
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    @location(0) @interpolate(linear) in_veil: vec2<f32>,
+    @location(1) @interpolate(linear) texel: vec2<f32>,
+}
+
+@vertex
+fn vertex(
+    @builtin(instance_index) index: u32,
+    @location(0) corner: vec3<f32>,
+    @location(2) texel: vec2<f32>,
+) -> Fragment {
+    let place = get_world_from_local(index) * vec4(corner, 1.0);
+    return Fragment(view.clip_from_world * place, place.xy * to_veil.xy, texel);
+}
+
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let ground = textureLoad(sheet, vec2<i32>(in.uv), 0);
-    let tint = veil_at(in.world_position.xy);
-    let blueprint = mix(constants.blueprint.rgb, constants.chalk.rgb, ground.a);
-    let gain = tint.rgb * constants.brightest;
-    let lit = saturate(ground.rgb * gain + constants.haze.rgb * max(1.0 - gain.r, 0.0));
-    return vec4(to_linear(mix(blueprint, lit, tint.a)), 1.0);
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let ground = textureLoad(sheet, vec2<i32>(in.texel), 0);
+    let tint = veil_at(in.in_veil);
+    let gain = tint.rgb * BRIGHTEST;
+    let lit = saturate(ground.rgb * gain + HAZE * max(1.0 - gain.r, 0.0));
+    return vec4(to_linear(mix(mix(BLUEPRINT, CHALK, ground.a), lit, tint.a)), 1.0);
 }
 
 #else
@@ -55,8 +62,8 @@ struct Vertex {
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
-    @location(0) place: vec2<f32>,
-    @location(1) offset: vec2<f32>,
+    @location(0) @interpolate(linear) in_veil: vec2<f32>,
+    @location(1) @interpolate(linear) offset: vec2<f32>,
     @location(2) @interpolate(flat) style: vec3<f32>,
     @location(3) @interpolate(flat) size: vec4<f32>,
     @location(4) @interpolate(flat) colour: vec4<f32>,
@@ -64,7 +71,8 @@ struct Fragment {
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-    return Fragment(view.clip_from_world * vec4(in.place, 1.0), in.place.xy, in.offset, in.style, in.size, in.colour);
+    let position = view.clip_from_world * vec4(in.place, 1.0);
+    return Fragment(position, in.place.xy * to_veil.xy, in.offset, in.style, in.size, in.colour);
 }
 
 #ifdef CONES
@@ -72,10 +80,11 @@ fn vertex(in: Vertex) -> Fragment {
 // `Cone::colour_at`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let light = veil_at(in.place);
+    let light = veil_at(in.in_veil);
     let distance = length(in.offset);
     let range = mix(in.size.x, in.size.y, light.r);
-    let depth = min(range - distance, dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
+    let steepness = length(vec2(dpdx(range), dpdy(range))) / length(dpdx(in.offset)) * step(in.size.x, distance);
+    let depth = min((range - distance) / max(steepness, 1.0), dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
     let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
     let stripe = ramp(abs(fract(distance * 2.5) - 0.5), 0.2, 0.3);
     let filled = ramp(in.size.z * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);
@@ -106,8 +115,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var colour = vec4(in.colour.rgb, in.colour.a * eased * select(1.0, eased, in.size.w > 2.0));
 
     if in.style.y != in.style.z {
-        let tint = veil_at(in.place);
-        let gain = mix(vec3(1.0), tint.rgb * constants.brightest, in.style.y * (1.0 - constants.sheen));
+        let tint = veil_at(in.in_veil);
+        let gain = mix(vec3(1.0), tint.rgb * BRIGHTEST, in.style.y * (1.0 - SHEEN));
         colour = saturate(colour * vec4(gain, mix(in.style.z, in.style.y, tint.a)));
     }
     return vec4(to_linear(colour.rgb), colour.a);

@@ -130,7 +130,10 @@ impl Cast {
         match *event {
             Event::StateChanged { npc, to, why, .. } => self.npcs.get_mut(&npc)?.say(to, why, now),
             Event::Swung { npc } => self.npcs.get_mut(&npc)?.role.acted = now,
-            Event::NpcShot { npc, .. } => self.npcs.get_mut(&npc)?.role.hurt = now,
+            // A construct shows its wounds cell by cell.
+            Event::NpcShot { npc, .. } => {
+                self.npcs.get_mut(&npc).filter(|npc| npc.view.species != Species::Construct)?.role.hurt = now
+            }
             Event::NpcDowned { npc, .. } | Event::ConstructDefeated { npc } => _ = self.npcs.remove(&npc),
             Event::ThiefHit { thief, .. } => self.thieves.get_mut(&thief)?.hurt = now,
             Event::Noise { sound: Sound::Shot, thief, .. } => self.thieves.get_mut(&thief?)?.acted = now,

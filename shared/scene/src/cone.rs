@@ -5,7 +5,7 @@ use skulk_shared::{Barrier, Fraction, Map, NpcView, Rooms, Species, State};
 
 use crate::plane::{ramp, tile_at};
 use crate::sight::{Gaze, Smoke};
-use crate::{Colour, Placed, palette};
+use crate::{Colour, Placed, Veil, palette};
 
 /// A calm NPC's cone is cool, to stand out from lamplight.
 const BEAM: Colour = Colour::hex(0xb9ecff);
@@ -60,12 +60,17 @@ impl Cone {
         if self.spread > 3.1 { [0.0, 0.0, 1.0] } else { [self.spread.sin(), -self.spread.cos(), 0.0] }
     }
 
-    /// Its colour at a place within its rim, given [`crate::Veil::light`] there. It is thinner over what is dim, where
-    /// a little goes a long way, and has a dark edge to stand out from what is bright. The shader does the same sums.
-    pub fn colour_at(&self, place: Vec2, [light, backdrop]: [f32; 2]) -> Colour {
+    /// Its colour at a place within its rim. It is thinner over what is dim, where a little goes a long way, and has a
+    /// dark edge to stand out from what is bright. The window's shader does the same sums.
+    pub fn colour_at(&self, place: Vec2, veil: &Veil) -> Colour {
+        const STEP: f32 = 0.02;
+        let [light, backdrop] = veil.light(place);
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
         let (distance, range) = (offset.length(), dark + (lit - dark) * light);
-        let depth = (range - distance).min(a * offset.x + b * offset.y.abs() + c);
+        // At the edge of a shadow the range falls steeply, which would make the cone's own edge too thin to draw.
+        let rise = |along: Vec2| (veil.light(place + along * STEP)[0] - light) * (lit - dark) / STEP;
+        let steepness = if distance >= dark { rise(Vec2::X).hypot(rise(Vec2::Y)) } else { 0.0 };
+        let depth = ((range - distance) / steepness.max(1.0)).min(a * offset.x + b * offset.y.abs() + c);
         let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
         let stripe = ramp(((distance * 2.5).fract() - 0.5).abs(), 0.2, 0.3);
         let filled = ramp(self.meter * range - distance, 0.0, 0.05) * (0.35 + 0.3 * stripe);

@@ -130,9 +130,13 @@ impl Effects {
                 add(npc(id)?.at, Kind::Debris { colour: AMBER, pieces: 60, reach: 5.0 });
                 add(npc(id)?.at, Kind::Shout("Scrapped!", SAFE));
             }
-            Event::Swung { npc: id } => add(npc(id)?.at, Kind::Slash { facing: npc(id)?.body }),
+            Event::Swung { npc: id } if !known.hulls.contains_key(&id) => {
+                add(npc(id)?.at, Kind::Slash { facing: npc(id)?.body })
+            }
             Event::ThiefHit { thief: id, .. } => add(thief(id)?, Kind::Flash(DANGER, 1.2)),
-            Event::NpcShot { npc: id, .. } => add(npc(id)?.at, Kind::Flash(PAPER, 0.7)),
+            Event::NpcShot { npc: id, .. } if !known.hulls.contains_key(&id) => {
+                add(npc(id)?.at, Kind::Flash(PAPER, 0.7))
+            }
             Event::NpcDowned { npc: id, .. } => add(npc(id)?.at, Kind::Debris { colour: GOLD, pieces: 6, reach: 1.0 }),
             Event::Heard { npc: id, at, .. } => add(npc(id)?.at, Kind::Thread { to: place(at), colour: GOLD }),
             Event::EvidenceNoticed { npc: id, at, .. } => {
@@ -171,9 +175,12 @@ impl Effects {
         }
     }
 
-    /// Draws those that are part of the world.
-    pub fn draw(&self, pen: &mut Pen, now: f32) {
-        self.0.iter().for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
+    /// Draws those that go under the actors, or those that go over them.
+    pub fn draw(&self, pen: &mut Pen, airborne: bool, now: f32) {
+        let flies = |effect: &Effect| matches!(effect.kind, Kind::Debris { .. } | Kind::Flash(..) | Kind::Slash { .. });
+        for effect in self.0.iter().filter(|effect| flies(effect) == airborne) {
+            effect.draw(&mut pen.at(effect.at), effect.share(now));
+        }
     }
 
     /// Draws those that are signs.
@@ -206,7 +213,9 @@ impl Effect {
             (Kind::Wave { range, colour, .. }, Kind::Wave { range: was, colour: shade, .. }) => {
                 range <= was && colour == shade
             }
-            (Kind::Thread { to, .. }, Kind::Thread { to: was, .. }) => to.distance(*was) < 1.0,
+            (Kind::Thread { colour, .. }, Kind::Thread { colour: shade, .. }) => {
+                [*colour, *shade] == [GOLD; 2] && self.at.distance(earlier.at) < 0.9
+            }
             _ => false,
         };
         alike && self.at.distance(earlier.at) < 2.5 && earlier.share(self.born) < 0.6
@@ -216,11 +225,11 @@ impl Effect {
         let left = 1.0 - share;
         match self.kind {
             Kind::Wave { range, ref heard, colour } => {
-                let colour = colour.fade(ramp(share, 1.0, 0.5) * (0.22 + range * 0.02).min(0.5));
+                let colour = colour.fade(ramp(share, 1.0, 0.5).powi(2) * (0.22 + range * 0.02).min(0.5));
                 let radius = range * burst(share * 1.25);
                 let reaches = |offset: Vec2| heard.cost(tile_at(self.at + offset)).is_some();
                 wave(pen, radius, 0.035, colour, reaches);
-                wave(pen, radius * 0.985, radius * 0.03, colour.fade(0.16), reaches);
+                wave(pen, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18), reaches);
             }
             Kind::Echo(icon, colour) => {
                 icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));
@@ -270,7 +279,7 @@ impl Effect {
                 pen.star(to - self.at, 4, [0.45 * left, 0.1 * left], PAPER.fade(left * 2.0));
             }
             Kind::Thread { to, colour } => {
-                pen.dashes(Vec2::ZERO, (to - self.at) * burst(share * 3.0), 0.0, 0.05, colour.fade(left * 1.4));
+                pen.dashes(Vec2::ZERO, (to - self.at) * burst(share * 3.0), 0.0, 0.04, colour.fade(left));
                 pen.disc(to - self.at, 0.1, INK.mix(colour, 0.9).fade(left));
             }
             Kind::Ping(_) | Kind::Shout(..) => {}

@@ -134,11 +134,13 @@ pub(crate) fn smoke(pen: &mut Pen, cloud: &Cloud, map: &Map, time: f32) {
     const FUME: Colour = Colour::hex(0xa9a4c0);
     let (radius, left) = (map.tuning().smoke_radius.to_f32(), cloud.until.to_f32() - time);
     let spread = burst((map.tuning().smoke_time.to_f32() - left + 0.05) / 0.4);
-    let mut pen = pen.at(place(cloud.at)).scaled(radius * spread).faded(0.15 + 0.85 * ramp(left, 0.0, 1.0));
+    let mut pen = pen.at(place(cloud.at)).scaled(radius * spread).faded(0.2 + 0.8 * ramp(left, 0.0, 1.0));
+    pen.glow(Vec2::ZERO, 1.3, FUME.fade(0.7));
     for puff in 0..PUFFS {
         let mut pen = pen.here().turned(TAU * puff as f32 / PUFFS as f32 + time * 0.15);
-        let billow = 0.3 + 0.05 * (time * 1.7 + 9.0 * roll(cloud.at.tile(), puff)).sin();
-        pen.disc((1.02 - billow, 0.0), billow, FUME.shade(0.85 + 0.3 * roll(cloud.at.tile(), puff + PUFFS)).fade(0.42));
+        let billow = 0.26 + 0.04 * (time * 1.7 + 9.0 * roll(cloud.at.tile(), puff)).sin();
+        let mut pen = pen.at((1.0 - billow, 0.0));
+        pen.glow(Vec2::ZERO, billow * 2.1, FUME.shade(0.85 + 0.3 * roll(cloud.at.tile(), puff + PUFFS)).fade(0.6));
+        pen.arc(billow, [-1.1, 2.5], 0.016, FUME.shade(1.25).fade(0.55));
     }
-    pen.glow(Vec2::ZERO, 1.0, FUME.fade(0.55));
 }

@@ -227,6 +227,7 @@ impl Shot<'_> {
             figures::npc(&mut pen, &mark, &lost.role, known, lost.role.present);
         }
 
+        self.play.effects.draw(pen, false, now);
         self.npcs().for_each(|(npc, _)| signs::npcs::underfoot(pen, npc, known, now));
         for thief in &moment.thieves {
             signs::thieves::underfoot(pen, thief, moment.own == Some(thief.view.id), now);
@@ -258,7 +259,7 @@ impl Shot<'_> {
             figures::thief(&mut pen, thief.view.id, role, thief.facing, now);
         }
 
-        self.play.effects.draw(pen, now);
+        self.play.effects.draw(pen, true, now);
         moment.missiles.iter().for_each(|missile| props::missile(pen, missile, now));
         moment.smoke.iter().for_each(|cloud| props::smoke(pen, cloud, &known.map, moment.time));
     }

@@ -9,7 +9,9 @@ use crate::pen::Pen;
 use crate::plane::{centre, place, roll};
 use crate::{Colour, Placed};
 
-const IRON: Colour = Colour::hex(0x8f9bb0);
+const IRON: Colour = Colour::hex(0x687590);
+const RUST: Colour = Colour::hex(0x8c3f3a);
+const EMBER: Colour = Colour::hex(0xe8853a);
 const BRASS: Colour = Colour::hex(0xc9903c);
 /// The most cells that are drawn with a bevel each.
 const BEVELLED: usize = 1024;
@@ -27,13 +29,16 @@ pub(super) fn draw(pen: &mut Pen, npc: &Placed<NpcView>, known: &Known, now: f32
         cells(&mut pen, hull, known.map.tuning().cell_hp);
     }
     let colour = if npc.view.state.is_calm() { AMBER } else { palette::state(npc.view.state) };
-    let mut eye = pen.here().turned(npc.facing);
+    let size =
+        known.hulls.get(&npc.view.id).map_or(1.0, |hull| (place(hull.half_size()).min_element() * 0.7).clamp(0.9, 1.8));
+    let mut eye = pen.here().turned(npc.facing).scaled(size);
+    eye.glow(Vec2::ZERO, 0.9, colour.fade(0.5));
     eye.slab((0.3, 0.0), (0.24, 0.085), 0.03, IRON.shade(0.5).inked());
     eye.slab((0.52, 0.0), (0.04, 0.115), 0.02, BRASS.inked());
     eye.star(Vec2::ZERO, 10, [0.33, 0.27], BRASS.inked());
     eye.disc(Vec2::ZERO, 0.2, colour.inked());
     eye.oval((0.06, 0.0), (0.11, 0.05), INK);
-    eye.glow(Vec2::ZERO, 0.6, colour.fade(0.35));
+
     if npc.view.winding_up {
         eye.glow((0.6, 0.0), 0.7, colour);
         eye.at((0.6, 0.0)).turned(now * 9.0).star(Vec2::ZERO, 4, [0.3, 0.07], PAPER);
@@ -66,20 +71,35 @@ fn frame(pen: &mut Pen, hull: &Hull, now: f32) {
 
 fn cells(pen: &mut Pen, hull: &Hull, whole: Hp) {
     let solid = |cell| hull.is_solid(cell);
-    runs(hull, solid).for_each(|(at, half)| pen.slab(at + vec2(0.3, 0.6), half, 0.0, INK.fade(0.5)));
-    runs(hull, solid).for_each(|(at, half)| pen.slab(at, half + 0.1, 0.1, INK.inked()));
+    runs(hull, solid).for_each(|(at, half)| pen.slab(at + vec2(0.4, 0.8), half, 0.0, INK.fade(0.6)));
+    runs(hull, solid).for_each(|(at, half)| pen.slab(at, half + 0.14, 0.14, INK.inked()));
+    let middle = centre(hull.parts.area().max) / 2.0 + 0.25;
     for cell in hull.solid_cells() {
         let wounded =
             cell.neighbours().into_iter().any(|next| hull.parts.get(next) == Some(&Part::Solid) && !solid(next));
-        let plate = IRON
-            .shade(0.8 + 0.3 * roll(Tile::new(cell.x / 2, cell.y / 2), 0))
-            .mix(AMBER, if wounded { 0.55 } else { 0.0 });
-        pen.slab(centre(cell), (0.46, 0.46), 0.08, plate.shade(0.72));
+        // Rings of armour, which catch the light at the top left like a dome.
+        let outward = (centre(cell) - middle) / middle;
+        let banded = (centre(cell).distance(middle) / 1.5) as i32 % 3 == 2;
+        let metal = if wounded {
+            EMBER
+        } else if banded {
+            RUST
+        } else {
+            IRON
+        };
+        let plate =
+            metal.shade(1.1 - 0.22 * outward.element_sum() - 0.15 * outward.length_squared() + 0.1 * roll(cell, 0));
+        pen.slab(centre(cell), (0.48, 0.48), 0.06, plate.shade(0.78));
         if hull.parts.cells().len() <= BEVELLED {
-            pen.slab(centre(cell) - 0.07, (0.37, 0.37), 0.08, plate);
+            pen.slab(centre(cell) - 0.05, (0.42, 0.42), 0.06, plate);
+            if (cell.x + cell.y) % 2 == 0 && banded {
+                pen.disc(centre(cell), 0.15, BRASS.mix(PAPER, 0.3));
+            }
         }
         if hull.hp[cell] < whole {
             cracks(&mut pen.at(centre(cell)), cell, 1.0 - f32::from(hull.hp[cell].0) / f32::from(whole.0), INK);
+        } else if wounded {
+            cracks(&mut pen.at(centre(cell)), cell, 0.0, INK);
         }
     }
 }

@@ -56,6 +56,17 @@ impl Costume {
         if let Outfit::Thief(_) = self.outfit { Colour::hex(0x3d3a58) } else { self.coat.shade(0.55) }
     }
 
+    /// It shows only when lying down.
+    pub fn back(&self, pen: &mut Pen, hips: Vec2, chest: Vec2) {
+        let half = vec2(0.0, 0.19 * self.build);
+        pen.limb(hips, chest, half.y * 2.0, self.coat.shade(0.9).inked());
+        let (bands, colour): (&[f32], _) =
+            if let Outfit::Thief(_) = self.outfit { (&[0.0, 0.24, 0.48], INK) } else { (&[0.0], LEATHER) };
+        for band in bands.iter().map(|share| hips.lerp(chest, *share)) {
+            pen.line([band - half, band + half], 0.05, colour);
+        }
+    }
+
     pub fn shoulders(&self, pen: &mut Pen) {
         let breadth = 0.31 * self.build;
         if let Outfit::Inspector = self.outfit {

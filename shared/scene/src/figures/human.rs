@@ -28,7 +28,7 @@ pub(super) fn draw(pen: &mut Pen, costume: &Costume, role: &Role, gaze: f32, now
         pen.oval(foot + vec2(0.04 - 0.1 * pose.prone, 0.0), (0.115, 0.07), SHOE.inked());
     }
     if pose.prone > 0.05 {
-        pen.limb(hips, chest, 0.38 * costume.build, costume.coat.shade(0.85).inked());
+        costume.back(&mut pen, hips, chest);
     }
 
     for (hand, side) in pose.hands.into_iter().zip(SIDES) {

@@ -42,15 +42,15 @@ const fn decor(material: Material, colour: u32, wallpaper: u32, weave: Option<u3
 }
 
 const HOUSE: [Decor; 9] = [
-    decor(Material::Planks, 0xa87a4e, 0x3f7566, Some(0x8f4150)),
+    decor(Material::Planks, 0xa87a4e, 0x3f7566, Some(0x4f8088)),
     decor(Material::Chequer, 0x9a8772, 0x9a4448, None),
-    decor(Material::Carpet, 0xad6273, 0xc9a56a, None),
-    decor(Material::Parquet, 0xb0844e, 0x874468, Some(0x2f7d7b)),
+    decor(Material::Carpet, 0x96728f, 0xc9a56a, None),
+    decor(Material::Parquet, 0xb0844e, 0x874468, Some(0x8a5a80)),
     decor(Material::Octagons, 0x5d9488, 0xcdb78e, None),
-    decor(Material::Planks, 0xa8744e, 0xc2a268, Some(0x47795a)),
+    decor(Material::Planks, 0xa8744e, 0xc2a268, Some(0x558566)),
     decor(Material::Carpet, 0x66977c, 0xa96a45, None),
     decor(Material::Octagons, 0xad7a5e, 0x5c8a8c, None),
-    decor(Material::Parquet, 0xa67754, 0x6b8355, Some(0x86467a)),
+    decor(Material::Parquet, 0xa67754, 0x6b8355, Some(0x9c5c58)),
 ];
 const WORKS: [Decor; 3] = [
     decor(Material::Plates, 0x8c8580, 0xa5683c, None),
@@ -191,10 +191,11 @@ pub(super) fn trim(pen: &mut Pen, map: &Map, tile: Tile, decor: &Decor) {
     let mut pen = pen.at(scatter).turned(roll(tile, 72) * TAU);
     match (decor.material, roll(tile, 73)) {
         (Material::Grass, _) => {}
-        (Material::Plates | Material::Flagstones, ..0.012) => {
-            pen.disc(Vec2::ZERO, 0.27, decor.colour.shade(0.72).inked());
+        (Material::Plates | Material::Flagstones, ..0.006) => {
+            pen.disc(Vec2::ZERO, 0.29, decor.colour.shade(0.66));
+            pen.disc(Vec2::ZERO, 0.25, decor.colour.shade(0.86));
             for (x, y) in [(-0.15, 0.1), (-0.05, 0.18), (0.05, 0.18), (0.15, 0.1)] {
-                pen.limb((x, -y), (x, y), 0.045, INK.fade(0.8));
+                pen.limb((x, -y), (x, y), 0.045, decor.colour.shade(0.5));
             }
         }
         (Material::Plates | Material::Flagstones, ..0.06) => {

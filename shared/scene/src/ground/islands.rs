@@ -42,7 +42,16 @@ pub(super) fn draw(pen: &mut Pen, island: Area, decor: &Decor) {
     match (half.x > half.y, half.y > 0.5) {
         (false, false) => column(&mut pen),
         _ if decor.is_garden() => fountain(&mut pen, half),
-        (true, false) if decor.is_indoors() => bookcase(&mut pen, half, seed),
+        (false, true) if decor.is_indoors() => column(&mut pen.scaled(half.x * 2.0)),
+        (true, _) if decor.is_indoors() => {
+            for row in 0..(half.y * 2.0) as i32 {
+                bookcase(
+                    &mut pen.at((0.0, 0.5 + row as f32 - half.y)),
+                    vec2(half.x, 0.5),
+                    seed + Tile::new(0, 3 * row),
+                );
+            }
+        }
         (true, true) if half.x > 2.0 => container(&mut pen, half, seed),
         _ => crates(&mut pen, half, seed),
     }

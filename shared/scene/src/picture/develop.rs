@@ -83,7 +83,7 @@ fn cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, shown: Ar
     let mask = cover(&outline, corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
 
     for (pixel, covered, place) in pixels.over(area).filter(|(_, covered, _)| mask.data()[*covered] > 0) {
-        let colour = cone.colour_at(place, veil.light(place)).fade(f32::from(mask.data()[covered]) / 255.0);
+        let colour = cone.colour_at(place, veil).fade(f32::from(mask.data()[covered]) / 255.0);
         let under = read(picture, pixel);
         write(picture, pixel, (under * under).lerp(rgb(colour) * rgb(colour), colour.alpha).map(f32::sqrt));
     }

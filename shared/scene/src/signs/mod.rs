@@ -67,7 +67,8 @@ impl<'a> Signs<'a> {
 
     /// An icon in a disc. Its rim is filled clockwise to the share `gauge`.
     pub fn badge(&mut self, at: Vec2, size: f32, icon: Icon, colour: Colour, gauge: f32) {
-        self.taken.push((at, Vec2::splat(BADGE * size * self.viewport.sign_size)));
+        // Always the same room, so that no plate jumps aside while a badge swells.
+        self.taken.push((at, Vec2::splat(BADGE * self.viewport.sign_size)));
         self.draw(at, |pen| {
             let mut pen = pen.here().scaled(BADGE * size).faded(colour.alpha);
             let colour = Colour { alpha: 1.0, ..colour };
@@ -85,11 +86,18 @@ impl<'a> Signs<'a> {
         self.labels.push(Label { text: text.to_owned(), at, size: size * self.viewport.sign_size, colour });
     }
 
+    /// Small words on a plain strip.
+    pub fn name(&mut self, at: Vec2, text: &str, colour: Colour) {
+        const SIZE: f32 = 0.27;
+        self.draw(at, |pen| pen.slab(Vec2::ZERO, (font::width(text) * SIZE / 2.0 + 0.12, 0.18), 0.18, INK.fade(0.9)));
+        self.text(at, SIZE, text, colour);
+    }
+
     pub fn caption(&mut self, at: Vec2, offset: Vec2, text: &str, colour: Colour) {
         self.plate(at, offset, Lead::Nothing, text, colour);
     }
 
-    /// Words on a dark plate, `offset` from what they are about. It moves on that way until it covers no other sign.
+    /// Words on a dark plate, `offset` from what they are about.
     pub fn plate(&mut self, about: Vec2, offset: Vec2, lead: Lead, text: &str, colour: Colour) {
         if !self.viewport.shows(about, 0.5) {
             return;
@@ -100,10 +108,8 @@ impl<'a> Signs<'a> {
             Lead::Key(key) => (font::width(key) * TEXT + 0.3).max(0.5),
         };
         let half = vec2((font::width(text) * TEXT + lead_width) / 2.0 + 0.18, PLATE);
-        // At the top or bottom of the screen it goes to the other side, so as not to cover its subject.
-        let overhang = (self.beside(about, offset).y - self.viewport.centre.y).abs() - self.viewport.half().y;
-        let offset = if overhang > 0.0 { -offset * 1.4 } else { offset };
-        let at = self.make_room(self.beside(about, offset), half * self.viewport.sign_size, offset.y.signum());
+        let at = self.make_room(about, offset, half * self.viewport.sign_size);
+        self.tail(at, half, about, colour);
         let lead_at = vec2(lead_width / 2.0 + 0.08 - half.x, 0.0);
         self.draw(at, |pen| {
             let mut pen = pen.here().faded(colour.alpha);
@@ -148,15 +154,25 @@ impl<'a> Signs<'a> {
         });
     }
 
-    fn make_room(&mut self, wanted: Vec2, half: Vec2, way: f32) -> Vec2 {
+    /// A place for a plate that is on screen and covers no other sign: where it is wanted, opposite, or farther off.
+    fn make_room(&mut self, about: Vec2, offset: Vec2, half: Vec2) -> Vec2 {
         let room = (self.viewport.half() - half).max(Vec2::ZERO);
-        let mut at = wanted.clamp(self.viewport.centre - room, self.viewport.centre + room);
-        for _ in 0..4 {
-            let covered = self.taken.iter().find(|(other, reach)| (at - *other).abs().cmplt(half + *reach).all());
-            let Some((other, reach)) = covered else { break };
-            at.y = other.y + (reach.y + half.y * 1.2) * way;
-        }
+        let wanted = [1.0, -1.4, 1.55, -2.0, 2.1].map(|times| self.beside(about, offset * times));
+        let held = |at: Vec2| at.clamp(self.viewport.centre - room, self.viewport.centre + room);
+        let is_free = |at: &Vec2| {
+            held(*at).y == at.y
+                && self.taken.iter().all(|(other, reach)| (held(*at) - *other).abs().cmpge(half + *reach).any())
+        };
+        let at = held(wanted.into_iter().find(is_free).unwrap_or(wanted[0]));
         self.taken.push((at, half));
         at
+    }
+
+    /// A point on the side of a plate that is towards its subject.
+    fn tail(&mut self, at: Vec2, half: Vec2, about: Vec2, colour: Colour) {
+        let away = (about - at) / self.viewport.sign_size;
+        let root = vec2(away.x.clamp(0.25 - half.x.max(0.25), half.x.max(0.25) - 0.25), half.y.copysign(away.y));
+        let corners = [root - Vec2::X * 0.13, root + Vec2::X * 0.13, root + (away - root).clamp_length_max(0.2)];
+        self.draw(at, |pen| pen.polygon(corners, colour.mix(INK.fade(colour.alpha), 0.45)));
     }
 }

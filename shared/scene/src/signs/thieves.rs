@@ -68,8 +68,7 @@ pub(crate) fn tag(signs: &mut Signs, thief: &Placed<ThiefView>, name: Option<&st
     if let Some(name) = name.filter(|_| signs.viewport.shows(thief.at, 2.0)) {
         let at = signs
             .beside(thief.at + vec2(0.0, RING), vec2(0.0, if signs.viewport.sign_size > FAR { 0.5 } else { 0.24 }));
-        signs.text(signs.beside(at, vec2(0.025, 0.025)), 0.3, name, INK);
-        signs.text(at, 0.3, name, colour);
+        signs.name(at, name, colour);
     }
 }
 

@@ -41,12 +41,12 @@ impl Field {
         (0..self.grain).for_each(|y| self.row(tile, y).fill(value));
     }
 
-    /// Gives some tiles one value, which is full once half a tile of them was: a thing is seen whole or not at all.
-    pub fn level(&mut self, area: Area) {
+    /// Gives some tiles one value, which is `chosen` from their sum in whole tiles and their number.
+    pub fn level(&mut self, area: Area, chosen: impl Fn(u32, u32) -> u32) {
         let (tiles, grain) = (overlap(area, self.area).tiles(), self.grain);
         let rows = tiles.clone().flat_map(|tile| (0..grain).map(move |y| (tile, y)));
         let sum: u32 = rows.map(|(tile, y)| self.row(tile, y).iter().copied().map(u32::from).sum::<u32>()).sum();
-        let value = (2 * sum / grain.pow(2) as u32).min(u8::MAX.into());
+        let value = chosen(sum / grain.pow(2) as u32, tiles.clone().count() as u32).min(u8::MAX.into());
         tiles.for_each(|tile| self.fill(tile, value as u8));
     }
 

@@ -104,6 +104,11 @@ impl Veil {
         let mut glow = light::glow(map, self.light.area, self.light.grain);
         glow.spill(map, 0.9);
         self.light.spill(map, 0.6);
+        // Light from its sides would lie on an island in streaks.
+        for island in islands_in(map, glow.area) {
+            glow.level(island, |sum, tiles| sum / tiles);
+            self.light.level(island, |sum, tiles| sum * 5 / 4 / tiles);
+        }
         let table = |tint: fn(f32) -> Vec3| -> [[u8; 4]; 256] {
             std::array::from_fn(|level| {
                 (tint(level as f32 / 255.0) * 255.0 / Self::BRIGHTEST).extend(0.0).to_array().map(|part| part as u8)
@@ -148,6 +153,7 @@ fn seen(map: &Map, viewport: &Viewport, mut field: Field, eyes: Eyes) -> Field {
         }
     }
     field.spill(map, 0.0);
-    islands_in(map, field.area).for_each(|island| field.level(island));
+    // An island is seen whole, once half a tile of it is.
+    islands_in(map, field.area).for_each(|island| field.level(island, |sum, _| 2 * sum));
     field
 }
