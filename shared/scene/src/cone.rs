@@ -1,9 +1,9 @@
 //! Cones of sight. A cone covers a place exactly when the NPC would see a thief there, in the light that is there.
 
 use glam::Vec2;
-use skulk_shared::{Barrier, Fraction, Map, NpcView, Rooms, Species, State};
+use skulk_shared::{Barrier, Fraction, Map, Metres, NpcView, Rooms, Species, State};
 
-use crate::plane::{ramp, tile_at};
+use crate::plane::{FARTHEST, ramp, tile_at};
 use crate::sight::{Gaze, Smoke};
 use crate::{Colour, Placed, Veil, palette};
 
@@ -29,7 +29,7 @@ pub struct Cone {
 impl Cone {
     /// None while the NPC is not looking.
     pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke) -> Option<Self> {
-        let view = &npc.view;
+        let view = NpcView { view: npc.view.view.clamp(Metres(1), FARTHEST), fov: npc.view.fov.min(360), ..npc.view };
         let range = |light| map.tuning().sight_range(view.view, light).to_f32();
         let ranges = [Fraction::ZERO, Fraction::ONE].map(range);
         let (range, colour) = match (view.species, view.state) {

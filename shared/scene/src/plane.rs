@@ -5,6 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{IVec2, UVec2, Vec2};
 use skulk_shared::{Angle, Area, Metres, Point, Tile};
 
+/// No sense or sound reaches farther. A range in a view is held to it, since a view may come from any file.
+pub(crate) const FARTHEST: Metres = Metres::whole(96);
+
 pub fn place(point: Point) -> Vec2 {
     point.to_f32().into()
 }

@@ -6,13 +6,14 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::Vec2;
 use skulk_shared::{Cloud, Map, Missile, MissileKind, Terrain, Tile, TileState};
 
+use crate::cast::Clock;
 use crate::palette::{AMBER, BLUEPRINT, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
 use crate::pen::Pen;
-use crate::plane::{burst, centre, place, ramp, roll};
+use crate::plane::{burst, centre, ease, place, ramp, roll};
 use crate::{Colour, Placed, Shown};
 
-/// How long a door takes to swing, in seconds.
-const SWING: f32 = 0.25;
+/// How long a door takes to swing half way, in seconds.
+const SWING: f32 = 0.045;
 const BRASS: Colour = Colour::hex(0xb98a3e);
 const FLAME: Colour = Colour::hex(0xffdf9a);
 
@@ -22,19 +23,26 @@ pub(crate) fn veiled(pen: &mut Pen, chalk: Colour, draw: impl Fn(&mut Pen)) {
     draw(&mut pen.here().shown(Shown::Seen));
 }
 
-/// When each door last opened or shut, while it still swings.
+/// The doors that are not shut, and how far open each has swung.
 #[derive(Default)]
-pub(crate) struct Hinges(BTreeMap<Tile, f32>);
+pub(crate) struct Hinges(Option<BTreeMap<Tile, f32>>);
 
 impl Hinges {
-    pub fn push(&mut self, door: Tile, now: f32) {
-        self.0.retain(|_, pushed| now < *pushed + SWING);
-        self.0.insert(door, now);
+    /// Doors are found as they stand in the first frame, and swing from then on.
+    pub fn follow(&mut self, map: &Map, changed: &[Tile], clock: Clock) {
+        let is_open = |tile: &Tile| map.state(*tile) == TileState::Open;
+        let doors = self
+            .0
+            .get_or_insert_with(|| map.changed().keys().copied().filter(is_open).map(|door| (door, 1.0)).collect());
+        changed.iter().copied().filter(is_open).for_each(|door| _ = doors.entry(door).or_default());
+        doors.retain(|door, open| {
+            *open += (f32::from(is_open(door)) - *open) * ease(clock.step, SWING);
+            is_open(door) || *open > 0.01
+        });
     }
 
-    fn openness(&self, map: &Map, door: Tile, now: f32) -> f32 {
-        let swung = self.0.get(&door).map_or(1.0, |pushed| burst((now - pushed) / SWING));
-        if map.is_shut_door(door) { 1.0 - swung } else { swung }
+    fn openness(&self, door: Tile) -> f32 {
+        self.0.as_ref().and_then(|doors| doors.get(&door)).copied().unwrap_or_default()
     }
 }
 
@@ -47,7 +55,7 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
             let [east, south, west, north] = Tile::SIDES.map(in_wall);
             let mut pen = pen.at(centre(tile));
             let across = if east + west >= north + south { 0.0 } else { FRAC_PI_2 };
-            let (open, armoured) = (hinges.openness(map, tile, now), map.terrain(tile) == Terrain::LockedDoor);
+            let (open, armoured) = (hinges.openness(tile), map.terrain(tile) == Terrain::LockedDoor);
             veiled(&mut pen.here().turned(across), chalk, |pen| door(pen, open, armoured));
             if map.is_locked(tile) {
                 veiled(&mut pen, GOLD, padlock);

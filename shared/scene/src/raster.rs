@@ -37,7 +37,7 @@ impl Canvas {
             Form::Slab { at, along: Vec2::X, half, round: 0.0 } => self.crisp_rect(at - half, at + half, paint),
             Form::Slab { at, along, half, round } => self.fill(rounded(half, round)?, frame(at, along), &paint),
             Form::Oval { at, along, half } => self.fill(oval(half)?, frame(at, along), &paint),
-            Form::Glow { at, radius } => self.glow(at, radius, colour, paint),
+            Form::Glow { at, radius } => self.glow(at, radius, colour),
             Form::Polygon { ref corners } => self.fill(path(corners)?, Transform::identity(), &paint),
             Form::Line { ref points, width } => self.stroke(path(points)?, width, &paint),
         }
@@ -64,7 +64,7 @@ impl Canvas {
         Some(())
     }
 
-    fn glow(&mut self, at: Vec2, radius: f32, colour: Colour, paint: Paint) -> Option<()> {
+    fn glow(&mut self, at: Vec2, radius: f32, colour: Colour) -> Option<()> {
         let stop = |share: f32| {
             GradientStop::new(share, color(colour.fade((1.0 - share * share * (3.0 - 2.0 * share)).powi(2))))
         };
@@ -73,7 +73,7 @@ impl Canvas {
         let (middle, reach) = (Point { x, y }, radius * self.transform.sx);
         let shader = RadialGradient::new(middle, 0.0, middle, reach, stops, SpreadMode::Pad, Transform::identity())?;
         let disc = oval(Vec2::splat(radius))?;
-        self.fill(disc, Transform::from_translate(at.x, at.y), &Paint { shader, anti_alias: false, ..paint })
+        self.fill(disc, Transform::from_translate(at.x, at.y), &Paint { shader, anti_alias: false, ..Paint::default() })
     }
 
     // Paths go to pixels first, since tiny-skia's tolerances are in a path's own units.

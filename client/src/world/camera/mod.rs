@@ -119,7 +119,7 @@ impl Rig {
         }
 
         let slack = ((level - size.as_vec2() / scale as f32) / 2.0 + OVERHANG).max(Vec2::ZERO);
-        let is_free = moment.own.is_none() && matches!(stage.focus, Focus::Place(_)) && !stage.map;
+        let is_free = moment.own.is_none() && !stage.map;
         let target = subject(stage, moment)
             .map(|at| if is_free { at } else { at.clamp(level / 2.0 - slack, level / 2.0 + slack) });
         let centre = target.map_or(self.last.map_or(level / 2.0, |(at, _)| at), |target| self.glide(target, step));

@@ -57,7 +57,7 @@ const WORKS: [Decor; 3] = [
     decor(Material::Flagstones, 0xa08468, 0x77706e, None),
     decor(Material::Plates, 0xa2744f, 0x5f7676, None),
 ];
-const LAWN: Decor = decor(Material::Grass, 0x64896a, 0x9a8d7c, None);
+const LAWN: Decor = decor(Material::Grass, 0x4f9068, 0x9a8d7c, None);
 
 impl Decor {
     pub const BARE: Self = decor(Material::Flagstones, 0x9b8c78, 0x9a7458, None);
@@ -169,9 +169,9 @@ pub(super) fn floor(pen: &mut Pen, tile: Tile, decor: Option<&Decor>) {
         }
         Material::Grass => {
             pen.rect((0.0, 0.0), (1.0, 1.0), colour.shade(if tile.x / 2 % 2 == 0 { 1.025 } else { 0.975 }));
-            for tuft in 0..4 {
+            for tuft in 0..6 {
                 let blades = [(-0.05, -0.08), (0.0, 0.0), (0.05, -0.1)].map(|blade| spot(tuft) + Vec2::from(blade));
-                pen.line(blades, 0.025, colour.shade(if tuft % 2 == 0 { 1.2 } else { 0.82 }));
+                pen.line(blades, 0.025, colour.shade(if tuft % 2 == 0 { 1.3 } else { 0.74 }));
             }
             if roll(tile, 9) < 0.1 {
                 pen.star(spot(7), 5, [0.06, 0.035], pick(&[PAPER, GOLD], roll(tile, 8)));

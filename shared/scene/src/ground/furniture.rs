@@ -20,7 +20,7 @@ pub(super) fn draw(pen: &mut Pen, map: &Map, tile: Tile) {
         Terrain::Locker => locker,
         Terrain::Equipment => pick(&[console, desk], roll(tile, 0)),
         Terrain::RestingPlace => armchair,
-        Terrain::Exit => way_out,
+        Terrain::Exit => return way_out(&mut pen.at((0.5, 0.5)), tile.x * 2 < map.plan().terrain.width()),
         _ => return,
     };
     piece(&mut pen.at((0.5, 0.5)).turned(back_to_wall(map, tile)), tile);
@@ -113,7 +113,9 @@ fn armchair(pen: &mut Pen, tile: Tile) {
     [-0.2, 0.0, 0.2].into_iter().for_each(|y| pen.disc((-0.31, y), 0.022, cloth.shade(0.55)));
 }
 
-fn way_out(pen: &mut Pen, _: Tile) {
+/// Chevrons that point to the nearer side of the map.
+fn way_out(pen: &mut Pen, west: bool) {
+    let mut pen = pen.here().turned(if west { 0.0 } else { TAU / 2.0 });
     for x in [-0.26, 0.04] {
         pen.line([(x + 0.22, -0.26), (x, 0.0), (x + 0.22, 0.26)], 0.1, SAFE.mix(PAPER, 0.3).inked());
     }

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2};
 use skulk_scene::{Form, Moment, Own, Shown, point};
 use skulk_shared::{
-    Angle, Deed, Event, FloorPlan, Gait, Grid, Metres, NpcId, NpcView, Posture, Profile, Prompt, Sound, Species, State,
-    Terrain, ThiefId, ThiefView, Tile, Why,
+    Angle, Deed, Event, FloorPlan, Gait, Grid, Metres, NpcId, NpcView, Point, Posture, Profile, Prompt, Sound, Species,
+    State, Terrain, ThiefId, ThiefView, Tile, TileState, Why,
 };
 
 use crate::{Set, guard, thief};
@@ -173,4 +173,31 @@ fn the_largest_level_draws_no_more_than_a_small_one() {
         (frame.shapes.len(), frame.cones.len(), frame.veil.size())
     };
     assert_eq!(drawn(1024), drawn(64));
+}
+
+#[test]
+fn a_door_swings_open_but_is_found_open_after_a_cut() {
+    let mut set = Set::new(&["#+#"], 1.0).lifted();
+    let shut = forms(set.step());
+    set.known.map.set(Tile::new(1, 0), TileState::Open);
+    let ajar = forms(set.step());
+    set.scene.cut();
+    let open = forms(set.step());
+    assert!(shut != ajar && ajar != open && open != shut);
+    set.known.map.set(Tile::new(1, 0), TileState::Intact);
+    assert_eq!(forms(set.wait(1)), shut);
+}
+
+#[test]
+fn figures_beyond_all_reason_are_drawn_without_a_panic() {
+    let mut set = Set::hall();
+    for (id, extreme) in [(0, Metres(i32::MAX)), (1, Metres(i32::MIN))] {
+        let (id, far) = (NpcId(id), Point::new(extreme, extreme));
+        let npc = NpcView { id, view: extreme, smell: extreme, fov: u16::MAX, bound_for: Some(far), ..guard(6.0, 4.0) };
+        set.view.npcs.push(npc);
+        set.view.thieves.push(ThiefView { ghost: Some(far), ..thief(extreme.to_f32(), 4.0) });
+        set.happen(Event::Noise { sound: Sound::Glass, at: npc.at, range: extreme, thief: None });
+        set.happen(Event::InspectorLooked { npc: id, at: far });
+    }
+    assert!(set.step().picture() != Set::hall().step().picture());
 }

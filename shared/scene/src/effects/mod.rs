@@ -1,16 +1,17 @@
 //! What events leave on screen for a moment. Each effect is drawn from its age alone, so it pauses with the picture.
 
+mod draw;
+
 use std::collections::VecDeque;
-use std::f32::consts::TAU;
 
 use glam::Vec2;
 use skulk_shared::paths::Flood;
 use skulk_shared::{Barrier, Deed, Event, Known, Map, Metres, NpcId, Point, Sound, Terrain, ThiefId, Tile};
 
 use crate::cast::Cast;
-use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
+use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAFE};
 use crate::pen::Pen;
-use crate::plane::{burst, centre, place, point, ramp, roll, tile_at};
+use crate::plane::{FARTHEST, burst, centre, place, point, ramp};
 use crate::signs::{Icon, Signs};
 use crate::{Colour, figures};
 
@@ -55,6 +56,10 @@ enum Kind {
 }
 
 impl Kind {
+    fn flies(&self) -> bool {
+        matches!(self, Self::Debris { .. } | Self::Flash(..) | Self::Slash { .. })
+    }
+
     /// In seconds.
     fn life(&self) -> f32 {
         match self {
@@ -97,13 +102,12 @@ impl Effects {
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { MASONRY })),
         };
         let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });
-        let wave = |at: Point, range: Metres, colour| Kind::Wave {
-            range: range.to_f32(),
-            heard: earshot(&known.map, at, range),
-            colour,
+        let wave = |at: Point, range: Metres, colour| {
+            let range = range.min(FARTHEST);
+            Kind::Wave { range: range.to_f32(), heard: earshot(&known.map, at, range), colour }
         };
         match *event {
-            Event::Noise { sound, at, range, thief } if wanted(place(at), range.to_f32() + 1.0) => {
+            Event::Noise { sound, at, range, thief } if wanted(place(at), range.min(FARTHEST).to_f32() + 1.0) => {
                 let colour = if sound == Sound::Howl { DANGER } else { PAPER };
                 if range > Metres::ZERO {
                     add(place(at), wave(at, range, colour));
@@ -175,12 +179,16 @@ impl Effects {
         }
     }
 
-    /// Draws those that go under the actors, or those that go over them.
-    pub fn draw(&self, pen: &mut Pen, airborne: bool, now: f32) {
-        let flies = |effect: &Effect| matches!(effect.kind, Kind::Debris { .. } | Kind::Flash(..) | Kind::Slash { .. });
-        for effect in self.0.iter().filter(|effect| flies(effect) == airborne) {
-            effect.draw(&mut pen.at(effect.at), effect.share(now));
-        }
+    /// Draws those that go under the actors.
+    pub fn draw_low(&self, pen: &mut Pen, now: f32) {
+        let low = self.0.iter().filter(|effect| !effect.kind.flies());
+        low.for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
+    }
+
+    /// Draws those that go over them.
+    pub fn draw_high(&self, pen: &mut Pen, now: f32) {
+        let high = self.0.iter().filter(|effect| effect.kind.flies());
+        high.for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
     }
 
     /// Draws those that are signs.
@@ -220,71 +228,6 @@ impl Effect {
         };
         alike && self.at.distance(earlier.at) < 2.5 && earlier.share(self.born) < 0.6
     }
-
-    fn draw(&self, pen: &mut Pen, share: f32) {
-        let left = 1.0 - share;
-        match self.kind {
-            Kind::Wave { range, ref heard, colour } => {
-                let colour = colour.fade(ramp(share, 1.0, 0.5).powi(2) * (0.22 + range * 0.02).min(0.5));
-                let radius = range * burst(share * 1.25);
-                let reaches = |offset: Vec2| heard.cost(tile_at(self.at + offset)).is_some();
-                wave(pen, radius, 0.035, colour, reaches);
-                wave(pen, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18), reaches);
-            }
-            Kind::Echo(icon, colour) => {
-                icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));
-                pen.dashed_ring(0.4 + 0.5 * burst(share), 8, 0.035, colour.fade(left * 0.6));
-            }
-            Kind::Debris { colour, pieces, reach } => {
-                let seed = tile_at(self.at * 16.0 + self.born * 60.0);
-                if pieces > 10 {
-                    pen.glow(
-                        Vec2::ZERO,
-                        reach * (0.4 + 0.5 * burst(share)),
-                        colour.mix(PAPER, 0.5).fade(0.5 * left * left),
-                    );
-                }
-                for piece in 0..pieces {
-                    let flight = burst(share * 2.5) * reach * (0.25 + 0.75 * roll(seed, piece));
-                    let at = Vec2::from_angle(roll(seed, -1 - piece) * TAU) * flight;
-                    let mut pen =
-                        pen.at(at).turned(flight * 7.0).scaled(0.6 + roll(seed, piece + 99)).faded(left * 3.0);
-                    pen.slab(
-                        Vec2::ZERO,
-                        (0.085, 0.05),
-                        0.01,
-                        colour.shade(0.8 + 0.4 * roll(seed, piece + 199)).inked(),
-                    );
-                }
-            }
-            Kind::Flash(colour, size) => {
-                let mut pen = pen.here().scaled(size);
-                pen.glow(Vec2::ZERO, 1.5, colour.fade(left));
-                pen.here().turned(self.born * 40.0).scaled(0.4 + 0.4 * burst(share)).star(
-                    Vec2::ZERO,
-                    6,
-                    [1.0, 0.3 * left],
-                    PAPER.fade(left),
-                );
-            }
-            Kind::Slash { facing } => {
-                let head = facing + 1.0 - 2.0 * burst(share * 1.5);
-                for (radius, tail, width) in [(1.1, 1.0, 0.1), (0.9, 0.6, 0.05)] {
-                    pen.arc(radius, [head, tail], width, PAPER.fade(left));
-                }
-            }
-            Kind::Ray { to, colour } => {
-                pen.limb(Vec2::ZERO, to - self.at, 0.22 * left, colour.fade(0.4 * left));
-                pen.limb(Vec2::ZERO, to - self.at, 0.05, colour.mix(PAPER, 0.5).fade(left));
-                pen.star(to - self.at, 4, [0.45 * left, 0.1 * left], PAPER.fade(left * 2.0));
-            }
-            Kind::Thread { to, colour } => {
-                pen.dashes(Vec2::ZERO, (to - self.at) * burst(share * 3.0), 0.0, 0.04, colour.fade(left));
-                pen.disc(to - self.at, 0.1, INK.mix(colour, 0.9).fade(left));
-            }
-            Kind::Ping(_) | Kind::Shout(..) => {}
-        }
-    }
 }
 
 /// The tiles that a noise reaches: round corners, and less far through a shut door.
@@ -297,13 +240,4 @@ fn earshot(map: &Map, at: Point, range: Metres) -> Box<Flood> {
     // A tile's centre may be out of range while the ring still crosses its near side.
     flood.spread(map.plan().terrain.area(), at.tile(), range + Metres::ONE, toll);
     flood
-}
-
-/// The parts of a ring that lie where it `reaches`.
-fn wave(pen: &mut Pen, radius: f32, width: f32, colour: Colour, reaches: impl Fn(Vec2) -> bool) {
-    let steps = (radius * 16.0).clamp(24.0, 200.0) as u32;
-    let ring: Vec<_> = (0..=steps).map(|step| Vec2::from_angle(TAU * step as f32 / steps as f32) * radius).collect();
-    ring.split(|offset| !reaches(*offset))
-        .filter(|arc| arc.len() > 3)
-        .for_each(|arc| pen.line(arc.iter().copied(), width, colour));
 }
