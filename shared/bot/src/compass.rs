@@ -1,18 +1,23 @@
 //! The cost from each tile to one place: the walk, the locks, and a wide berth for guards who stay where they are.
 
 use skulk_shared::paths::{Flood, Pathfinder, tiles_along};
-use skulk_shared::{Area, Barrier, Grid, Map, Metres, Species, Terrain, Tile};
+use skulk_shared::{Area, Barrier, Grid, Map, Metres, Species, Terrain, Tick, Ticks, Tile};
 
-use crate::lookout::Lookout;
+use crate::lookout::{Lookout, Track};
 use crate::sight::Sight;
 
 /// On a longer way than this, in tiles, it points at a place that far along, so that its work has a bound.
 const LONGEST_LEG: usize = 100;
 /// How many tiles it covers after the thief's own, to allow for a dodge.
 const SLACK: u32 = 500;
-/// The detour that is worth making, in metres, to avoid a watched tile or a breach.
-const WATCHED: u8 = 10;
+/// The detour that is worth making, in metres, to avoid a tile that is watched, is being searched, or must be broken.
+const WATCHED: u8 = 14;
+const SEARCHED: u8 = 5;
 const BREACH: Metres = Metres::whole(30);
+/// A search spreads this many tiles from the searcher.
+const SEARCH_REACH: i32 = 4;
+const AVOIDED_FOR: Ticks = Ticks::seconds(60);
+const HEEDED: Metres = Metres::whole(40);
 
 pub(crate) struct Compass {
     flood: Flood,
@@ -20,6 +25,8 @@ pub(crate) struct Compass {
     /// The toll for being watched, and the tiles that have one.
     wariness: Grid<u8>,
     watched: Vec<Tile>,
+    /// The tiles of ways that it made no headway on, and until when it holds that against them.
+    avoided: Vec<(Tile, Tick)>,
     /// There is no way but through brick or glass.
     breaches: bool,
     /// The cost of a tile that the flood did not get to.
@@ -28,29 +35,38 @@ pub(crate) struct Compass {
 
 impl Compass {
     pub fn new(map: &Map) -> Self {
-        let (flood, finder, watched, breaches, beyond) = Default::default();
-        Self { flood, finder, wariness: map.plan().terrain.map(|_| 0), watched, breaches, beyond }
+        let (flood, finder, watched, avoided, breaches, beyond) = Default::default();
+        Self { flood, finder, wariness: map.plan().terrain.map(|_| 0), watched, avoided, breaches, beyond }
     }
 
-    pub fn mark_watched(&mut self, sight: Sight, lookout: &Lookout) {
+    pub fn avoid(&mut self, way: &[Tile], now: Tick) {
+        let ahead = way.iter().skip(3).take(6).flat_map(|tile| Area::around(*tile, 1).tiles());
+        self.avoided.extend(ahead.map(|tile| (tile, now + AVOIDED_FOR)));
+    }
+
+    /// Puts a toll on what settled guards watch, and on the ground round those who are roused.
+    pub fn mark_dangers(&mut self, sight: Sight, lookout: &Lookout) {
         self.watched.drain(..).for_each(|tile| self.wariness[tile] = 0);
-        let settled =
-            lookout.tracks.values().filter(|track| track.is_settled() && track.npc.species != Species::Inspector);
-        for npc in settled.map(|track| &track.npc).filter(|npc| npc.at.within(Metres::whole(40), sight.at)) {
-            for tile in Area::near(npc.at, npc.view.min(sight.tuning.team_sight)).tiles() {
-                let place = tile.centre();
-                let is_seen = || {
-                    npc.facing.covers(npc.at.angle_to(place), npc.fov.saturating_add(20))
-                        && sight.map.clear(Barrier::Sight, npc.at, place)
-                        && npc
-                            .at
-                            .within(sight.tuning.sight_range(npc.view, sight.map.light(place)) + Metres::HALF, place)
-                        && sight.map.terrain(tile) != Terrain::Foliage
+        let mut mark = |tile, toll: u8| {
+            if let Some(wariness) = self.wariness.get_mut(tile) {
+                *wariness = toll.max(*wariness);
+                self.watched.push(tile);
+            }
+        };
+        self.avoided.retain(|(_, until)| sight.now < *until);
+        self.avoided.iter().for_each(|(tile, _)| mark(*tile, WATCHED));
+        let near = |track: &&Track| track.npc.species != Species::Inspector && track.npc.at.within(HEEDED, sight.at);
+        for track @ Track { npc, .. } in lookout.tracks.values().filter(near) {
+            if !npc.state.is_calm() {
+                Area::around(npc.at.tile(), SEARCH_REACH).tiles().for_each(|tile| mark(tile, SEARCHED));
+            }
+            if track.is_settled() {
+                let is_sensed = |tile: &Tile| {
+                    npc.at.within(npc.smell + Metres::HALF, tile.centre())
+                        || sight.map.terrain(*tile) != Terrain::Foliage && track.watches(sight, tile.centre())
                 };
-                if self.wariness.contains(tile) && (npc.at.within(npc.smell + Metres::HALF, place) || is_seen()) {
-                    self.wariness[tile] = WATCHED;
-                    self.watched.push(tile);
-                }
+                let range = Area::near(npc.at, npc.view.min(sight.tuning.team_sight));
+                range.tiles().filter(is_sensed).for_each(|tile| mark(tile, WATCHED));
             }
         }
     }
@@ -94,11 +110,14 @@ impl Compass {
         self.flood.cost(tile).unwrap_or(self.beyond)
     }
 
-    /// The way on from a tile, nearest first.
+    /// The tiles still to go, whatever their tolls.
+    pub fn steps(&self, tile: Tile) -> usize {
+        self.flood.trail(tile).len().saturating_sub(1)
+    }
+
+    /// The next stretch of the way from a tile.
     pub fn way_from(&self, tile: Tile) -> Vec<Tile> {
-        let mut way = self.flood.trail(tile);
-        way.reverse();
-        way
+        self.flood.trail(tile).into_iter().rev().take(16).collect()
     }
 
     pub fn wariness(&self, tile: Tile) -> Metres {

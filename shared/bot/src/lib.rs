@@ -3,7 +3,7 @@
 //! Both give ordinary [`Input`](skulk_shared::Input)s. A bot knows only what a player knows, works in integers, and
 //! does the same again when it is shown the same.
 //!
-//! A few times a second, a bot thinks from the far to the near:
+//! A few times a second, a bot's `brain` thinks from the far to the near:
 //! 1. `errand` picks a place to go and a thing to do there, from the goal, the team and the `survey` of what is seen.
 //! 2. `compass` gives the cost from each tile to that place, round the guards who stand still.
 //! 3. `forecast` says how risky each tile will be in the next seconds, from the NPCs that the `lookout` tracks.
@@ -14,6 +14,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod bot;
+mod brain;
 mod compass;
 mod errand;
 mod forecast;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use skulk_shared::{Angle, BODY_RADIUS, Barrier, Event, Map, Metres, NpcId, NpcView, Point, Sound, State, Tick, Ticks};
+use skulk_shared::{Species, Tile, Traits};
 
 use crate::sight::Sight;
 
@@ -17,6 +18,7 @@ const RUMOUR_LASTS: Ticks = Ticks::new(0.9);
 
 pub(crate) struct Track {
     pub npc: NpcView,
+    pub traits: Traits,
     pub seen: Tick,
     /// How far it goes in a tick, along its facing.
     pub speed: Metres,
@@ -29,6 +31,31 @@ pub(crate) struct Track {
 impl Track {
     pub fn is_settled(&self) -> bool {
         self.seen - self.still_since >= SETTLED
+    }
+
+    /// One that is idling will soon move on, and this one will not.
+    pub fn is_at_a_post(&self) -> bool {
+        self.is_settled() && self.npc.state == State::Patrol
+    }
+
+    pub fn is_after_me(&self, sight: Sight) -> bool {
+        let is_coming = match self.npc.state {
+            State::Howl | State::Chase | State::Attack => true,
+            state => state == State::Alert && self.npc.senses.is_some(),
+        };
+        is_coming
+            && self.npc.species != Species::Construct
+            && self.traits.strength > sight.me.health
+            && self.npc.senses.is_none_or(|thief| thief == sight.me.id)
+            && sight.now - self.seen < sight.tuning.lost_after
+    }
+
+    /// Whether it would see a thief at a place, give or take.
+    pub fn watches(&self, sight: Sight, place: Point) -> bool {
+        let NpcView { at, facing, fov, view, .. } = self.npc;
+        facing.covers(at.angle_to(place), fov.saturating_add(25))
+            && sight.map.clear(Barrier::Sight, at, place)
+            && at.within(sight.tuning.sight_range(view, sight.map.light(place)) + Metres::HALF, place)
     }
 
     /// Where it is at a moment, if it keeps on as it was until a wall stops it.
@@ -78,11 +105,10 @@ impl Lookout {
         let mut news = false;
         for npc in &sight.view.npcs {
             let is_near = npc.at.within(npc.view + Metres::whole(2), sight.at);
-            let speed = match npc.state {
-                State::Patrol => sight.known.npcs.get(&npc.id).map(|profile| profile.traits.walk.0).unwrap_or_default(),
-                _ => Metres::ZERO,
-            };
-            let fresh = |wounds| Track { npc: *npc, seen: now, speed, wounds, still_since: now, sample: (now, npc.at) };
+            let traits = sight.known.npcs.get(&npc.id).map_or_else(|| npc.species.traits(), |profile| profile.traits);
+            let speed = if npc.state == State::Patrol { traits.walk.0 } else { Metres::ZERO };
+            let fresh =
+                |wounds| Track { npc: *npc, traits, seen: now, speed, wounds, still_since: now, sample: (now, npc.at) };
             let track = self.tracks.entry(npc.id).or_insert_with(|| {
                 news |= is_near;
                 fresh(0)
@@ -101,6 +127,15 @@ impl Lookout {
             }
         }
         news
+    }
+
+    /// The nearest guard at a post with a view of a way.
+    pub fn blocker(&self, sight: Sight, way: &[Tile]) -> Option<&Track> {
+        let blockers = self.tracks.values().filter(|track| {
+            let is_flesh = !matches!(track.npc.species, Species::Inspector | Species::Construct);
+            is_flesh && track.is_at_a_post() && way.iter().any(|tile| track.watches(sight, tile.centre()))
+        });
+        blockers.min_by_key(|track| track.npc.at.distance_squared(sight.at))
     }
 
     /// Gives up on those who are long out of sight, or plainly not where they should be.

@@ -16,6 +16,10 @@ const REACH: i32 = 20;
 const BUDGET: usize = 900;
 /// The cost for each tick of making a noise that is heard.
 const HEARD: i32 = 200;
+/// With more risk than this, it would be seen to get into a locker.
+const IN_PLAIN_SIGHT: i32 = 200;
+pub(crate) const FULL_CAUTION: i32 = 64;
+const DIAGONAL: Metres = Tile::new(1, 1).corner().length();
 const DOOR_TIME: Ticks = Ticks(6);
 
 /// One step of a plan.
@@ -37,10 +41,11 @@ pub(crate) struct Problem<'a> {
     pub forecast: &'a Forecast,
     /// The gait when nothing speaks against it.
     pub pace: Gait,
-    /// How much risk weighs, in 64ths. It falls as patience runs out.
+    /// How much risk weighs, up to [`FULL_CAUTION`]. It falls as patience runs out.
     pub caution: i32,
 }
 
+#[derive(Clone, Copy)]
 struct Node {
     step: Move,
     from: usize,
@@ -53,10 +58,16 @@ struct Node {
 /// What the search has worked out about a tile.
 #[derive(Default)]
 struct Cell {
-    /// A bit for each beat, before and after arriving.
-    closed: u64,
+    /// The cheapest node and its total for each beat, before and after arriving.
+    best: [[Option<(i64, usize)>; 2]; BEATS],
     light: Option<Fraction>,
     risks: [Option<Risk>; BEATS],
+}
+
+impl Cell {
+    fn best(&mut self, node: &Node) -> &mut Option<(i64, usize)> {
+        &mut self.best[beat(node.time)][usize::from(node.arrived)]
+    }
 }
 
 pub(crate) struct Planner {
@@ -90,9 +101,12 @@ impl Planner {
             if time >= HORIZON || spent == BUDGET {
                 break;
             }
-            let Node { step: Move { tile, .. }, arrived, .. } = self.nodes[index];
-            if let Some(cell) = self.cell(problem, tile).filter(|cell| cell.closed & bit(time, arrived) == 0) {
-                cell.closed |= bit(time, arrived);
+            let node = self.nodes[index];
+            if self
+                .cell(problem, node.step.tile)
+                .and_then(|cell| *cell.best(&node))
+                .is_some_and(|(_, best)| best == index)
+            {
                 spent += 1;
                 self.expand(problem, index);
             }
@@ -121,8 +135,7 @@ impl Planner {
         let Node { step: Move { tile, hides: was_hidden, .. }, time, .. } = self.nodes[from];
         let Some(risk) = self.risk(problem, tile, time + BEAT) else { return };
         let is_locker = problem.sight.map.terrain(tile) == Terrain::Locker;
-        // A locker is no use to a thief who is seen to get in.
-        let unseen = self.risk(problem, tile, time).is_some_and(|risk| risk.exposed < HEARD);
+        let unseen = self.risk(problem, tile, time).is_some_and(|risk| risk.exposed < IN_PLAIN_SIGHT);
         let has_free_hands = problem.sight.me.motion.posture != Posture::Carrying;
         let hides = is_locker && (was_hidden || unseen && has_free_hands && problem.sight.is_free_locker(tile));
         let peril = if is_locker && !hides { risk.exposed } else { risk.covered };
@@ -133,7 +146,11 @@ impl Planner {
     fn go(&mut self, problem: &Problem, from: usize, to: Tile) {
         let Problem { sight, .. } = *problem;
         let Node { step: Move { tile, .. }, time: start, .. } = self.nodes[from];
-        let length = if from == 0 { sight.at } else { tile.centre() }.distance(to.centre());
+        let length = match from {
+            0 => sight.at.distance(to.centre()),
+            _ if tile.x == to.x || tile.y == to.y => Metres::ONE,
+            _ => DIAGONAL,
+        };
 
         // A door, a lock or a wall holds the thief up on this side of it.
         let (delay, mut held) = (delay(sight, to), 0);
@@ -156,16 +173,21 @@ impl Planner {
         for gait in [Gait::Run, Gait::Walk, Gait::Sneak].into_iter().filter(|gait| *gait <= fastest) {
             let span = Ticks((length.0 / gait.speed(sight.tuning).0.0.max(1)).max(1) as u32);
             let Some(risk) = self.risk(problem, to, start + delay + span) else { return };
+            // Half of the step is on the tile that it leaves.
+            let Some(before) = self.risk(problem, tile, start + delay) else { return };
             let noise = match gait {
                 Gait::Sneak => None,
                 Gait::Walk => Some(sight.tuning.walk_noise),
                 Gait::Run => Some(sight.tuning.run_noise),
             };
             let loudness = if terrain == Terrain::LoudFloor { 2 } else { 1 };
-            let is_heard = noise.is_some_and(|noise| risk.earshot < noise * loudness + Metres::ONE);
-            let in_cover = terrain == Terrain::Foliage && risk.covered < risk.exposed;
-            let peril =
-                if in_cover && gait == Gait::Sneak { risk.covered } else { risk.exposed } + i32::from(is_heard) * HEARD;
+            let is_heard = noise.is_some_and(|noise| risk.earshot.min(before.earshot) < noise * loudness + Metres::ONE);
+            let cover = |tile, risk: Risk| {
+                if sight.map.terrain(tile) == Terrain::Foliage { risk.covered } else { risk.exposed }
+            };
+            let (exposed, covered) = (before.exposed + risk.exposed, cover(tile, before) + cover(to, risk));
+            let in_cover = covered < exposed;
+            let peril = if gait == Gait::Sneak { covered } else { exposed } / 2 + i32::from(is_heard) * HEARD;
             let step = Move { tile: to, gait: Some(gait), hides: false, risky: peril > 0 || in_cover };
             self.extend(problem, from, step, delay + span, held + i64::from(peril) * i64::from(span.0));
             if !is_heard && !in_cover {
@@ -176,7 +198,7 @@ impl Planner {
 
     fn extend(&mut self, problem: &Problem, from: usize, step: Move, span: Ticks, peril: i64) {
         let before = &self.nodes[from];
-        let mut cost = before.cost + peril * i64::from(problem.caution) / 64;
+        let mut cost = before.cost + peril * i64::from(problem.caution) / i64::from(FULL_CAUTION);
         if !before.arrived {
             // The compass has counted this toll, and it is paid on leaving.
             let toll = step.gait.map_or(0, |_| problem.price(problem.compass.wariness(before.step.tile)));
@@ -189,9 +211,12 @@ impl Planner {
     }
 
     fn offer(&mut self, problem: &Problem, node: Node) {
-        if self.cell(problem, node.step.tile).is_some_and(|cell| cell.closed & bit(node.time, node.arrived) == 0) {
-            let to_go = if node.arrived { 0 } else { problem.price(problem.compass.cost(node.step.tile)) };
-            self.open.push((Reverse(node.cost + to_go), node.time, self.nodes.len()));
+        let to_go = if node.arrived { 0 } else { problem.price(problem.compass.cost(node.step.tile)) };
+        let (total, index) = (node.cost + to_go, self.nodes.len());
+        let Some(best) = self.cell(problem, node.step.tile).map(|cell| cell.best(&node)) else { return };
+        if best.is_none_or(|(least, _)| total < least) {
+            *best = Some((total, index));
+            self.open.push((Reverse(total), node.time, index));
             self.nodes.push(node);
         }
     }
@@ -237,8 +262,4 @@ fn delay(sight: Sight, tile: Tile) -> Ticks {
 
 fn beat(time: Ticks) -> usize {
     ((time.0 / BEAT.0) as usize).min(BEATS - 1)
-}
-
-fn bit(time: Ticks, arrived: bool) -> u64 {
-    1 << (beat(time) * 2 + usize::from(arrived))
 }

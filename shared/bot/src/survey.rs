@@ -1,6 +1,6 @@
 //! Which tiles the team has had in view, and so where loot or evidence may still be.
 
-use skulk_shared::{Area, Barrier, Grid, Map, Point, Rooms, Terrain, Tile};
+use skulk_shared::{Area, Barrier, Deed, Event, Grid, Map, Point, Room, RoomId, Rooms, Terrain, Tile};
 
 use crate::sight::Sight;
 
@@ -8,6 +8,8 @@ pub(crate) struct Survey {
     unseen: Grid<bool>,
     /// The rooms with an exit, where nobody leaves a prize.
     outdoors: Vec<bool>,
+    /// The rooms with a lock on every way in, and nothing taken from them yet: the likeliest.
+    vaults: Vec<RoomId>,
     /// Whose eyes to look through next, besides its own.
     turn: usize,
     last: Option<Tile>,
@@ -17,7 +19,19 @@ impl Survey {
     pub fn new(map: &Map, rooms: &Rooms) -> Self {
         let has_exit = |tiles: &[Tile]| tiles.iter().any(|tile| map.terrain(*tile) == Terrain::Exit);
         let outdoors = rooms.all().iter().map(|room| has_exit(&room.tiles)).collect();
-        Self { unseen: map.plan().terrain.map(|terrain| terrain.is_room()), outdoors, turn: 0, last: None }
+        let is_locked = |room: &RoomId| {
+            let round = rooms[*room].tiles.iter().flat_map(|tile| tile.neighbours()).map(|next| map.terrain(next));
+            let mut ways = round.filter(|terrain| !terrain.is_room() && !terrain.is_solid()).peekable();
+            ways.peek().is_some() && ways.all(|way| way == Terrain::LockedDoor)
+        };
+        let vaults = (0..rooms.all().len() as u32).map(RoomId).filter(is_locked).collect();
+        Self { unseen: map.plan().terrain.map(|terrain| terrain.is_room()), outdoors, vaults, turn: 0, last: None }
+    }
+
+    pub fn hear(&mut self, rooms: &Rooms, event: &Event) {
+        if let Event::Used { deed: Deed::TakeLoot, at, .. } = event {
+            self.vaults.retain(|vault| rooms.at(at.tile()) != Some(*vault));
+        }
     }
 
     /// Gives how many tiles this thief saw for the first time.
@@ -55,6 +69,16 @@ impl Survey {
         self.is_unseen(tile)
             && rooms.at(tile).is_some_and(|room| !self.outdoors[room.index()])
             && Area::around(tile, 1).tiles().filter(|tile| self.is_unseen(*tile)).count() >= 7
+    }
+
+    /// An unseen tile in each vault that has one: as near its middle as there is.
+    pub fn vaults(&self, rooms: &Rooms) -> impl Iterator<Item = Point> {
+        self.vaults.iter().filter_map(|vault| {
+            let Room { bounds, tiles } = &rooms[*vault];
+            let middle = (bounds.min.centre() + bounds.max.centre()) / 2;
+            let unseen = tiles.iter().filter(|tile| self.is_unseen(**tile));
+            unseen.map(|tile| tile.centre()).min_by_key(|place| place.distance_squared(middle))
+        })
     }
 
     /// On a map too large to search from where the thief stands.

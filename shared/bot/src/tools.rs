@@ -1,8 +1,7 @@
 //! When to shoot, and when and where to throw a coin or smoke.
 
-use skulk_shared::{Area, Barrier, Buttons, Input, Metres, NpcView, Point, Species, State, Tile};
+use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, Species, State, Tile};
 
-use crate::forecast::is_after_me;
 use crate::lookout::{Lookout, Track};
 use crate::sight::Sight;
 
@@ -10,6 +9,8 @@ use crate::sight::Sight;
 const AIM_BITS: u32 = 10;
 /// A pursuer this close calls for smoke or the gun.
 const CORNERED: Metres = Metres::new(2.6);
+/// A coin lands at least this far from the thieves and their way.
+const OUT_OF_THE_WAY: Metres = Metres::whole(3);
 
 /// A button to press, at a place.
 #[derive(Clone, Copy)]
@@ -49,49 +50,49 @@ pub(crate) fn nearest_cell(sight: Sight, construct: &NpcView) -> Option<Point> {
     cells.min_by_key(|cell| cell.distance_squared(sight.at))
 }
 
-/// With a pursuer at its heels: smoke if it has any, and else the gun, if that will be enough.
-pub(crate) fn last_resort(sight: Sight, lookout: &Lookout) -> Option<Act> {
-    let traits = |track: &Track| sight.known.npcs.get(&track.npc.id).map(|profile| profile.traits);
-    let is_upon_me = |track: &Track| {
-        matches!(track.npc.state, State::Chase | State::Attack)
-            && track.npc.senses.is_some()
-            && track.npc.at.within(if track.wounds > 0 { CORNERED * 3 } else { CORNERED }, sight.at)
-            && traits(track).is_some_and(|traits| !traits.touch && is_after_me(sight, track, &traits))
+/// Smoke at its own feet, for an NPC who is nearly sure of it or at its heels.
+pub(crate) fn smoke(sight: Sight, lookout: &Lookout) -> Option<Act> {
+    let is_nearly_sure = |npc: &NpcView| {
+        npc.state == State::Suspicious && npc.senses == Some(sight.me.id) && npc.meter > Fraction::new(0.75)
     };
-    let pursuer = lookout.tracks.values().find(|track| is_upon_me(track))?;
-    if sight.me.smoke_bombs > 0 {
-        return Some(Act { button: Buttons::SMOKE, at: sight.at.towards(pursuer.npc.at, Metres::HALF) });
-    }
-    let can_fell =
-        |track: &Track| traits(track).is_some_and(|it| it.strength <= track.wounds.saturating_add(sight.me.bolts));
-    shot(sight, lookout, |track| is_upon_me(track) && can_fell(track))
+    let threat = lookout.tracks.values().find(|track| {
+        sight.me.smoke_bombs > 0 && track.seen == sight.now && (is_nearly_sure(&track.npc) || is_upon_me(sight, track))
+    })?;
+    Some(Act { button: Buttons::SMOKE, at: sight.at.towards(threat.npc.at, Metres::HALF) })
+}
+
+/// The gun, on a pursuer that the bolts will be enough for.
+pub(crate) fn last_resort(sight: Sight, lookout: &Lookout) -> Option<Act> {
+    let can_fell = |track: &Track| track.traits.strength <= track.wounds.saturating_add(sight.me.bolts);
+    shot(sight, lookout, |track| is_upon_me(sight, track) && can_fell(track))
+}
+
+fn is_upon_me(sight: Sight, track: &Track) -> bool {
+    matches!(track.npc.state, State::Chase | State::Attack)
+        && track.npc.senses.is_some()
+        && track.npc.at.within(if track.wounds > 0 { CORNERED * 3 } else { CORNERED }, sight.at)
+        && track.is_after_me(sight)
+}
+
+/// Smoke over a guard who watches the `way`.
+pub(crate) fn screen(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Act> {
+    let guard = lookout.blocker(sight, way).filter(|_| sight.me.smoke_bombs > 0)?.npc.at;
+    let at = sight.at.towards(guard, sight.tuning.throw_range);
+    let is_good = at.within(sight.tuning.smoke_radius, guard) && sight.map.clear(Barrier::Body, sight.at, at);
+    is_good.then_some(Act { button: Buttons::SMOKE, at })
 }
 
 /// A coin that draws a guard off the `way` that it watches, and not towards the team.
 pub(crate) fn distraction(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Act> {
-    let way = &way[..way.len().min(16)];
-    let watches = |track: &&Track| {
-        let npc = &track.npc;
-        let covers = |tile: &Tile| {
-            npc.at.within(npc.view, tile.centre()) && sight.map.clear(Barrier::Sight, npc.at, tile.centre())
-        };
-        let listens = sight.known.npcs.get(&npc.id).is_some_and(|profile| !profile.traits.deaf);
-        track.is_settled()
-            && npc.state.is_calm()
-            && npc.species != Species::Inspector
-            && listens
-            && way.iter().any(covers)
-    };
-    let guard = lookout.tracks.values().filter(watches).min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
-
-    let landings = Area::near(guard.npc.at, sight.tuning.coin_noise).tiles().map(Tile::centre).filter(|place| {
-        guard.npc.at.within(sight.tuning.coin_noise - Metres::HALF, *place)
+    let guard = lookout.blocker(sight, way).filter(|track| !track.traits.deaf && sight.me.coins > 0)?.npc.at;
+    let landings = Area::near(guard, sight.tuning.coin_noise).tiles().map(Tile::centre).filter(|place| {
+        guard.within(sight.tuning.coin_noise - Metres::HALF, *place)
             && sight.at.within(sight.tuning.throw_range, *place)
-            && sight.map.clear(Barrier::Body, guard.npc.at, *place)
+            && sight.map.clear(Barrier::Body, guard, *place)
             && sight.map.clear(Barrier::Body, sight.at, *place)
     });
     let avoided = way.iter().map(|tile| tile.centre()).chain(sight.view.thieves.iter().map(|thief| thief.motion.at));
     let clearance = |place: &Point| avoided.clone().map(|other| other.distance_squared(*place)).min().unwrap_or(0);
-    let at = landings.max_by_key(clearance).filter(|place| clearance(place) >= Metres::whole(3).squared())?;
-    (sight.me.coins > 0).then_some(Act { button: Buttons::COIN, at })
+    let at = landings.max_by_key(clearance).filter(|place| clearance(place) >= OUT_OF_THE_WAY.squared())?;
+    Some(Act { button: Buttons::COIN, at })
 }

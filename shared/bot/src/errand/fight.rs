@@ -1,6 +1,6 @@
-//! The errands that seek NPCs out: a place to shoot a construct from, and a pursuer to shake off.
+//! The errands that seek NPCs out: a construct to shoot, a guard to take down, and a pursuer to shake off.
 
-use skulk_shared::{Barrier, Metres, Species, Tile};
+use skulk_shared::{Barrier, Metres, Species, State, Tile};
 
 use super::{Chooser, Errand};
 use crate::tools;
@@ -21,14 +21,24 @@ impl Chooser<'_> {
         Some(Errand::go(stand.map_or(construct.npc.at, Tile::centre)))
     }
 
+    /// Gets behind a guard who bars the way.
+    pub(super) fn stalk(&mut self) -> Option<Errand> {
+        self.agenda.victim.take_if(|(_, until)| self.sight.now >= *until);
+        let npc = self.lookout.tracks.get(&self.agenda.victim()?).filter(|track| track.is_settled())?.npc;
+        let behind =
+            Some(npc.at - npc.facing.offset(Metres::ONE)).filter(|at| self.sight.map.passable().is_open(at.tile()));
+        behind.map(Errand::go)
+    }
+
     /// Shows itself to an NPC that would score, and then lies low until the hunt is over.
     pub(super) fn bait(&mut self) -> Option<Errand> {
         let (sight, tracks) = (self.sight, &self.lookout.tracks);
-        if tracks.values().any(|track| !track.npc.state.is_calm() && track.npc.hunting) {
+        if tracks.values().any(|track| track.npc.hunting && track.npc.state != State::Alert && track.seen == sight.now)
+        {
             return Some(Errand::go(sight.at));
         }
         let would_score = tracks.values().filter(|track| {
-            let fights = sight.known.npcs.get(&track.npc.id).is_some_and(|npc| npc.traits.strength > sight.me.health);
+            let fights = track.traits.strength > sight.me.health;
             fights && track.npc.species != Species::Inspector && Some(track.npc.id) != self.agenda.shaken_off
         });
         let mark = would_score.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;

@@ -7,7 +7,7 @@ use skulk_shared::{Deed, Event, Goal, ItemKind, Metres, NpcId, Point, Posture, R
 
 use crate::compass::Compass;
 use crate::forecast::Fear;
-use crate::lookout::Lookout;
+use crate::lookout::{Lookout, Track};
 use crate::sight::Sight;
 use crate::survey::Survey;
 
@@ -17,6 +17,7 @@ const PING_STAY: Ticks = Ticks::seconds(4);
 /// A place that it gave up on is left alone, with all near it, for this long.
 const SHUNNED_FOR: Ticks = Ticks::seconds(45);
 const SHUNNED_WITHIN: Metres = Metres::whole(5);
+const STALK_LASTS: Ticks = Ticks::seconds(15);
 /// A key is worth this much of a detour.
 const HANDY: Metres = Metres::whole(3);
 
@@ -51,6 +52,8 @@ pub(crate) struct Agenda {
     shunned: Vec<(Point, Tick)>,
     /// The last NPC that the team shook off, which will not score again.
     shaken_off: Option<NpcId>,
+    /// A guard who bars the way, and until when the bot will try to get behind it.
+    victim: Option<(NpcId, Tick)>,
     nooks: Option<Vec<Tile>>,
 }
 
@@ -83,6 +86,16 @@ impl Agenda {
         self.ping.take_if(|(ping, _)| ping.within(SHUNNED_WITHIN, place));
     }
 
+    /// Picks a guard to take down, if it has a back to get behind.
+    pub fn mark(&mut self, blocker: Option<&Track>, now: Tick) {
+        let blocker = blocker.filter(|track| track.npc.fov < 180 && track.npc.smell == Metres::ZERO);
+        self.victim = blocker.map(|track| (track.npc.id, now + STALK_LASTS));
+    }
+
+    pub fn victim(&self) -> Option<NpcId> {
+        self.victim.map(|(victim, _)| victim)
+    }
+
     fn allows(&self, place: Point) -> bool {
         !self.shunned.iter().any(|(shunned, _)| shunned.within(SHUNNED_WITHIN, place))
     }
@@ -97,7 +110,7 @@ impl Chooser<'_> {
     pub fn choose(&mut self) -> Errand {
         let sight = self.sight;
         self.agenda.shunned.retain(|(_, until)| sight.now < *until);
-        self.agenda.exploring.take_if(|tile| !self.survey.is_unseen(*tile));
+        self.agenda.exploring.take_if(|tile| !self.survey.is_unseen(*tile) || sight.mate_is_nearer(tile.centre()));
         let errand = self.revive().or_else(|| self.answer_ping()).or_else(|| self.pursue_goal()).or_else(|| {
             // With nothing else left, what it gave up on is worth another try.
             self.agenda.shunned.pop().and_then(|_| self.pursue_goal())
@@ -142,8 +155,8 @@ impl Chooser<'_> {
 
     fn steal(&mut self) -> Option<Errand> {
         let (sight, status) = (self.sight, self.sight.view.status);
-        if sight.me.motion.posture == Posture::Carrying {
-            return Some(Errand::to_do(Deed::Drop, sight.at));
+        if let Some(errand) = self.hide_body().or_else(|| self.stalk()) {
+            return Some(errand);
         }
         if status.done >= status.total {
             let exit = self.compass.nearest(sight, false, |tile| sight.map.terrain(tile) == Terrain::Exit);
@@ -159,6 +172,10 @@ impl Chooser<'_> {
         }
         let is_all_found = status.done as usize + lying(ItemKind::Loot).count() >= status.total as usize;
         let loot = self.closest(lying(ItemKind::Loot).filter(|loot| is_all_found || !sight.mate_is_nearer(*loot)));
+        if loot.is_none() && self.agenda.exploring.is_none() {
+            let vault = self.closest(self.survey.vaults(self.rooms).filter(|vault| !sight.mate_is_nearer(*vault)));
+            self.agenda.exploring = vault.map(Point::tile);
+        }
         loot.map(|loot| Errand::to_do(Deed::TakeLoot, loot)).or_else(|| (!is_all_found).then(|| self.explore())?)
     }
 
@@ -167,16 +184,19 @@ impl Chooser<'_> {
         let Self { sight, agenda, survey, compass, rooms, .. } = self;
         if agenda.exploring.is_none() {
             let is_open = |tile: Tile| survey.is_unseen(tile) && agenda.allows(tile.centre());
-            let (mut odd_corner, mut contested) = (None, None);
-            let best = compass.nearest(*sight, false, |tile| {
-                let is_promising = is_open(tile) && survey.is_promising(rooms, tile);
-                odd_corner = odd_corner.or(is_open(tile).then_some(tile));
-                contested = contested.or(is_promising.then_some(tile));
-                is_promising && !sight.mate_is_nearer(tile.centre())
+            // The nearest tile of each rank.
+            let mut ranks = [None; 4];
+            compass.nearest(*sight, false, |tile| {
+                if is_open(tile) {
+                    let (is_odd_corner, is_taken) =
+                        (!survey.is_promising(rooms, tile), sight.mate_is_nearer(tile.centre()));
+                    ranks[2 * usize::from(is_odd_corner) + usize::from(is_taken)].get_or_insert(tile);
+                }
+                ranks[0].is_some()
             });
             let walled_off =
                 || compass.nearest(*sight, true, is_open).or_else(|| survey.nearest_unseen(*sight, is_open));
-            agenda.exploring = best.or(contested).or(odd_corner).or_else(walled_off);
+            agenda.exploring = ranks.into_iter().flatten().next().or_else(walled_off);
         }
         agenda.exploring.map(|tile| Errand::go(tile.centre()))
     }

@@ -1,6 +1,6 @@
-//! A cover-up: evidence goes into lockers, and when those are full, into the corners that least is seen of.
+//! Evidence goes into lockers, and when those are full, into the corners that least is seen of.
 
-use skulk_shared::{Area, Barrier, Deed, ItemKind, Map, Metres, Point, Posture, Terrain, Tile};
+use skulk_shared::{Area, Barrier, Deed, ItemKind, Map, Metres, Point, Posture, Terrain, Tile, ray};
 
 use super::{Chooser, Errand};
 use crate::sight::Sight;
@@ -8,8 +8,29 @@ use crate::sight::Sight;
 /// How many hiding places it keeps in mind, and how far round itself it looks for them.
 const NOOKS: usize = 3;
 const NOOK_RANGE: i32 = 32;
+/// How far it carries a body.
+const AT_HAND: Metres = Metres::whole(12);
 
 impl Chooser<'_> {
+    /// In a heist, one piece of evidence is only a warning. Any more go into a locker, if there is one at hand.
+    pub(super) fn hide_body(&mut self) -> Option<Errand> {
+        let sight = self.sight;
+        let mut locker = || {
+            let near = |tile: &Tile| tile.centre().within(AT_HAND, sight.at);
+            self.compass.nearest(sight, false, |tile| sight.is_free_locker(tile) || !near(&tile)).filter(near)
+        };
+        let is_hunted = sight.view.npcs.iter().any(|npc| npc.hunting);
+        if sight.me.motion.posture == Posture::Carrying {
+            let stash = locker().filter(|_| !is_hunted).map(|locker| Errand::to_do(Deed::Stash, locker.centre()));
+            return Some(stash.unwrap_or(Errand::to_do(Deed::Drop, sight.at)));
+        }
+        sight.lying().filter(|item| item.kind.is_evidence()).nth(1).filter(|_| !is_hunted)?;
+        let bodies = sight.lying().filter(|item| matches!(item.kind, ItemKind::Body(_))).map(|body| body.at);
+        let body =
+            bodies.filter(|at| at.within(AT_HAND / 4, sight.at)).min_by_key(|at| at.distance_squared(sight.at))?;
+        locker().map(|_| Errand::to_do(Deed::Carry, body))
+    }
+
     pub(super) fn tidy(&mut self) -> Option<Errand> {
         let sight = self.sight;
         let nooks = self.agenda.nooks.get_or_insert_with(|| nooks(sight)).clone();
@@ -58,6 +79,6 @@ fn nooks(sight: Sight) -> Vec<Tile> {
 /// With every door open, since they will be.
 fn exposure(map: &Map, place: Tile) -> usize {
     let blocks = |tile| matches!(map.terrain(tile), Terrain::Wall | Terrain::Brick);
-    let sees = |tile: &Tile| skulk_shared::ray::clear(place.centre(), tile.centre(), blocks);
+    let sees = |tile: &Tile| ray::clear(place.centre(), tile.centre(), blocks);
     Area::around(place, 12).tiles().filter(sees).count()
 }
