@@ -23,7 +23,10 @@ impl Source {
         if text.len() > FILE_BYTES {
             return Err(Error::new(too_large()).in_file(path));
         }
-        Ok(Self { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") })
+        Ok(Self {
+            path: path.to_owned(),
+            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
+        })
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {

@@ -1,6 +1,6 @@
 //! Whether a level can be won. What makes it impossible is an error, and what makes it odd is a doubt.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 
 use skulk_shared::{Goal, Grid, Hp, ItemKind, Level, Species, Terrain, Tile};
 
@@ -49,9 +49,7 @@ pub fn doubts(level: &Level) -> Vec<String> {
     doubts.extend(lacks.map(|lacks| format!("this is {goal} with {lacks}")));
 
     let reach = Reach::of(level, &level.spawns[..1]);
-    let bolts = |hp: Hp| u32::from(hp.0.div_ceil(plan.tuning.bolt_damage.0));
-    let fewest = bolts(plan.tuning.brick_hp).min(bolts(plan.tuning.glass_hp));
-    let affordable = |tile: Tile| reach.breaches[tile].saturating_mul(fewest) <= plan.tuning.bolts.into();
+    let affordable = |tile: Tile| reach.bolts[tile] <= plan.tuning.bolts.into();
     if let Some(loot) = items(level, ItemKind::Loot).find(|loot| plan.goal == Goal::Heist && !affordable(*loot)) {
         doubts.push(format!("a thief who plays alone cannot get to the loot at {loot}"));
     }
@@ -66,32 +64,39 @@ fn items(level: &Level, wanted: ItemKind) -> impl Iterator<Item = Tile> {
 
 /// Where thieves can get to.
 struct Reach {
-    /// The fewest bricks and panes to break on the way to each tile.
-    breaches: Grid<u32>,
+    /// The fewest bolts to spend on brick and glass on the way to each tile.
+    bolts: Grid<u32>,
 }
 
 impl Reach {
     const NEVER: u32 = u32::MAX;
 
     fn of(level: &Level, from: &[Tile]) -> Self {
-        let plan = &level.plan;
-        let mut breaches = plan.terrain.map(|_| Self::NEVER);
-        from.iter().for_each(|tile| breaches[*tile] = 0);
-        let mut queue: VecDeque<_> = from.iter().copied().collect();
-        while let Some(tile) = queue.pop_front() {
-            for next in tile.neighbours() {
-                let (terrain, armed) = (plan.at(next), plan.tuning.bolts > 0);
-                if terrain == Terrain::Wall || terrain.is_solid() && !armed || breaches[next] != Self::NEVER {
-                    continue;
+        let (plan, tuning) = (&level.plan, level.plan.tuning);
+        let to_break = |hp: Hp| (tuning.bolts > 0).then(|| u32::from(hp.0.div_ceil(tuning.bolt_damage.0)));
+        let mut bolts = plan.terrain.map(|_| Self::NEVER);
+        from.iter().for_each(|tile| bolts[*tile] = 0);
+        // The tiles to spread from, by what it took to get to them.
+        let mut fronts = BTreeMap::from([(0_u32, from.to_vec())]);
+        while let Some((spent, mut front)) = fronts.pop_first() {
+            while let Some(tile) = front.pop() {
+                for next in tile.neighbours() {
+                    let price = match plan.at(next) {
+                        Terrain::Wall => None,
+                        Terrain::Brick => to_break(tuning.brick_hp),
+                        Terrain::Glass => to_break(tuning.glass_hp),
+                        _ => Some(0),
+                    };
+                    let Some(price) = price.filter(|_| bolts[next] == Self::NEVER) else { continue };
+                    bolts[next] = spent.saturating_add(price).min(Self::NEVER - 1);
+                    if price == 0 { &mut front } else { fronts.entry(bolts[next]).or_default() }.push(next);
                 }
-                breaches[next] = breaches[tile] + u32::from(terrain.is_solid());
-                if terrain.is_solid() { queue.push_back(next) } else { queue.push_front(next) }
             }
         }
-        Self { breaches }
+        Self { bolts }
     }
 
     fn includes(&self, tile: Tile) -> bool {
-        self.breaches.get(tile).is_some_and(|breaches| *breaches != Self::NEVER)
+        self.bolts.get(tile).is_some_and(|bolts| *bolts != Self::NEVER)
     }
 }

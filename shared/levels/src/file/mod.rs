@@ -25,18 +25,21 @@ use crate::winnable::{self, Unwinnable};
 use crate::{Error, Scenario, Stage};
 
 /// The version of the format. A file that names none is of the first.
-pub(crate) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 /// Of a level, a kind or an NPC, in characters.
-pub(crate) const LONGEST_NAME: usize = 80;
+const LONGEST_NAME: usize = 80;
 /// Of a briefing or a hint, in characters.
-pub(crate) const LONGEST_TEXT: usize = 500;
+const LONGEST_TEXT: usize = 500;
 const MOST_HINTS: usize = 1000;
 
 pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     let source = Arc::new(source);
-    let toml = DeTable::parse(&source.text).map_err(|error| {
-        source.error(error.span().unwrap_or_default(), format_args!("this is not valid TOML: {}", error.message()))
-    })?;
+    // Before the TOML is parsed, which for a file full of these takes a good part of a second.
+    if let Some((at, header)) = source.text.match_indices("\n[[npc]]").nth(limits::NPCS) {
+        let cause = format_args!("the level has more NPCs than the limit of {}", limits::NPCS);
+        return Err(source.error(at + 1..at + header.len(), cause));
+    }
+    let toml = DeTable::parse(&source.text).map_err(|error| not_toml(&source, &error))?;
     let toml = Spanned::new(toml.span(), DeValue::Table(toml.into_inner()));
     let root = Value::root(&source, &toml);
     if let Some(format) = root.get("format")
@@ -65,6 +68,17 @@ pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     })
 }
 
+fn not_toml(source: &Source, error: &toml::de::Error) -> Error {
+    let error =
+        source.error(error.span().unwrap_or_default(), format_args!("this is not valid TOML: {}", error.message()));
+    let line = error.line().and_then(|line| source.text.lines().nth(line - 1)).unwrap_or_default();
+    if line.contains(['\u{a0}', '“', '”', '‘', '’']) {
+        error.help("this line has a curly quote or a no-break space: type it again in a plain text editor")
+    } else {
+        error
+    }
+}
+
 fn replay(root: Value, inputs: Value) -> Result<Stage, Error> {
     let replaced = ["map", "goal", "rules", "kinds", "npc", "hint", "do"].into_iter().find_map(|key| root.get(key));
     if let Some(entry) = replaced {
@@ -85,7 +99,8 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
     }
 
     let plan = Arc::make_mut(&mut level.plan);
-    plan.name = root.optional("name", |name| name.prose(LONGEST_NAME))?.unwrap_or_else(|| name_of(&root.source.path));
+    let name = root.optional("name", |name| name.prose(LONGEST_NAME))?.filter(|name| !name.is_empty());
+    plan.name = name.unwrap_or_else(|| name_of(&root.source.path));
     plan.briefing = root.optional("briefing", |text| text.prose(LONGEST_TEXT))?.unwrap_or_default();
     plan.goal = root.optional("goal", Value::word)?.unwrap_or(plan.goal);
     for table in root.tables("hint") {
@@ -133,7 +148,7 @@ fn no_map(root: Value) -> Error {
 }
 
 /// The name of a level that gives itself none.
-pub(crate) fn name_of(path: &Path) -> String {
+fn name_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     stem.chars().filter(|character| !character.is_control()).take(LONGEST_NAME).collect()
 }

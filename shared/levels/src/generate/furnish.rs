@@ -57,7 +57,7 @@ fn lane(site: &mut Site, lane: &Space, dice: &mut Dice) {
             site.put(porch + long_axis(lane.area), Glyph::Terrain(Terrain::Lamp));
         }
     }
-    for _ in 0..longer_side(lane.area) / 7 {
+    for _ in 0..longer_side(lane.area) / 5 {
         let (centre, cover) = (any_tile(lane.area, dice), percent(dice, 80));
         for tile in Area::around(centre, 2).tiles().filter(|tile| lane.area.contains(*tile)) {
             if apart(tile, centre) <= dice.range(1..=2) {
@@ -89,7 +89,7 @@ fn room(site: &mut Site, room: &Space, dice: &mut Dice) {
         // With floor all round each, pillars cut nothing off.
         corners(inset(area, 2)).into_iter().for_each(|pillar| site.put(pillar, Glyph::WALL));
     }
-    if room.role == Role::Vault || percent(dice, 40) {
+    if percent(dice, if room.role == Role::Vault { 70 } else { 35 }) {
         site.put(any_tile(inset(area, 1), dice), Glyph::Terrain(Terrain::Lamp));
     }
     let mut edge: Vec<_> =

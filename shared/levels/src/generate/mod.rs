@@ -16,7 +16,7 @@ use crate::{Error, glyphs};
 
 const SIDES: RangeInclusive<i32> = 16..=limits::MAP_SIDE;
 const TILES_FOR_EACH_NPC: usize = 128;
-const NIGHT: Fraction = Fraction::new(0.1);
+const NIGHT: Fraction = Fraction::new(0.05);
 
 /// What to generate. The same recipe always gives the same level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

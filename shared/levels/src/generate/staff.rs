@@ -1,6 +1,6 @@
 //! Who guards the place: a watch on each prize, a beat along each corridor and lane, and the rest in the rooms.
 
-use skulk_shared::{Area, Dice, NpcSpawn, Species, Terrain, Tile};
+use skulk_shared::{Angle, Area, Dice, NpcSpawn, Species, Terrain, Tile};
 
 use super::layout::{Role, Site, Space, apart, corners, inset, long_axis, longer_side, middle, percent};
 use crate::glyphs::kind_of;
@@ -8,17 +8,21 @@ use crate::glyphs::kind_of;
 /// No beat comes this near the gate, unless the grounds are tiny.
 const QUIET_GATE: i32 = 16;
 /// The length of a beat.
-const BEAT: i32 = 26;
+const BEAT: i32 = 32;
+/// How far from its door a vault's keeper goes.
+const ERRAND: i32 = 12;
 
 pub(super) fn hire(site: &Site, count: usize, dice: &mut Dice) -> Vec<NpcSpawn> {
     let mut duties: Vec<_> = site.spaces.iter().flat_map(beats).collect();
     duties
         .retain(|duty| !duty.is_outside() || corners(duty.area).iter().all(|end| apart(*end, site.gate) > QUIET_GATE));
     dice.shuffle(&mut duties);
-    duties.sort_by_key(|duty| match duty.space.role {
+    // Some corridors and lanes are left unwalked, so that there is a quiet way for a thief to find.
+    duties.sort_by_cached_key(|duty| match duty.space.role {
         Role::Vault => 0,
-        Role::Corridor | Role::Lane => 1,
-        _ => 2,
+        Role::Corridor | Role::Lane if percent(dice, 65) => 1,
+        Role::Room => 2,
+        Role::Corridor | Role::Lane => 3,
     });
     duties.iter().cycle().take(count).map(|duty| duty.fill(site, dice)).collect()
 }
@@ -46,9 +50,10 @@ impl Duty<'_> {
     fn fill(&self, site: &Site, dice: &mut Dice) -> NpcSpawn {
         use Species::{Aggressive, Coward, Guard, Hound};
         let (choices, mut route): (&[_], _) = match self.space.role {
-            Role::Lane => (&[Hound, Guard], self.up_and_down()),
-            Role::Corridor => (&[Guard, Guard, Guard, Aggressive], self.up_and_down()),
-            Role::Room | Role::Vault if self.is_cramped() || percent(dice, 25) => return self.post(site, dice),
+            Role::Lane => (&[Hound, Guard, Guard], self.up_and_down()),
+            Role::Corridor => (&[Guard, Guard, Guard, Guard, Aggressive], self.up_and_down()),
+            Role::Vault if self.is_cramped() => (&[Guard], self.in_and_out(site, dice)),
+            Role::Room if self.is_cramped() || percent(dice, 35) => return self.post(site, dice),
             Role::Vault => (&[Guard, Aggressive], self.rounds(dice)),
             Role::Room => (&[Guard, Guard, Coward], self.rounds(dice)),
         };
@@ -76,16 +81,42 @@ impl Duty<'_> {
         route
     }
 
-    /// A guard stands by a door and looks at it, and a clerk works at the equipment. Both have their backs to the room.
+    /// Out of the room and some way off, so that a thief has a moment alone in it.
+    fn in_and_out(&self, site: &Site, dice: &mut Dice) -> Vec<Tile> {
+        let door = dice.pick(&self.space.doors).copied().unwrap_or(self.area.min);
+        let outside =
+            door.neighbours().into_iter().filter(|tile| !self.area.contains(*tile)).find_map(|tile| site.owner(tile));
+        let beyond = outside.into_iter().flat_map(|space| site.spaces[space].area.tiles());
+        let places = beyond.filter(|tile| site.is_bare(*tile) && apart(*tile, door) <= ERRAND);
+        [middle(self.area)].into_iter().chain(places.max_by_key(|tile| apart(*tile, door))).collect()
+    }
+
+    /// A clerk works at the room's equipment. A guard stands near a door and watches the room, with a gap at its back.
     fn post(&self, site: &Site, dice: &mut Dice) -> NpcSpawn {
-        let desk = self.area.tiles().find(|tile| site.glyphs[*tile].terrain() == Terrain::Equipment);
-        let desk = desk.filter(|_| self.space.role == Role::Room || self.space.doors.len() < 2);
-        let watched = desk.or(dice.pick(&self.space.doors).copied()).unwrap_or(self.area.min);
-        let (inner, ahead) = (inset(self.area, 1), |tile: &Tile| apart(*tile, watched));
-        let at =
-            inner.tiles().filter(|tile| site.glyphs[*tile].terrain().is_room()).min_by_key(ahead).unwrap_or(inner.min);
-        let species = if desk.is_some() { Species::Coward } else { Species::Guard };
-        let facing = Some(at.centre().angle_to(watched.centre()).rounded(3));
+        let is_clerk = self.space.role == Role::Room && percent(dice, 70);
+        let desk = self.area.tiles().find(|tile| is_clerk && site.glyphs[*tile].terrain() == Terrain::Equipment);
+        let inward =
+            |wall: Tile| Tile::SIDES.into_iter().find(|step| self.area.contains(wall + *step)).unwrap_or_default();
+        let (species, at, ahead) = match desk {
+            Some(desk) => {
+                let out = Tile::SIDES.into_iter().find(|step| !self.area.contains(desk + *step)).unwrap_or_default();
+                (Species::Coward, desk - out, out)
+            }
+            None => {
+                let door = dice.pick(&self.space.doors).copied().unwrap_or(self.area.min);
+                let (ahead, aside) = (inward(door), Tile::new(inward(door).y, inward(door).x) * 2);
+                let places = [door + ahead * 2 + aside, door + ahead * 2 - aside];
+                (
+                    Species::Guard,
+                    places
+                        .into_iter()
+                        .find(|at| self.area.contains(*at) && site.glyphs[*at].terrain().is_room())
+                        .unwrap_or(self.area.min),
+                    ahead,
+                )
+            }
+        };
+        let facing = Some(Angle::of(ahead.corner()));
         NpcSpawn { kind: kind_of(species), at, facing, route: vec![at], ..NpcSpawn::default() }
     }
 }
