@@ -1,0 +1,126 @@
+//! Tiled maps, by the convention and without it.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use skulk_levels::{Conversion, Error};
+use skulk_shared::{Level, Terrain, Tile};
+
+use crate::format::{mangle, mangling};
+
+const OFFICE: &str = include_str!("../samples/office.tmx");
+
+const OFFICE_AS_TOML: &str = "
+name = 'Office'
+map = '''
+########
+#P.=..$#
+#XXL...#
+########'''
+rules.ambient_light = 0.4
+kinds.veteran = { like = 'guard', view = 7 }
+npc = [
+    { kind = 'veteran', name = 'porter', at = [4, 2], route = [[4, 2], [6, 2]] },
+    { kind = 'coward', at = [5, 1], route = [[5, 1]], facing = 90 },
+]
+hint = [{ at = [2, 1], text = 'Pick the lock.' }]
+";
+
+/// Runs `read` on the first of some files.
+fn with_files<T>(files: &[(&str, &str)], read: impl FnOnce(&str) -> T) -> T {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    read(folder.path().join(files[0].0).to_str().unwrap())
+}
+
+fn load(map: &str) -> Result<Level, Error> {
+    with_files(&[("office.tmx", map)], skulk_levels::load)
+}
+
+fn convert(map: &str, solid: &str) -> Result<Conversion, Error> {
+    with_files(&[("office.tmx", map)], |path| skulk_levels::convert(path, &[solid.to_owned()]))
+}
+
+fn between<'a>(from: &str, to: &str) -> &'a str {
+    let start = OFFICE.find(from).unwrap();
+    &OFFICE[start..start + OFFICE[start..].find(to).unwrap()]
+}
+
+fn with_zstd(cells: &[u8]) -> String {
+    let packed = BASE64_STANDARD.encode(zstd::encode_all(cells, 0).unwrap());
+    OFFICE.replace(between("\"csv\"", "</data>"), &format!("\"base64\" compression=\"zstd\">{packed}"))
+}
+
+#[test]
+fn a_map_is_the_level_that_it_draws_however_it_was_saved() {
+    let csv = between("1,1,1", "</data>");
+    let cells: Vec<_> = csv.split(',').flat_map(|cell| cell.trim().parse::<u32>().unwrap().to_le_bytes()).collect();
+    let chunk = format!("<chunk x=\"0\" y=\"0\" width=\"8\" height=\"4\">{csv}</chunk>");
+    let infinite = OFFICE.replace(csv, &chunk).replace("infinite=\"0\"", "infinite=\"1\"");
+    let shifted = infinite.replace("x=\"0\" y", "x=\"-20\" y").replace("\"Things\"", "\"Things\" offsetx=\"-320\"");
+    let classes = ["glass", "Locked", "spawn", "exit", "veteran"]
+        .iter()
+        .fold(OFFICE.to_owned(), |map, class| map.replace(&format!("type=\"{class}"), &format!("class=\"{class}")));
+    let windows = format!("\u{feff}{}", OFFICE.replace('\n', "\r\n"));
+    for map in [OFFICE, &with_zstd(&cells), &infinite, &shifted, &classes, &windows] {
+        assert_eq!(load(map).unwrap(), crate::level(OFFICE_AS_TOML), "{map}");
+    }
+}
+
+#[test]
+fn an_error_names_the_line_of_the_map() {
+    for (from, to, cause, place) in [
+        ("0,0 32,0", "0,0 48,0", "route point at [7, 2], which is in a wall", "porter"),
+        ("value=\"0.4\"", "value=\"4\"", "must be from 0 to 1", "ambient_light"),
+        ("x=\"24\"", "x=\"240\"", "off the map", "spawn"),
+        ("\"spawn\"", "\"start\"", "level convert", "<map"),
+        ("\"orthogonal\"", "\"isometric\"", "Orientation to Orthogonal", "<map"),
+        ("width=\"8\"", "width=\"80000\"", "the limit is 1024 x 1024", "<map"),
+        ("1,0,0,3,", "", "not of 32 tiles", "<data"),
+        ("</group>", "</grope>", "not valid XML", "grope"),
+    ] {
+        let map = OFFICE.replacen(from, to, 1);
+        let error = load(&map).unwrap_err();
+        assert!(error.to_string().contains(cause) && error.to_string().contains("office.tmx:"), "{to}: {error}");
+        assert!(map.lines().nth(error.line().unwrap() - 1).unwrap().contains(place), "{to}: {error}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_says_what_to_do() {
+    let refusal = |files: &[(&str, &str)]| with_files(files, skulk_levels::load).unwrap_err().to_string();
+    assert!(refusal(&[("office.tmj", "{}")]).contains("File > Save As"));
+    assert!(refusal(&[("office.tmx", &with_zstd(&vec![0; 64 << 20]))]).contains("not of 32 tiles"));
+
+    let external = OFFICE.replace(between("name=\"office\"", "</tileset>"), "source=\"gone.tsx\">");
+    assert!(refusal(&[("office.tmx", &external)]).contains("gone.tsx"));
+    let templated = OFFICE.replace("type=\"exit\"", "template=\"loop.tx\"");
+    let template = "<template><object template=\"loop.tx\"/></template>";
+    assert!(refusal(&[("office.tmx", &templated), ("loop.tx", template)]).contains("more files than the limit"));
+}
+
+#[test]
+fn any_map_converts() {
+    let foreign = OFFICE.replace(between(" <objectgroup", "</map>"), "").replace("Walls", "Rocks");
+    let Conversion { level, notes } = convert(&foreign, "rocks").unwrap();
+    assert_eq!(level.plan.tiles_of(Terrain::Wall).count(), 22);
+    assert_eq!((level.spawns, notes.len()), (vec![Tile::new(5, 1)], 1));
+    assert!(notes[0].contains("no spawn, so one was placed at [5, 1]"));
+    assert!(convert(&foreign, "Roks").unwrap_err().to_string().contains("Rocks"));
+
+    let astray = OFFICE.replace("0,0 32,0", "0,0 480,0").replace("\"loot\"", "\"chair\"");
+    let Conversion { level, notes } = convert(&astray, "Walls").unwrap();
+    assert_eq!((level.npcs[0].route.len(), notes.len()), (1, 2), "{notes:?}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_mangled_map_gives_a_level_or_a_message(edits in mangling()) {
+        match load(&mangle(OFFICE, &edits)) {
+            Ok(level) => prop_assert_eq!(level.check(), Ok(())),
+            Err(error) => prop_assert!(error.to_string().contains("office.tmx"), "{}", error),
+        }
+    }
+}
