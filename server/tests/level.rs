@@ -54,7 +54,7 @@ fn a_broken_file_gives_one_message_and_the_rest_are_still_checked() {
 fn convert_says_when_it_places_a_spawn() {
     let folder = tempfile::tempdir().unwrap();
     let map = r#"<map version="1.10" orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
-        <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1"/>
+        <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>
         <layer name="Rocks" width="3" height="1"><data encoding="csv">1,0,1</data></layer></map>"#;
     fs::write(folder.path().join("cave.tmx"), map).unwrap();
     assert!(level(&folder, "convert cave.tmx cave.toml --solid Rocks", 0).1.contains("one was placed at [1, 0]"));
