@@ -47,13 +47,7 @@ async fn attend(host: Arc<Host>, incoming: Incoming, _pass: Pass) {
         Ok(Err(refusal)) => Err(refusal),
         Err(_) => Err(Refusal::TooSlow),
     };
-    if let Err(refusal) = outcome
-        && connection.close_reason().is_none()
-    {
-        tracing::info!(address = %connection.remote_address().ip().to_canonical(), reason = <&str>::from(refusal), "turned away");
-        host.metrics.refused(refusal);
-        quic::refuse(&connection, refusal);
-    }
+    outcome.unwrap_or_else(|refusal| host.turn_away(&connection, refusal));
 }
 
 async fn greeting(connection: &Connection) -> Result<(Hello, SendStream, Inbox<FROM_CLIENT>), Refusal> {
@@ -67,6 +61,15 @@ async fn greeting(connection: &Connection) -> Result<(Hello, SendStream, Inbox<F
 }
 
 impl Host {
+    pub fn turn_away(&self, connection: &Connection, refusal: Refusal) {
+        if connection.close_reason().is_none() {
+            let (address, reason) = (connection.remote_address().ip().to_canonical(), <&str>::from(refusal));
+            tracing::info!(%address, reason, "turned away");
+            self.metrics.refused(refusal);
+            quic::refuse(connection, refusal);
+        }
+    }
+
     async fn answer(
         self: &Arc<Self>,
         connection: &Connection,

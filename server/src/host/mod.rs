@@ -1,6 +1,6 @@
 //! A running server. [`start`] gives one, as a process of its own or inside a player's game.
 //!
-//! One thread does all the QUIC: the `gate` lets connections in, and each `peer` carries one member's messages.
+//! One thread does all the QUIC: the `gate` lets connections in, and each `peer` is one member's.
 //! Each [`room`] is a task on the tick threads, one to a core. The `archive` has a thread for the disk.
 
 pub mod admin;
@@ -278,10 +278,6 @@ impl Host {
 
     fn stop(&self) {
         self.stopping.send_replace(true);
-    }
-
-    fn is_stopping(&self) -> bool {
-        *self.stopping.borrow()
     }
 
     async fn stopping(&self) {

@@ -1,26 +1,20 @@
 //! The server's rooms. Each is a task on the tick threads, which carries out what its [`Room`] puts out.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
 use skulk_net::{Name, Refusal};
 use skulk_shared::Seed;
 use tokio::sync::{mpsc, oneshot};
 
+use super::peer::Wires;
 use super::room::{BEAT, Guest, MatchId, Output, PeerId, Post, Room, Seating, Summary};
 use super::{Host, Mode};
 use crate::game::Game;
 
 /// A room that takes longer than this to answer is hung.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
-
-/// The room's end of a connection. Datagrams wait here for the next beat, and wake nobody.
-pub struct Wires {
-    pub posts: mpsc::Sender<Post>,
-    pub datagrams: mpsc::Receiver<Bytes>,
-}
 
 enum Command {
     Enter(Guest, Wires),
@@ -93,7 +87,7 @@ impl Rooms {
 
 impl Host {
     /// Opens the room if it is not there.
-    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, wires: Wires) -> Result<Door, Refusal> {
+    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, wires: impl FnOnce() -> Wires) -> Result<Door, Refusal> {
         let mut rooms = self.rooms.lock();
         let may_open =
             |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
@@ -102,7 +96,7 @@ impl Host {
         }
         let door =
             rooms.entry(name.clone()).or_insert_with(|| self.open(&name, Room::new(name.clone(), self.charter())));
-        _ = door.0.send(Command::Enter(guest, wires));
+        _ = door.0.send(Command::Enter(guest, wires()));
         Ok(door.clone())
     }
 
@@ -128,7 +122,7 @@ impl Host {
     fn open(self: &Arc<Self>, name: &Name, room: Room) -> Door {
         let (door, commands) = mpsc::unbounded_channel();
         let (host, name, door) = (self.clone(), name.clone(), Door(door));
-        let keeper = Keeper { host, name, door: door.clone(), commands, peers: HashMap::new(), unfinished: None };
+        let keeper = Keeper { host, name, door: door.clone(), commands, peers: BTreeMap::new(), unfinished: None };
         self.ticks.spawn(keeper.run(room));
         door
     }
@@ -168,17 +162,17 @@ struct Keeper {
     name: Name,
     door: Door,
     commands: mpsc::UnboundedReceiver<Command>,
-    peers: HashMap<PeerId, Wires>,
+    peers: BTreeMap<PeerId, Wires>,
     /// The match whose replay is open.
     unfinished: Option<MatchId>,
 }
 
 impl Keeper {
     async fn run(mut self, mut room: Room) {
-        let mut outputs = Vec::new();
+        let (mut outputs, mut flush_again) = (Vec::new(), None);
         loop {
             let due = room.wake_at();
-            let command = match due {
+            let command = match due.into_iter().chain(flush_again).min() {
                 Some(due) => tokio::time::timeout_at(due.into(), self.commands.recv()).await.ok().flatten(),
                 None => self.commands.recv().await,
             };
@@ -192,23 +186,20 @@ impl Keeper {
                 Some(Command::Close(done)) => {
                     room.close(self.host.settings.mode == Mode::Dedicated)
                         .into_iter()
-                        .for_each(|output| self.carry_out(output));
+                        .for_each(|output| self.carry_out(now, output));
                     self.unfinished = None;
                     _ = done.send(());
                     return;
                 }
                 None => {}
             }
-            self.peers.retain(|peer, wires| {
-                std::iter::from_fn(|| wires.datagrams.try_recv().ok())
-                    .for_each(|datagram| room.receive_datagram(*peer, &datagram));
-                !wires.posts.is_closed()
-            });
+            self.peers.retain(|peer, wires| wires.receive(|datagram| room.receive_datagram(*peer, datagram)));
 
             let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
             let before = tick(&room);
             outputs.extend(room.advance(now));
-            outputs.drain(..).for_each(|output| self.carry_out(output));
+            outputs.drain(..).for_each(|output| self.carry_out(now, output));
+            flush_again = self.flush(now).then(|| now + BEAT);
             if let Some((ticks, due)) = tick(&room).zip(before).map(|(after, before)| after - before).zip(due) {
                 self.host.metrics.ticked(ticks, now.elapsed(), due.elapsed() > BEAT);
             }
@@ -220,14 +211,36 @@ impl Keeper {
         }
     }
 
-    fn carry_out(&mut self, output: Output) {
-        match output {
-            Output::Post(peer, post) => {
-                // Its connection ends when its wires are dropped.
-                if self.peers.get(&peer).is_some_and(|wires| wires.posts.try_send(post).is_err()) {
-                    self.peers.remove(&peer);
-                }
+    /// Gives whether anything is still waiting to be sent.
+    fn flush(&mut self, now: Instant) -> bool {
+        let flush =
+            |wires: &mut Wires| wires.flush(now).inspect_err(|why| self.host.turn_away(&wires.connection, *why));
+        self.peers.values_mut().map(flush).filter(|waiting| *waiting == Ok(true)).count() > 0
+    }
+
+    fn post(&mut self, now: Instant, peer: PeerId, post: Post) {
+        let Some(wires) = self.peers.get_mut(&peer) else { return };
+        match post {
+            Post::Frames(frames) => wires.send(frames),
+            Post::Datagram(datagram) => {
+                // The news goes in the same packet.
+                _ = wires.flush(now);
+                self.host.metrics.sent(datagram.len());
+                _ = wires.connection.send_datagram(datagram);
             }
+            Post::Replay(id) => {
+                let door = self.door.clone();
+                wires.send_replay(&self.host, id, move || {
+                    door.run(move |room, _| room.deny(peer, "that match was not recorded"))
+                });
+            }
+            Post::Refusal(why) => self.host.turn_away(&wires.connection, why),
+        }
+    }
+
+    fn carry_out(&mut self, now: Instant, output: Output) {
+        match output {
+            Output::Post(peer, post) => self.post(now, peer, post),
             Output::Load(level) => self.host.prepare(self.door.clone(), move |host| host.new_match(&level)),
             Output::Record(id, record) => {
                 self.unfinished = Some(id.clone());

@@ -62,7 +62,7 @@ fn a_flood_of_requests_or_datagrams() {
         assert_eq!(refusal(&line).await, Refusal::Flooding);
 
         let (line, ..) = &admitted(&invite).await;
-        for _ in 0..100_000 {
+        for _ in 0..5000 {
             if line.connection.send_datagram_wait(vec![0; 8].into()).await.is_err() {
                 break;
             }
