@@ -1,0 +1,54 @@
+//! The floor: `quinn` with Skulk's transport settings on tokio's default runtime, and 30 datagrams a second each way.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use quinn::Connection;
+use skulk_net::Invite;
+use skulk_net::quic::{self, Certificate, Line};
+use skulk_server::host::room::BEAT;
+use tokio::runtime::Runtime;
+use tokio::time::{Instant, interval_at};
+
+use super::subject::{Kind, Subject};
+use super::{PHASES, Run};
+
+const SNAPSHOT: [u8; 30] = [0; 30];
+const INPUTS: [u8; 12] = [0; 12];
+
+pub fn serve() -> Result<Invite> {
+    let endpoint =
+        quic::listen((Ipv4Addr::LOCALHOST, 0).into(), &Certificate::from_pem(&Certificate::generate_pem())?)?;
+    let (invite, origin) = (endpoint.local_addr()?.into(), Instant::now());
+    tokio::spawn(async move {
+        while let Some(incoming) = endpoint.accept().await {
+            tokio::spawn(async move { exchange(incoming.await?, origin, &SNAPSHOT, || ()).await });
+        }
+    });
+    Ok(invite)
+}
+
+async fn exchange(connection: Connection, origin: Instant, datagram: &'static [u8], received: impl Fn()) -> Result<()> {
+    let mut beats = interval_at(origin, BEAT);
+    beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+    loop {
+        tokio::select! {
+            _ = beats.tick() => connection.send_datagram(datagram.into())?,
+            read = connection.read_datagram() => read.map(|_| received())?,
+        }
+    }
+}
+
+pub fn run(runtime: &Runtime, players: usize, length: Duration) -> Result<Run> {
+    let mut server = Subject::start(Kind::Quinn)?;
+    let (empty, snapshots, origin) = (server.usage()?, Arc::new(AtomicU64::new(0)), Instant::now());
+    for player in 0..players {
+        let (line, snapshots) = (runtime.block_on(Line::dial(&server.invite))?, snapshots.clone());
+        let phase = origin + BEAT * (player % PHASES) as u32 / PHASES as u32;
+        runtime.spawn(exchange(line.connection, phase, &INPUTS, move || _ = snapshots.fetch_add(1, Relaxed)));
+    }
+    Run::measure(&mut server, empty, length, &snapshots)
+}

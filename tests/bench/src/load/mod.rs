@@ -1,0 +1,132 @@
+//! A whole server under many players, beside a bare `quinn` server with the same packets and no game.
+//!
+//! Each server is a process of its own, so that its CPU time and memory leave out the players'.
+
+mod bare;
+mod subject;
+
+use std::net::Ipv4Addr;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use skulk_bot::Style;
+use skulk_net::message::Hello;
+use skulk_net::{Client, Invite};
+use skulk_server::host::{Settings, Status};
+use skulk_tests::party::{Party, stranger};
+use tokio::runtime::{Builder, Runtime};
+
+pub use self::subject::{Kind, serve};
+use self::subject::{Subject, Usage};
+use crate::figure::{Figure, Report};
+
+const PER_ROOM: usize = 4;
+/// Players' frames come in this many phases, so that their packets do not all arrive together.
+const PHASES: usize = 10;
+
+/// The level is a generated 64 x 64 heist with 32 NPCs.
+pub fn standard_settings(data: &Path) -> Settings {
+    let (listen, level) = ((Ipv4Addr::LOCALHOST, 0).into(), "random:1".to_owned());
+    Settings { listen, level, public: true, ..Settings::dedicated(data) }
+}
+
+/// What a server used while its players played.
+pub struct Run {
+    empty: Usage,
+    first: Usage,
+    last: Usage,
+    player_seconds: f64,
+}
+
+impl Run {
+    /// `snapshots` counts those that have reached the players.
+    fn measure(server: &mut Subject, empty: Usage, length: Duration, snapshots: &AtomicU64) -> Result<Self> {
+        std::thread::sleep(length / 4);
+        let (first, before) = (server.usage()?, snapshots.load(Relaxed));
+        std::thread::sleep(length);
+        // By snapshots and not by the clock, so that a server cannot look cheap by falling behind.
+        Ok(Self {
+            empty,
+            first,
+            last: server.usage()?,
+            player_seconds: (snapshots.load(Relaxed) - before) as f64 / 30.0,
+        })
+    }
+
+    fn micros_for_each_player_second(&self) -> f64 {
+        (self.last.cpu - self.first.cpu).as_secs_f64() * 1e6 / self.player_seconds
+    }
+
+    fn megabytes_for_each_room(&self, players: usize) -> f64 {
+        self.last.memory.saturating_sub(self.empty.memory) as f64 / 1e6 / players.div_ceil(PER_ROOM) as f64
+    }
+}
+
+pub fn run(players: Option<usize>, style: Style, report: &mut Report) -> Result<()> {
+    let (players, length) = (players.unwrap_or(report.size(200, 8)), Duration::from_secs(report.size(40, 2)));
+    let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let status = |invite| -> Result<Status> {
+        Ok(serde_json::from_slice(&runtime.block_on(skulk_net::quic::call(invite, &Hello::Status))?)?)
+    };
+
+    let mut server = Subject::start(Kind::Skulk)?;
+    let (invite, started) = (server.invite.clone(), server.usage()?);
+    std::thread::sleep(length / 8);
+    let idle = server.usage()?.cpu - started.cpu;
+    report.add(Figure::new(
+        "server CPU with no players",
+        "µs/s",
+        idle.as_secs_f64() * 1e6 / (length / 8).as_secs_f64(),
+    ));
+    let ours = with_players(&runtime, &mut server, players, style, length)?;
+    let Status { ticks, late_ticks, .. } = status(&invite)?;
+    drop(server);
+
+    let peer = bare::run(&runtime, players, length)?;
+    let name = format!("server CPU for each of {players} players");
+    report.add(
+        Figure::new(name, "µs/s", ours.micros_for_each_player_second())
+            .beside("quinn", peer.micros_for_each_player_second()),
+    );
+    let memory = Figure::new("memory for each room of 4", "MB", ours.megabytes_for_each_room(players));
+    report.add(memory.beside("quinn", peer.megabytes_for_each_room(players)));
+    report.add(Figure::new("late ticks", "%", 100.0 * late_ticks as f64 / ticks.max(1) as f64));
+    Ok(())
+}
+
+fn with_players(
+    runtime: &Runtime,
+    server: &mut Subject,
+    players: usize,
+    style: Style,
+    length: Duration,
+) -> Result<Run> {
+    let (invite, empty) = (server.invite.clone(), server.usage()?);
+    let (snapshots, done) = (AtomicU64::new(0), AtomicBool::new(false));
+    let play = |phase: usize| {
+        let (mut party, mut counted) = (Party::default(), 0);
+        let mut numbers = (phase..players).step_by(PHASES);
+        party.play_while(|party| {
+            if let Some(number) = numbers.next() {
+                let room = format!("room-{}", number / PER_ROOM).parse().expect("the name is short");
+                let (client, carrier) = Client::with_carrier(stranger(&Invite { room, ..invite.clone() }, "bot"));
+                runtime.spawn(carrier);
+                party.add(client, style);
+            }
+            let total = party.guests.iter().map(|guest| guest.client.tally().snapshots).sum::<u64>();
+            snapshots.fetch_add(total - std::mem::replace(&mut counted, total), Relaxed);
+            !done.load(Relaxed)
+        });
+    };
+    std::thread::scope(|scope| {
+        for phase in 0..PHASES {
+            scope.spawn(move || play(phase));
+            std::thread::sleep(Duration::from_secs(1) / 30 / PHASES as u32);
+        }
+        let run = Run::measure(server, empty, length, &snapshots);
+        done.store(true, Relaxed);
+        run
+    })
+}
