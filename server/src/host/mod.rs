@@ -1,6 +1,6 @@
 //! A running server. [`start`] gives one, as a process of its own or inside a player's game.
 //!
-//! One thread does all the QUIC: the `gate` lets connections in, and each `peer` is one member's.
+//! One thread does all the QUIC: the `gate` lets connections in, a `peer` hears each, and a `courier` answers.
 //! Each [`room`] is a task on the tick threads, one to a core. The `archive` has a thread for the disk.
 
 pub mod admin;
@@ -8,8 +8,10 @@ mod agones;
 mod archive;
 mod bans;
 mod catalogue;
+mod courier;
 mod data;
 mod gate;
+mod keeper;
 mod metrics;
 mod peer;
 mod quotas;
@@ -28,7 +30,7 @@ use std::time::{Duration, Instant};
 pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
-pub use settings::{EVERYWHERE, Mode, Settings, local_address, local_network_address};
+pub use settings::{EVERYWHERE, Mode, Settings, local_address};
 use skulk_net::quic::{self, Certificate};
 use skulk_net::{BadInvite, Fingerprint, Invite, JoinCode, Refusal};
 pub use status::Status;
@@ -90,6 +92,7 @@ struct Host {
     peers: AtomicU64,
     rooms: rooms::Rooms,
     metrics: metrics::Metrics,
+    network: Handle,
     ticks: Handle,
     status_turn: tokio::sync::Mutex<()>,
     admin_turn: tokio::sync::Mutex<()>,
@@ -157,6 +160,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         peers: Default::default(),
         rooms: Default::default(),
         metrics: Default::default(),
+        network: network.handle().clone(),
         ticks: ticks.handle().clone(),
         status_turn: Default::default(),
         admin_turn: Default::default(),

@@ -84,7 +84,7 @@ impl Settings {
 }
 
 /// From this machine's interfaces. Home networks are mostly 192.168, and virtual ones mostly 172.
-pub fn local_network_address() -> Option<Ipv4Addr> {
+fn local_network_address() -> Option<Ipv4Addr> {
     let addresses = if_addrs::get_if_addrs().ok()?.into_iter().filter_map(|interface| match interface.ip() {
         IpAddr::V4(address) if !address.is_loopback() && !address.is_link_local() => Some(address),
         _ => None,

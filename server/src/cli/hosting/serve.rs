@@ -110,10 +110,8 @@ impl Serve {
 fn announce(server: &Server, settings: &Settings) {
     tracing::info!(address = %server.address(), public = settings.public, "serving");
     if settings.advertise.is_none() && settings.agones.is_none() {
-        let example = host::local_network_address().map(|address| format!(" (on this network it is {address})"));
         tracing::warn!(
-            "the invite is local: for others to use it, set --advertise or SKULK_ADVERTISE to this server's address{}",
-            example.unwrap_or_default()
+            "the invite is local: for others to use it, set --advertise or SKULK_ADVERTISE to this server's address"
         );
     }
     // The invite is a secret, so it stays out of the log. A server whose output nobody reads serves all the same.

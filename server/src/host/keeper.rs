@@ -1,0 +1,180 @@
+//! A room's task on the tick threads. It feeds its [`Room`], and carries out what that puts out.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+use std::time::Instant;
+
+use quinn::{Connection, SendStream};
+use skulk_net::Name;
+use tokio::sync::{mpsc, oneshot};
+
+use super::courier::{self, Parcel};
+use super::room::{BEAT, Guest, MatchId, Output, PeerId, Room};
+use super::rooms::Door;
+use super::{Host, Mode};
+
+pub enum Command {
+    Enter(Guest, Connection, SendStream),
+    Run(Box<dyn FnOnce(&mut Room, Instant) + Send>),
+    Close(oneshot::Sender<()>),
+}
+
+struct Keeper {
+    host: Arc<Host>,
+    name: Name,
+    door: Door,
+    commands: mpsc::UnboundedReceiver<Command>,
+    courier: mpsc::UnboundedSender<Parcel>,
+    peers: Vec<(PeerId, Connection)>,
+    /// The match whose replay is open.
+    unfinished: Option<MatchId>,
+}
+
+pub fn start(host: &Arc<Host>, name: Name, room: Room) -> Door {
+    let (door, commands) = mpsc::unbounded_channel();
+    let (door, courier) = (Door(door), courier::start(host.clone()));
+    let keeper =
+        Keeper { host: host.clone(), name, door: door.clone(), commands, courier, peers: Vec::new(), unfinished: None };
+    host.ticks.spawn(keeper.run(room));
+    door
+}
+
+impl Keeper {
+    async fn run(mut self, mut room: Room) {
+        loop {
+            let due = room.wake_at();
+            let command = match due {
+                Some(due) => tokio::time::timeout_at(due.into(), self.commands.recv()).await.ok().flatten(),
+                None => self.commands.recv().await,
+            };
+            let now = Instant::now();
+            match command {
+                Some(Command::Enter(guest, connection, stream)) => {
+                    _ = self.courier.send(Parcel::Connect(guest.peer, connection.clone(), stream));
+                    self.peers.push((guest.peer, connection));
+                    room.enter(now, guest);
+                }
+                Some(Command::Run(errand)) => errand(&mut room, now),
+                Some(Command::Close(done)) => {
+                    self.carry_out(room.close(self.host.settings.mode == Mode::Dedicated));
+                    _ = done.send(());
+                    return;
+                }
+                None => {}
+            }
+            self.collect_datagrams(&mut room);
+
+            let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
+            let before = tick(&room);
+            self.carry_out(room.advance(now));
+            if let Some(((after, before), due)) = tick(&room).zip(before).zip(due) {
+                self.host.metrics.ticked(after - before, now.elapsed(), due.elapsed() > BEAT);
+            }
+            if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
+                return;
+            }
+            // A room that is behind its clock never waits, and must not keep the thread from the others.
+            tokio::task::coop::consume_budget().await;
+        }
+    }
+
+    /// They wait in their connections for the next beat, and so wake nobody when they come.
+    fn collect_datagrams(&mut self, room: &mut Room) {
+        self.peers.retain(|(peer, connection)| {
+            while let Poll::Ready(read) = pin!(connection.read_datagram()).poll(&mut Context::from_waker(Waker::noop()))
+            {
+                let Ok(datagram) = read else { return false };
+                room.receive_datagram(*peer, &datagram);
+            }
+            true
+        });
+    }
+
+    fn carry_out(&mut self, outputs: impl IntoIterator<Item = Output>) {
+        let mut posts = Vec::with_capacity(2 * self.peers.len());
+        for output in outputs {
+            match output {
+                Output::Post(peer, post) => posts.push((peer, post)),
+                Output::Load(level) => self.host.prepare(self.door.clone(), move |host| host.new_match(&level)),
+                Output::Record(id, record) => {
+                    self.unfinished = Some(id.clone());
+                    self.host.archive.record(id, record);
+                }
+                Output::Ended(outcome) => {
+                    self.unfinished = None;
+                    self.host.metrics.ended(outcome);
+                }
+            }
+        }
+        _ = self.courier.send(Parcel::Posts(posts));
+    }
+}
+
+/// After a panic, the room's name is free again and its replay is closed. Its players dial again into a new lobby.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            tracing::error!(room = %self.name, "the room failed, and was closed");
+            self.host.metrics.room_failed();
+            self.host.rooms.remove_if(&self.name, || true);
+            self.unfinished.take().into_iter().for_each(|id| self.host.archive.close(id));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use skulk_net::{Client, Invite, Join, Phase};
+
+    use super::*;
+    use crate::host::{Server, Settings, start};
+
+    fn until(clients: &mut [Client], done: impl Fn(&[Client]) -> bool) {
+        let end = Instant::now() + Duration::from_secs(60);
+        while !done(clients) {
+            assert!(Instant::now() < end);
+            std::thread::sleep(BEAT);
+            clients.iter_mut().for_each(|client| client.update(Instant::now(), Default::default()));
+        }
+    }
+
+    fn playing_in<const N: usize>(data: &std::path::Path, rooms: [&str; N]) -> (Server, [Client; N]) {
+        let server = start(Settings { level: "tutorial".into(), ..Settings::solo(data) }).unwrap();
+        let mut clients = rooms.map(|room| {
+            let invite = Invite { room: room.parse().unwrap(), ..server.local_invite() };
+            Client::join(Join { name: invite.room.clone(), invite, spectate: false, data: None })
+        });
+        until(&mut clients, |clients| clients.iter().all(|client| client.tally().snapshots > 0));
+        (server, clients)
+    }
+
+    #[test]
+    fn a_panic_costs_one_room_its_match_and_nothing_more() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, mut clients) = playing_in(data.path(), ["main", "other"]);
+        server.host.rooms.get(&Name::main_room()).unwrap().run(|_, _| panic!("on purpose"));
+        let snapshots = clients[1].tally().snapshots;
+        let is_back = |client: &Client| client.reconnects() > 0 && client.lobby().unwrap().phase == Phase::Playing;
+        until(&mut clients, |clients| is_back(&clients[0]) && clients[1].tally().snapshots > snapshots + 10);
+
+        drop(server);
+        let replays: Vec<_> =
+            data.path().join("replays").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert_eq!(replays.iter().filter(|replay| crate::rerun::verify(replay).is_ok()).count(), 3);
+    }
+
+    #[test]
+    fn a_hung_room_fails_the_health_check() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, _clients) = playing_in(data.path(), ["main"]);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        assert!(runtime.block_on(server.host.status()).alive);
+        server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
+        assert!(!runtime.block_on(server.host.status()).alive);
+        drop(release);
+    }
+}
