@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use skulk_bot::{Bot, Style};
 use skulk_levels::BUILT_INS;
-use skulk_shared::{Level, Order, Seed, ThiefId};
+use skulk_shared::{Angle, Buttons, Input, Level, Order, Seed, ThiefId};
 use skulk_sim::{Fog, Sim};
 
 pub const THIEF: ThiefId = ThiefId(0);
@@ -40,10 +40,29 @@ pub fn sow(target: &str, inputs: impl IntoIterator<Item = Vec<u8>>) {
     }
 }
 
+/// The text of each of the tests' scenarios. They are small, and between them use every rule.
+pub fn scenarios() -> impl Iterator<Item = String> {
+    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../scenarios")).unwrap().flatten();
+    folders
+        .flat_map(|folder| fs::read_dir(folder.path()))
+        .flatten()
+        .flatten()
+        .flat_map(|file| fs::read_to_string(file.path()))
+}
+
 /// A level that was accepted must be fit to play.
 pub fn play_briefly(level: Level) {
-    let mut demo = Demo::new(level);
-    (0..8).for_each(|_| _ = demo.step());
+    let mut sim = Sim::new(Arc::new(level), Seed(1));
+    let mut team = Fog::team(&sim);
+    let input = Input { heading: Some(Angle::EAST), buttons: Buttons::SHOOT, ..Input::default() };
+    for order in std::iter::once(joining()).chain(std::iter::repeat_n(Order::Play { thief: THIEF, input }, 5)) {
+        sim.step(&[order]);
+        team.update(&sim);
+    }
+}
+
+fn joining() -> Order {
+    Order::Join { thief: THIEF, name: "Ada".into() }
 }
 
 /// A match with one reckless bot.
@@ -57,8 +76,7 @@ pub struct Demo {
 impl Demo {
     pub fn new(level: Level) -> Self {
         let sim = Sim::new(Arc::new(level), Seed(1));
-        let joining = Some(Order::Join { thief: THIEF, name: "Ada".into() });
-        Self { team: Fog::team(&sim), sim, bot: Bot::new(Style::Reckless, THIEF, Seed(1)), joining }
+        Self { team: Fog::team(&sim), sim, bot: Bot::new(Style::Reckless, THIEF, Seed(1)), joining: Some(joining()) }
     }
 
     pub fn on_each_built_in() -> impl Iterator<Item = Self> {

@@ -2,15 +2,11 @@
 
 #![no_main]
 
-use std::fs;
-
-use skulk_fuzz::{play_briefly, sow};
+use skulk_fuzz::{play_briefly, scenarios, sow};
 use skulk_levels::{BUILT_INS, Scenario};
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
-    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../scenarios")).unwrap().flatten();
-    let scenarios = folders.flat_map(|folder| fs::read_dir(folder.path())).flatten().flatten();
-    scenarios.flat_map(|file| fs::read(file.path())).chain(BUILT_INS.iter().map(|built_in| built_in.text.into()))
+    scenarios().map(String::into_bytes).chain(BUILT_INS.iter().map(|built_in| built_in.text.into()))
 }
 
 libfuzzer_sys::fuzz_target!(init: sow("levels", seeds()), |input: &[u8]| {
