@@ -9,10 +9,13 @@ use skulk_shared::{Area, Tile};
 
 use super::layers::{Layers, texture};
 use super::materials::GroundMaterial;
-use super::{Lens, Scenery, Show};
+use super::{Lens, Scenery, Show, Stage};
 
 /// About how many pixels a patch has along a side.
 const SIDE: u32 = 256;
+/// Below this many pixels to a metre, a screenful is too many tiles to paint in full. The map must open at once, so
+/// it is sketched up to twice this.
+const FAR: u32 = 14;
 
 /// A patch's place in the grid of patches.
 #[derive(Component)]
@@ -41,6 +44,7 @@ impl Quilt {
 
 pub(super) fn tile(
     mut commands: Commands,
+    stage: Res<Stage>,
     show: Res<Show>,
     lens: Res<Lens>,
     layers: Res<Layers>,
@@ -74,9 +78,10 @@ pub(super) fn tile(
     if wanted.is_empty() {
         wanted.extend(missing(1).next());
     }
+    let paint = if scale < FAR || stage.map && scale < 2 * FAR { Ground::sketch } else { Ground::paint };
     let sheets = ComputeTaskPool::get().scope(|scope| {
         for patch in wanted {
-            scope.spawn(async move { (patch, scene.ground().paint(scene.map(), quilt.tiles(patch), scale)) });
+            scope.spawn(async move { (patch, paint(scene.ground(), scene.map(), quilt.tiles(patch), scale)) });
         }
     });
     for (patch, sheet) in sheets {

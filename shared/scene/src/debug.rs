@@ -51,10 +51,15 @@ pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, kn
             _ => {}
         }
     }
-    for (name, range, colour) in ranges {
+    for (line, (name, range, colour)) in (0..4_u8).zip(ranges) {
         signs.pen().at(npc.at).ring(range.to_f32(), width, colour.fade(if is_subject { 0.8 } else { 0.14 }));
         if is_subject {
-            signs.text(signs.beside(npc.at + vec2(range.to_f32(), 0.0), vec2(0.5, 0.0)), 0.26, name, colour);
+            signs.text(
+                signs.beside(npc.at + vec2(range.to_f32(), 0.0), vec2(0.5, 0.32 * f32::from(line) - 0.32)),
+                0.26,
+                name,
+                colour,
+            );
         }
     }
 

@@ -14,6 +14,7 @@ mod cast;
 mod colour;
 mod cone;
 mod debug;
+mod earshot;
 mod effects;
 mod figures;
 mod font;

@@ -118,7 +118,9 @@ impl Rig {
             self.last = None;
         }
 
-        let slack = ((level - size.as_vec2() / scale as f32) / 2.0 + OVERHANG).max(Vec2::ZERO);
+        let unseen = level - size.as_vec2() / scale as f32;
+        let overhang = if stage.map && unseen.max_element() <= 0.0 { 0.0 } else { OVERHANG * usual / scale as f32 };
+        let slack = (unseen / 2.0 + overhang).max(Vec2::ZERO);
         let is_free = moment.own.is_none() && !stage.map;
         let target = subject(stage, moment)
             .map(|at| if is_free { at } else { at.clamp(level / 2.0 - slack, level / 2.0 + slack) });

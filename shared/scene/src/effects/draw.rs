@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{Effect, Kind};
-use crate::Colour;
 use crate::palette::PAPER;
 use crate::pen::Pen;
 use crate::plane::{burst, ramp, roll, tile_at};
@@ -17,12 +16,11 @@ impl Effect {
     pub(super) fn draw(&self, pen: &mut Pen, share: f32) {
         let left = 1.0 - share;
         match self.kind {
-            Kind::Wave { range, ref heard, colour } => {
-                let colour = colour.fade(ramp(share, 1.0, 0.5).powi(2) * (0.22 + range * 0.02).min(0.5));
-                let radius = range * burst(share * 1.25);
-                let reaches = |offset: Vec2| heard.cost(tile_at(self.at + offset)).is_some();
-                wave(pen, radius, 0.035, colour, reaches);
-                wave(pen, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18), reaches);
+            Kind::Wave(ref noise, colour) => {
+                let colour = colour.fade(ramp(share, 1.0, 0.5).powi(2) * (0.22 + noise.range * 0.02).min(0.5));
+                let radius = noise.range * burst(share * 1.25);
+                noise.ring(pen, radius, 0.035, colour);
+                noise.ring(pen, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18));
             }
             Kind::Echo(icon, colour) => {
                 icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));
@@ -65,13 +63,4 @@ impl Effect {
             Kind::Ping(_) | Kind::Shout(..) => {}
         }
     }
-}
-
-/// The parts of a ring that lie where it `reaches`.
-fn wave(pen: &mut Pen, radius: f32, width: f32, colour: Colour, reaches: impl Fn(Vec2) -> bool) {
-    let steps = (radius * 16.0).clamp(24.0, 200.0) as u32;
-    let ring: Vec<_> = (0..=steps).map(|step| Vec2::from_angle(TAU * step as f32 / steps as f32) * radius).collect();
-    ring.split(|offset| !reaches(*offset))
-        .filter(|arc| arc.len() > 3)
-        .for_each(|arc| pen.line(arc.iter().copied(), width, colour));
 }

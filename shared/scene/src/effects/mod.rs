@@ -5,10 +5,11 @@ mod draw;
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use skulk_shared::paths::Flood;
-use skulk_shared::{Barrier, Deed, Event, Known, Map, Metres, NpcId, Point, Sound, Terrain, ThiefId, Tile};
+
+use skulk_shared::{Deed, Event, Known, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
 
 use crate::cast::Cast;
+use crate::earshot::Earshot;
 use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{FARTHEST, burst, centre, place, point, ramp};
@@ -24,11 +25,7 @@ const METAL: Colour = Colour::hex(0x8f9bb0);
 
 enum Kind {
     /// A wave that passes over just the tiles where a noise is heard.
-    Wave {
-        range: f32,
-        heard: Box<Flood>,
-        colour: Colour,
-    },
+    Wave(Box<Earshot>, Colour),
     /// A sound with no thief to its name.
     Echo(Icon, Colour),
     Debris {
@@ -63,7 +60,7 @@ impl Kind {
     /// In seconds.
     fn life(&self) -> f32 {
         match self {
-            Self::Wave { range, .. } => 0.45 + range * 0.04,
+            Self::Wave(noise, _) => 0.45 + noise.range * 0.04,
             Self::Flash(..) | Self::Slash { .. } => 0.25,
             Self::Echo(..) | Self::Ray { .. } | Self::Thread { .. } => 0.9,
             Self::Debris { .. } | Self::Shout(..) => 1.5,
@@ -102,10 +99,7 @@ impl Effects {
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { MASONRY })),
         };
         let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });
-        let wave = |at: Point, range: Metres, colour| {
-            let range = range.min(FARTHEST);
-            Kind::Wave { range: range.to_f32(), heard: earshot(&known.map, at, range), colour }
-        };
+        let wave = |at, range, colour| Kind::Wave(Earshot::of(&known.map, at, range).into(), colour);
         match *event {
             Event::Noise { sound, at, range, thief } if wanted(place(at), range.min(FARTHEST).to_f32() + 1.0) => {
                 let colour = if sound == Sound::Howl { DANGER } else { PAPER };
@@ -218,9 +212,7 @@ impl Effect {
     /// Whether it would only say again what another is still saying, as in a burst of gunfire.
     fn repeats(&self, earlier: &Self) -> bool {
         let alike = match (&self.kind, &earlier.kind) {
-            (Kind::Wave { range, colour, .. }, Kind::Wave { range: was, colour: shade, .. }) => {
-                range <= was && colour == shade
-            }
+            (Kind::Wave(noise, colour), Kind::Wave(was, shade)) => noise.range <= was.range && colour == shade,
             (Kind::Thread { colour, .. }, Kind::Thread { colour: shade, .. }) => {
                 [*colour, *shade] == [GOLD; 2] && self.at.distance(earlier.at) < 0.9
             }
@@ -228,16 +220,4 @@ impl Effect {
         };
         alike && self.at.distance(earlier.at) < 2.5 && earlier.share(self.born) < 0.6
     }
-}
-
-/// The tiles that a noise reaches: round corners, and less far through a shut door.
-fn earshot(map: &Map, at: Point, range: Metres) -> Box<Flood> {
-    let mut flood = Box::<Flood>::default();
-    let toll = |tile| {
-        let muffle = if map.is_shut_door(tile) { map.tuning().door_muffle } else { Metres::ZERO };
-        (!map.blocks(Barrier::Way, tile)).then_some(muffle)
-    };
-    // A tile's centre may be out of range while the ring still crosses its near side.
-    flood.spread(map.plan().terrain.area(), at.tile(), range + Metres::ONE, toll);
-    flood
 }

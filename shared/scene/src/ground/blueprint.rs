@@ -65,6 +65,27 @@ pub(super) fn draw(pen: &mut Pen, map: &Map, tile: Tile) {
     }
 }
 
+/// Boxes alone, since they are the quickest to paint.
+pub(super) fn sketch(pen: &mut Pen, map: &Map, tile: Tile) {
+    let terrain = standing(map, tile);
+    let (fill, line) = match terrain {
+        Terrain::Wall if is_buried(map, tile) => return,
+        Terrain::Wall => (0.17, 0.8),
+        Terrain::Brick => (0.3, 0.6),
+        Terrain::Glass => (0.02, 0.55),
+        Terrain::Exit => (0.3, 0.9),
+        Terrain::Locker => (0.03, 0.35),
+        _ => (0.03, 0.0),
+    };
+    pen.rect((0.0, 0.0), (1.0, 1.0), chalk(fill));
+    match terrain {
+        Terrain::Foliage => pen.slab((0.5, 0.5), (0.2, 0.2), 0.0, chalk(0.18)),
+        Terrain::LoudFloor => pen.slab((0.5, 0.5), (0.25, 0.03), 0.0, chalk(0.22)),
+        _ if line > 0.0 => border(pen, tile, 0.06, chalk(line), |other| standing(map, other) == terrain),
+        _ => {}
+    }
+}
+
 /// Graph paper, with a heavier line every five metres.
 fn grid(pen: &mut Pen, tile: Tile, paper: f32) {
     let line = |index: i32| chalk(paper + if index % 5 == 0 { 0.085 } else { 0.04 });

@@ -21,6 +21,8 @@ pub(crate) use walls::cracks;
 
 /// Below this many pixels to a metre, each tile is one flat colour.
 const DETAIL: u32 = 6;
+/// From this many, every line is at least half a pixel wide.
+const FINE: u32 = 22;
 
 /// The rooms of a floor plan, and how each is decorated.
 pub struct Ground {
@@ -32,6 +34,17 @@ pub struct Ground {
 pub struct Sheet {
     pub size: UVec2,
     pub pixels: Vec<u8>,
+}
+
+impl Sheet {
+    fn of(size: UVec2, mut pixels: Vec<u8>, chalk: &Canvas, scale: u32) -> Self {
+        // From afar the lines are thinner than a pixel, so the chalk is pressed harder.
+        let pressure = if scale < FINE { 1.6 } else { 1.0 };
+        for (pixel, chalk) in pixels.chunks_exact_mut(4).zip(chalk.pixels.pixels()) {
+            pixel[3] = (f32::from(chalk.red()) * pressure) as u8;
+        }
+        Self { size, pixels }
+    }
 }
 
 impl Ground {
@@ -75,9 +88,15 @@ impl Ground {
             furniture::draw(&mut pen.here().chalk(blueprint::chalk(0.42), blueprint::chalk(0.03)), map, tile);
         });
 
-        let mut pixels = colour.pixels.take();
-        pixels.chunks_exact_mut(4).zip(chalk.pixels.pixels()).for_each(|(pixel, chalk)| pixel[3] = chalk.red());
-        Sheet { size, pixels }
+        Sheet::of(size, colour.pixels.take(), &chalk, scale)
+    }
+
+    /// The same in flat colours and plain lines, which is many times quicker, for when much is seen from afar.
+    pub fn sketch(&self, map: &Map, area: Area, scale: u32) -> Sheet {
+        let size = UVec2::new(area.width() as u32, area.height() as u32) * scale;
+        let mut chalk = Canvas::new(corner(area.min), size, scale, blueprint::chalk(0.0));
+        each_tile(&mut chalk, area, |pen, tile| blueprint::sketch(pen, map, tile));
+        Sheet::of(size, self.flat(map, area, scale), &chalk, scale)
     }
 
     /// A doorway or a breach has the floor of a room beside it. Solid wall has none.

@@ -16,7 +16,7 @@ use crate::{Moment, Placed, Shown, Viewport, debug, figures, items, props};
 /// Below this many pixels to a metre, figures and items are enlarged, and nobody speaks.
 const LEGIBLE: f32 = 18.0;
 /// Below this many, doors and lamps are left out.
-const FITTINGS: u32 = 4;
+const FITTINGS: u32 = 8;
 
 /// All that one frame is drawn from.
 pub(super) struct Shot<'a> {

@@ -7,6 +7,7 @@ use skulk_shared::{Barrier, Deed, Fraction, Gait, Goal, Map, Posture, Terrain, T
 
 use super::{Icon, Lead, Signs};
 use crate::cast::Role;
+use crate::earshot::Earshot;
 use crate::figures::{self, Pose};
 use crate::ground::back_to_wall;
 use crate::palette::{self, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
@@ -130,7 +131,10 @@ pub(crate) fn throw(pen: &mut Pen, from: Vec2, aim: Vec2, map: &Map, now: f32) {
     pen.dashes(from.move_towards(landing, RING), landing, now * 2.0, 0.06, GOLD.fade(0.9));
     let mut pen = pen.at(landing);
     pen.here().turned(now).dashed_ring(0.3, 4, 0.06, GOLD.inked());
-    pen.dashed_ring(tuning.coin_noise.to_f32(), 48, 0.035, GOLD.fade(0.35));
+    let noise = Earshot::of(map, point(landing), tuning.coin_noise);
+    let ripple = (now * 0.8).fract();
+    noise.ring(&mut pen, noise.range, 0.035, GOLD.fade(0.45));
+    noise.ring(&mut pen, noise.range * ripple, 0.035, GOLD.fade(0.2 * ripple));
 }
 
 /// Once all the loot is taken, the way to the nearest exit.

@@ -36,9 +36,11 @@ fn differing(a: &[u8], b: &[u8], area: Area, scale: i32) -> Vec<Tile> {
 fn sheets_join_without_a_seam() {
     let map = Map::new(FloorPlan::sketch(&HOUSE).into());
     let (ground, area) = (Ground::new(map.plan()), map.plan().terrain.area());
-    let row = |y| ground.paint(&map, Area { min: Tile::new(0, y), max: Tile::new(area.max.x, y) }, 20).pixels;
-    let joined: Vec<u8> = (0..area.height()).flat_map(row).collect();
-    assert_eq!(differing(&joined, &ground.paint(&map, area, 20).pixels, area, 20), []);
+    for paint in [Ground::paint, Ground::sketch] {
+        let row = |y| paint(&ground, &map, Area { min: Tile::new(0, y), max: Tile::new(area.max.x, y) }, 20).pixels;
+        let joined: Vec<u8> = (0..area.height()).flat_map(row).collect();
+        assert_eq!(differing(&joined, &paint(&ground, &map, area, 20).pixels, area, 20), []);
+    }
 }
 
 #[test]
