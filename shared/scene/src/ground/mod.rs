@@ -30,7 +30,7 @@ pub struct Ground {
     decors: Vec<Decor>,
 }
 
-/// Pixels of the ground in reading order: red, green and blue in full light, then the strength of the blueprint's chalk.
+/// Pixels in reading order: red, green and blue in full light, then the strength of the blueprint's chalk.
 pub struct Sheet {
     pub size: UVec2,
     pub pixels: Vec<u8>,

@@ -1,4 +1,4 @@
-//! What is written over the world: badges, speech, prompts and arrows. Signs keep their size when the camera pulls back.
+//! What is written over the world: badges, speech, prompts and arrows. Signs keep their size from afar.
 
 mod bark;
 mod icon;
