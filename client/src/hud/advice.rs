@@ -45,6 +45,9 @@ pub(super) fn draw(
         visit.hint = here.min_by_key(|(_, hint)| hint.at.centre().distance(thief.motion.at)).map(|(index, _)| index);
     }
 
+    if stage.map {
+        return;
+    }
     ui.nest(column().inset(16.0).align(AlignItems::Center), |ui| {
         let card = |ui: &mut Ui, colour, heading: &str, words: &str| card(ui, colour, heading, words, &controls);
         let down = thief.is_some_and(|thief| thief.motion.posture == Posture::Down) && session.finish.is_none();
@@ -63,20 +66,26 @@ pub(super) fn draw(
         }
     });
 
-    ui.nest(column().inset(68.0).align(AlignItems::Center).justify(JustifyContent::End), |ui| {
-        if let Some(hint) = visit.hint.and_then(|index| plan.hints.get(index)) {
-            ui.nest(plate(GOLD).pad(16.0, 10.0).no_wider_than(540.0), |ui| {
-                ui.prose(&hint.text, 17.0, PAPER, &controls)
-            });
-        } else if opening && thief.is_some() {
-            ui.nest(plate(Color::NONE).gap(16.0), |ui| {
-                ui.key_hint(&controls.movement_legend(), "Move");
-                for action in [Action::Sneak, Action::Run, Action::Use, Action::Map] {
-                    ui.key_hint(&controls.legend(action), action.title());
-                }
-            });
-        }
-    });
+    ui.nest(
+        column()
+            .pinned(UiRect { bottom: px(68), ..UiRect::ZERO })
+            .align(AlignItems::Center)
+            .justify(JustifyContent::End),
+        |ui| {
+            if let Some(hint) = visit.hint.and_then(|index| plan.hints.get(index)) {
+                ui.nest(plate(GOLD).pad(16.0, 10.0).with(|node| node.max_width = percent(46)), |ui| {
+                    ui.prose(&hint.text, 17.0, PAPER, &controls)
+                });
+            } else if opening && thief.is_some() {
+                ui.nest(plate(Color::NONE).gap(16.0), |ui| {
+                    ui.key_hint(&controls.movement_legend(), "Move");
+                    for action in [Action::Sneak, Action::Run, Action::Use, Action::Map] {
+                        ui.key_hint(&controls.legend(action), action.title());
+                    }
+                });
+            }
+        },
+    );
 }
 
 /// Over every screen, since nothing in a room answers until the line is back.

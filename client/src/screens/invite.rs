@@ -34,12 +34,11 @@ pub fn draw(
     };
     let back = if pages.route.passes_through(Screen::Lobby) { "Lobby" } else { "Back" };
     let left = pages.sheet(Screen::Invite, "Invite your friends", back, |ui, _| {
-        let card = || bay().grow().gap(10.0);
+        let card = || bay().grow().gap(8.0);
         ui.nest(card(), |ui| {
             ui.heading(if session.server.is_some() { "On your own network" } else { "To this room" });
             ui.put(body(
-                "Send them this. They choose Join, and paste it. It holds the join code, so send it to friends only.",
-            ));
+                "Send them this. They choose Join, and paste it. It holds the join code, so send it to friends only.").size(15.0));
             offer(ui, "Copy the invite", &invite);
             diagram(
                 ui,
@@ -105,6 +104,6 @@ fn step(ui: &mut Ui, number: &str, words: &str) {
         ui.nest(row().square(26.0).rounded(13.0).outline(GOLD).centred(), |ui| {
             ui.put(strong(number, 14.0).colour(GOLD))
         });
-        ui.put(body(words).grow());
+        ui.put(body(words).size(15.0).grow());
     });
 }

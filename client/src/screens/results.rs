@@ -60,7 +60,7 @@ pub fn draw(
             } else {
                 "Ready"
             });
-            ui.nest(column().height(176.0).gap(3.0).clipped(), |ui| story(ui, summary, &mut turned_back));
+            ui.nest(column().height(176.0).gap(3.0).clipped(), |ui| story(ui, summary, results.rank, &mut turned_back));
             ui.nest(row().gap(8.0), |ui| choices(ui, route, &session, &mut commands));
             let saved = finish.replay.as_ref().map(|(path, _)| format!("The replay is saved as {}", path.display()));
             ui.nest(row().height(18.0).clipped(), |ui| ui.put(note(saved.unwrap_or_default()).size(12.0).one_line()));
@@ -102,13 +102,18 @@ fn figures(ui: &mut Ui, goal: Goal, score: u32, results: &Results) {
 }
 
 /// One incident at a time, starting from the last.
-fn story(ui: &mut Ui, summary: Option<&Summary>, turned_back: &mut i32) {
+fn story(ui: &mut Ui, summary: Option<&Summary>, rank: Option<Rank>, turned_back: &mut i32) {
     let Some(summary) = summary else { return ui.put(note("Fetching the replay…")) };
     let incidents = summary.story.incidents();
     let last = incidents.len() as i32 - 1;
     let mut index = (last - *turned_back).max(0);
     let Some(incident) = incidents.get(index as usize) else {
-        return ui.nest(column().grow().centred(), |ui| ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK)));
+        return ui.nest(column().grow().centred(), |ui| {
+            ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK));
+            if rank.is_some_and(|rank| rank < Rank::Ghost) {
+                ui.put(note("For the best rank, leave no body, and no evidence to be found."));
+            }
+        });
     };
     ui.nest(column().grow().gap(3.0), |ui| tell(ui, incident, &summary.names, None, 6));
     if last > 0 {

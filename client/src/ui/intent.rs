@@ -20,9 +20,14 @@ pub(super) enum Intent {
     Back,
 }
 
-/// The direction held on a gamepad, and the seconds until it repeats.
+/// What is being held. A direction held over from play, as when a thief is caught running, does not repeat.
 #[derive(Default)]
-pub(super) struct Held(Option<CompassQuadrant>, f32);
+pub(super) struct Held {
+    key_repeats: bool,
+    lean: Option<CompassQuadrant>,
+    /// Seconds until the lean repeats.
+    wait: f32,
+}
 
 pub(super) fn read(
     mut ui: ResMut<Ui>,
@@ -36,8 +41,14 @@ pub(super) fn read(
 
     let focus = &mut ui.focus;
     let (typing, letters) = (focus.is_typing(), !focus.is_typing() && !focus.page_has_hotkeys);
+    let in_menu = !focus.controls.is_empty();
     let backwards = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
     for press in presses.read().filter(|press| press.state.is_pressed()) {
+        if !press.repeat {
+            held.key_repeats = in_menu;
+        } else if !held.key_repeats || !focus.intents.is_empty() {
+            continue;
+        }
         focus.intents.push_back(match press.key_code {
             KeyCode::ArrowUp => Intent::Move(North),
             KeyCode::ArrowDown => Intent::Move(South),
@@ -62,9 +73,13 @@ pub(super) fn read(
     }
     let lean = pads.iter().map(|pad| pad.dpad() + pad.left_stick()).find(|lean| lean.length() > LEAN);
     let direction = lean.and_then(|lean| Dir2::new(lean).ok()).map(CompassQuadrant::from);
-    held.1 -= time.delta_secs();
-    if direction != held.0 || held.1 <= 0.0 {
-        *held = Held(direction, if direction == held.0 { REPEAT.1 } else { REPEAT.0 });
+    held.wait -= time.delta_secs();
+    if direction != held.lean || held.wait <= 0.0 {
+        held.wait = if direction == held.lean { REPEAT.1 } else { REPEAT.0 };
+        held.lean = direction;
         focus.intents.extend(direction.map(Intent::Move));
+    }
+    if !in_menu {
+        held.wait = f32::INFINITY;
     }
 }

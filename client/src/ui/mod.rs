@@ -3,14 +3,16 @@
 //! `mount` keeps Bevy's nodes equal to that description, and `focus` drives it from keys, mouse and gamepad.
 
 mod art;
+mod chord;
 mod element;
 mod focus;
 mod intent;
 mod mount;
 mod widgets;
 
-use bevy::input::InputSystems;
+use bevy::input_focus::InputFocusSystems;
 use bevy::prelude::*;
+use bevy::ui_widgets::ImeSystems;
 
 pub use art::{Art, Icon, image};
 pub use element::*;
@@ -28,9 +30,17 @@ const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 const SCALE_STEP: f32 = 0.125;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Ui>()
+    app.add_plugins(chord::plugin)
+        .init_resource::<Ui>()
         .init_resource::<Art>()
-        .add_systems(PreUpdate, (scale, intent::read, focus::steer).chain().after(InputSystems))
+        // After the fields have had their keys, so that `steer` knows of letters still on their way.
+        .add_systems(
+            PreUpdate,
+            (scale, intent::read, focus::steer)
+                .chain()
+                .after(InputFocusSystems::Dispatch)
+                .after(ImeSystems::HandleEvents),
+        )
         .add_systems(Update, mount::mount.after(Frame::Notices))
         .add_systems(Last, mount::survey);
 }

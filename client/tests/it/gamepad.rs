@@ -43,10 +43,11 @@ fn from_the_menu_through_a_match_to_the_results_and_the_viewer() {
     game.wait_for_screen("play");
     game.lean(GamepadAxis::LeftStickX, 1.0);
     game.take_the_loot(|game| game.press_button(South));
-    game.lean(GamepadAxis::LeftStickX, 0.0);
     game.wait_for_words("Nobody raised the alarm");
+    // The stick is still held from the match, and must not move the focus.
+    assert!((0..60).all(|_| game.look().focus.as_deref() == Some("Next level")));
+    game.lean(GamepadAxis::LeftStickX, 0.0);
 
-    game.move_to("Retry", DPadLeft);
     game.move_to("Watch the replay", DPadRight);
     game.press_button(South);
     game.wait_for_screen("viewer");

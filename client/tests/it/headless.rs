@@ -83,6 +83,17 @@ impl Headless {
         self.settle();
     }
 
+    /// Types some text and presses Enter within one frame, as happens on a slow one.
+    pub fn type_and_enter(&mut self, text: &str) {
+        let (key_code, logical_key, state) = (KeyCode::KeyA, Key::Character(text.into()), ButtonState::Pressed);
+        let letters =
+            KeyboardInput { key_code, logical_key, state, text: Some(text.into()), repeat: false, window: self.window };
+        self.app
+            .world_mut()
+            .write_message_batch([letters.clone(), KeyboardInput { state: ButtonState::Released, ..letters }]);
+        self.press(KeyCode::Enter);
+    }
+
     /// Presses the key at one place on a keyboard that types `letter` with it.
     pub fn press_lettered(&mut self, key: KeyCode, letter: &str) {
         self.key_event(key, Some(letter), ButtonState::Pressed);

@@ -16,8 +16,7 @@ fn two_players_meet_chat_mute_and_kick() {
     assert!(!zoe.wait_for_screen("lobby").controls.contains_key("Start"));
 
     zoe.click("Chat");
-    zoe.type_text("Привет {use}");
-    zoe.press(KeyCode::Enter);
+    zoe.type_and_enter("Привет {use}");
     ada.wait_for_words("Привет {use}");
     ada.click("Mute Ζωή");
     assert!(!ada.look().says("Привет"));

@@ -72,6 +72,17 @@ fn f3_shows_the_npcs_that_the_team_cannot_see() {
 }
 
 #[test]
+fn a_sound_out_of_sight_is_captioned_with_its_direction() {
+    let data = data_folder();
+    let level = "map = '''\n########\n#P#....#\n#.+....#\n########\n'''\n[[npc]]\nkind = 'guard'\nat = [4, 1]\nroute = [[3, 1], [5, 1]]\n";
+    std::fs::write(data.path().join("levels/a.toml"), format!("{level}[rules]\nteam_hearing = 20\n")).unwrap();
+    let mut game = Headless::open(data.path());
+    game.play("A");
+    let heard = game.wait_for_words("Footsteps");
+    assert!(["→", "↘", "↗"].iter().any(|arrow| heard.says(arrow)), "{heard:?}");
+}
+
+#[test]
 fn own_movement_shows_on_the_next_frame() {
     let data = data_folder();
     let mut game = Headless::open(data.path());

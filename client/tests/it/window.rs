@@ -50,6 +50,10 @@ fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
 
     guest.press("Return");
     guest.wait_for_screen("chat");
+    guest.type_text("a slip");
+    guest.wait_for_words("a slip");
+    guest.press("ctrl+BackSpace");
+    guest.wait_until("the word is rubbed out", |shown| !shown.says("a s"));
     guest.type_text("wait for me");
     guest.press("Return");
     host.wait_for_words("wait for me");
