@@ -6,6 +6,7 @@ use serde::Serialize;
 use skulk_bot::Style;
 use skulk_net::{Client, Invite, Join, JoinCode, JoinError, Link, Name};
 use skulk_shared::{Seed, TICKS_PER_SECOND, limits};
+use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
 use super::{block_on, interruption, unreached};
@@ -81,7 +82,10 @@ impl Totals {
 
 impl Bots {
     pub fn run(self) -> Done {
-        let (totals, failure) = block_on(self.play())?;
+        // On a thread of its own, so that bots who think for too long do not lose their connections.
+        let network = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let (totals, failure) = block_on(self.play(network.handle()))?;
+        network.shutdown_background();
         let Totals { connected, dropped, reconnects, snapshots, corrections } = totals;
         if self.json {
             output::json(&totals)?;
@@ -94,7 +98,7 @@ impl Bots {
     }
 
     /// Also gives the first reason that a bot was turned away for.
-    async fn play(&self) -> Done<(Totals, Option<JoinError>)> {
+    async fn play(&self, network: &Handle) -> Done<(Totals, Option<JoinError>)> {
         let mut interruption = std::pin::pin!(interruption()?);
         let mut frames = tokio::time::interval(Duration::from_secs(1) / TICKS_PER_SECOND);
         frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
@@ -113,12 +117,17 @@ impl Bots {
             let anyone_in = totals.connected > 0 || connecting < players.len();
             let places = if anyone_in { AT_THE_GATE } else { usize::from(failure.is_none()) };
             for number in std::iter::from_fn(|| to_join.pop()).take(places.saturating_sub(connecting)) {
-                players.push((number, self.join(number, &mut carriers)));
+                players.push((number, self.join(number, &mut carriers, network)));
             }
             players.retain_mut(|(number, player)| {
                 player.frame(now);
                 if let Link::Failed(error) = player.client.link() {
-                    failure.get_or_insert_with(|| error.clone());
+                    // The server is there, but was too busy or is restarting: a new bot tries in this one's place.
+                    if anyone_in && matches!(error, JoinError::Silent(_) | JoinError::Lost(_)) {
+                        to_join.push(*number);
+                    } else {
+                        failure.get_or_insert_with(|| error.clone());
+                    }
                 } else if player.leaves.is_some_and(|then| then <= now) && *player.client.link() == Link::Online {
                     to_join.push(*number);
                 } else {
@@ -138,7 +147,7 @@ impl Bots {
         Ok((totals, failure))
     }
 
-    fn join(&self, number: usize, carriers: &mut JoinSet<()>) -> Player {
+    fn join(&self, number: usize, carriers: &mut JoinSet<()>, network: &Handle) -> Player {
         let numbered = |word: &str, number: usize| format!("{word}-{number}").parse().expect("it is a short word");
         let room = match (&self.room, self.per_room) {
             (Some(room), _) => room.clone(),
@@ -148,7 +157,7 @@ impl Bots {
         let invite = Invite { room, code: self.code.clone().or_else(|| self.addr.code.clone()), ..self.addr.clone() };
         let (client, carrier) =
             Client::with_carrier(Join { invite, name: numbered("bot", 1 + number), spectate: false, data: None });
-        carriers.spawn(carrier);
+        carriers.spawn_on(carrier, network);
         let [share, seed @ ..] = skulk_net::random::<9>();
         let leaves = self.churn.map(|stay| Instant::now() + stay / 2 + stay * u32::from(share) / 255);
         Player { client, stand_in: StandIn::new(self.style, Seed(u64::from_le_bytes(seed))), admitted: false, leaves }

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use skulk_bot::Style;
 use skulk_net::{Client, Link, Notice, Request};
+use skulk_shared::Metres;
 use skulk_tests::Weather;
 use skulk_tests::party::{Party, stranger};
 use skulk_tests::relay::Relay;
@@ -33,4 +34,19 @@ fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
     assert_eq!((party[bo].me().cloned(), party[ada].lobby().unwrap().members.len()), (seat, 2));
     assert!(party[bo].reconnects() > 0);
     party.until(|party| party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::Chat { .. })));
+}
+
+#[test]
+fn five_hundred_npcs_in_view_get_through_the_smallest_packets() {
+    let rows: Vec<_> =
+        (0..23).map(|y| if y == 11 { format!("{0}P{0}", "g".repeat(11)) } else { "g".repeat(23) }).collect();
+    let level = format!("map = '''\n{}\n'''\n[rules]\nteam_sight = 32\n[kinds.guard]\nview = 0", rows.join("\n"));
+    let (hosted, mut party) = (hosted(|settings| std::fs::write(&settings.level, level).unwrap()), Party::default());
+    let ada = party.join(stranger(&hosted.server.invite(), "Ada"));
+    (0..2).for_each(|_| party.until_playing(&[ada]));
+
+    let view = party[ada].latest_view().unwrap();
+    let near = view.npcs.iter().filter(|npc| npc.at.within(Metres::whole(4), view.thieves[0].motion.at)).count();
+    assert!(party[ada].picture().unwrap().known.npcs.len() > 500);
+    assert!(view.npcs.len() >= 40 && near >= 20, "{} NPCs, {near} of them near", view.npcs.len());
 }
