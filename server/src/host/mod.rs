@@ -141,6 +141,8 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     if settings.mode != Mode::Dedicated {
         ticks.worker_threads(1);
     }
+    // Making a match is all computing, and each further thread would keep a heap of its own.
+    ticks.max_blocking_threads(std::thread::available_parallelism().map_or(1, usize::from));
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
     let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
     let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin: Instant::now() };
