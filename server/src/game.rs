@@ -129,11 +129,6 @@ impl Game {
             self.tail = recorder.close(&self.sim);
         }
     }
-
-    /// Leaves the replay as far as it has been taken, as when the disk is full.
-    pub fn stop_recording(&mut self) {
-        self.recorder = None;
-    }
 }
 
 /// Writes both tracks of a sim.
