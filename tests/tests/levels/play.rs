@@ -31,6 +31,14 @@ fn it_picks_locks_and_breaks_walls_when_it_must() {
 }
 
 #[test]
+fn it_breaks_no_glass_for_a_key() {
+    expect(
+        1,
+        &format!("seconds = 30\nmap = 'k=PX..L.$'{UNNOTICED_WIN}\n[[expect]]\nevent = 'tile_damaged'\ncount = 0"),
+    );
+}
+
+#[test]
 fn it_draws_a_guard_from_its_post_with_a_coin() {
     let level = "
 seconds = 120

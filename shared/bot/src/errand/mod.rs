@@ -3,7 +3,9 @@
 mod fight;
 mod tidy;
 
-use skulk_shared::{Deed, Event, Goal, ItemKind, Metres, NpcId, Point, Posture, Rooms, Terrain, Tick, Ticks, Tile};
+use skulk_shared::{
+    Barrier, Deed, Event, Goal, ItemKind, Metres, NpcId, Point, Posture, Rooms, Terrain, Tick, Ticks, Tile,
+};
 
 use crate::compass::Compass;
 use crate::forecast::Fear;
@@ -165,9 +167,8 @@ impl Chooser<'_> {
                 .map(|exit| Errand::go(exit.centre()));
         }
         let lying = |kind| sight.lying().filter(move |item| item.kind == kind).map(|item| item.at);
-        if let Some(key) =
-            self.closest(lying(ItemKind::Key).filter(|key| sight.at.within(HANDY, *key) && sight.shows(*key)))
-        {
+        let is_handy = |key: &Point| sight.at.within(HANDY, *key) && sight.map.clear(Barrier::Body, sight.at, *key);
+        if let Some(key) = self.closest(lying(ItemKind::Key).filter(is_handy)) {
             return Some(Errand::to_do(Deed::TakeKey, key));
         }
         let is_all_found = status.done as usize + lying(ItemKind::Loot).count() >= status.total as usize;
