@@ -8,7 +8,7 @@ FROM ${BUILDER} AS outline
 WORKDIR /skulk
 COPY . .
 RUN find . -type f ! -name Cargo.toml ! -name Cargo.lock ! -name lib.rs ! -name main.rs \
-        ! -regex '.*/tests/[^/]*\.rs' -delete \
+        ! -regex '.*/\(bin\|tests\|examples\|benches\)/[^/]*\.rs' -delete \
     && find . -type d -empty -delete \
     && find . -name '*.rs' -exec truncate --size 0 {} +
 
