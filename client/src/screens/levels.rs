@@ -43,7 +43,7 @@ pub fn caption(level: &str) -> String {
     if level.starts_with("random:") {
         RANDOM.to_owned()
     } else {
-        crate::feed::capitalised(&skulk_net::printable(level))
+        crate::feed::capitalised(&skulk_shared::printable(level))
     }
 }
 

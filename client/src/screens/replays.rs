@@ -54,7 +54,7 @@ pub fn draw(
         }
         ui.nest(column().width(330.0).gap(4.0), |ui| {
             ui.paged(files, PAGE, page, |ui, (written, path)| {
-                let name = skulk_net::printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+                let name = skulk_shared::printable(&path.file_stem().unwrap_or_default().to_string_lossy());
                 let it = ui.line(&name, Role::Button, |ui, it| {
                     let level = levels.entry(path.clone()).or_insert_with(|| level_of(path).unwrap_or(name.clone()));
                     let name = strong(&*level, 17.0).one_line().colour(if it.focused { GOLD } else { PAPER });
@@ -92,14 +92,14 @@ fn describe(ui: &mut Ui, summary: &Summary, path: &Path) {
         Some((Outcome::Lost, ..)) => "Lost after",
         _ => "Broken off after",
     };
-    let crew = skulk_net::printable(&summary.players.join(", "));
+    let crew = skulk_shared::printable(&summary.players.join(", "));
     ui.put(body(format!("{ending} {}  ·  {crew}", clock(summary.length.elapsed()))).one_line());
     ui.put(note(path.display().to_string()).size(12.0).one_line());
 }
 
 fn level_of(replay: &Path) -> Option<String> {
     let reader = Reader::new(BufReader::new(File::open(replay).ok()?)).ok()?;
-    Some(skulk_net::printable(&reader.header().plan.name))
+    Some(skulk_shared::printable(&reader.header().plan.name))
 }
 
 fn list(folder: &Path) -> Vec<(SystemTime, PathBuf)> {

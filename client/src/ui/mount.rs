@@ -132,7 +132,7 @@ impl Mounter<'_, '_, '_> {
             Content::Field { value, limit, .. } => {
                 let cursor = TextCursorStyle { color: GOLD, selection_color: CHALK.with_alpha(0.3), ..default() };
                 let field = EditableText { max_characters: Some(*limit), ..default() };
-                let filter = EditableTextFilter::new(|letter| !letter.is_control());
+                let filter = EditableTextFilter::new(|letter| !skulk_shared::is_control(letter));
                 node.insert_if_new((field, filter, cursor, TextLayout::no_wrap(), font(Face::Regular, 17.0)));
                 node.insert((Described(value.clone()), TextColor(PAPER)));
                 let value = value.clone();

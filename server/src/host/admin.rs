@@ -4,8 +4,8 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use skulk_net::{ChatLine, JoinCode, Name, Phase, PlayerId, Refusal, Role, printable};
-use skulk_shared::Tick;
+use skulk_net::{ChatLine, JoinCode, Name, Phase, PlayerId, Refusal, Role};
+use skulk_shared::{Tick, printable};
 
 use super::bans::{Ban, Bans};
 use super::data::{DataError, DataFolder};

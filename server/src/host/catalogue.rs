@@ -29,7 +29,7 @@ impl Catalogue {
             Some((name, _)) => name,
             None => {
                 let name =
-                    name_of(Path::new(level)).unwrap_or_else(|| skulk_net::printable(&level.trim().to_lowercase()));
+                    name_of(Path::new(level)).unwrap_or_else(|| skulk_shared::printable(&level.trim().to_lowercase()));
                 self.given.insert((name, level.to_owned())).0.clone()
             }
         };
@@ -65,5 +65,5 @@ fn name_of(file: &Path) -> Option<String> {
     let is_level =
         ["toml", "tmx"].iter().any(|kind| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)));
     let name = file.file_stem()?.to_string_lossy();
-    (is_level && !name.starts_with('.')).then(|| skulk_net::printable(&name))
+    (is_level && !name.starts_with('.')).then(|| skulk_shared::printable(&name))
 }

@@ -151,7 +151,7 @@ impl Host {
                 level = name,
                 line = error.line(),
                 "it cannot be played: {}",
-                skulk_net::printable(error.cause())
+                skulk_shared::printable(error.cause())
             );
             format!("The level {name} cannot be played: {}", error.cause())
         })?;

@@ -92,7 +92,7 @@ impl Display for Error {
             (Some(file), None) => group.element(Origin::path(file)),
             (None, _) => group,
         };
-        let help = help.as_deref().map(|help| Level::HELP.message(help.replace(char::is_control, " ")));
+        let help = help.as_deref().map(|help| Level::HELP.message(help.replace(skulk_shared::is_control, " ")));
         f.write_str(&Renderer::plain().render(&[group.elements(help)]))
     }
 }

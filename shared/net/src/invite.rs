@@ -5,9 +5,10 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use skulk_shared::printable;
 use url::Host;
 
-use crate::{BadText, Fingerprint, JoinCode, Name, printable};
+use crate::{BadText, Fingerprint, JoinCode, Name};
 
 pub const DEFAULT_PORT: u16 = 7777;
 

@@ -24,7 +24,7 @@ pub use lobby::{Lobby, Member, MemberId, Phase, Role};
 pub use message::{Refusal, Request};
 pub use quic::JoinError;
 pub use session::{Notice, Own, Picture, Session, Tally};
-pub use text::{BadText, ChatLine, JoinCode, Name, printable};
+pub use text::{BadText, ChatLine, JoinCode, Name};
 
 /// Bytes that no honest peer would send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

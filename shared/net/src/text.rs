@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use skulk_shared::is_control;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
@@ -13,16 +14,6 @@ pub enum BadText {
     TooLong(&'static str, usize),
     #[error("{0} cannot hold the control character {1:?}")]
     Control(&'static str, char),
-}
-
-/// It would move a terminal's cursor, break a line, or turn the text after it round.
-fn is_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Any text as one line, with a mark in place of each control character.
-pub fn printable(text: &str) -> String {
-    text.replace(is_control, "\u{fffd}")
 }
 
 fn check<'a>(text: &'a str, what: &'static str, limit: usize) -> Result<&'a str, BadText> {
@@ -121,7 +112,7 @@ mod tests {
         for text in ["a\u{1b}[2Jb", "a\nb", "a\u{9b}b", "a\u{202e}b", "a\0"] {
             let refusal = text.parse::<ChatLine>().unwrap_err().to_string();
             assert!(refusal.contains("control character") && !refusal.contains(is_control), "{refusal:?}");
-            assert!(!printable(text).contains(is_control));
+            assert!(!skulk_shared::printable(text).contains(is_control));
         }
     }
 }

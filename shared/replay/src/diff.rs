@@ -5,9 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use skulk_shared::{Order, Tick, View};
+use skulk_shared::{Order, Tick, View, printable};
 
-use crate::{Clock, Moment, printable};
+use crate::{Clock, Moment};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {

@@ -194,5 +194,5 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 fn bad_level(cause: impl ToString) -> Error {
-    Error::BadLevel(crate::printable(&cause.to_string()))
+    Error::BadLevel(skulk_shared::printable(&cause.to_string()))
 }

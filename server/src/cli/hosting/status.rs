@@ -1,7 +1,8 @@
 //! `status`
 
+use skulk_net::Invite;
 use skulk_net::message::Hello;
-use skulk_net::{Invite, printable};
+use skulk_shared::printable;
 
 use super::{ask, default_data_dir, local_server};
 use crate::cli::{Done, Exit, Failure, output};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::json;
-use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict, printable};
-use skulk_shared::Tick;
+use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict};
+use skulk_shared::{Tick, printable};
 
 use super::print::{started, state};
 use super::shown;

@@ -9,8 +9,8 @@ mod render;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use skulk_replay::{Clock, Ending, Reader, printable};
-use skulk_shared::{Tick, Ticks};
+use skulk_replay::{Clock, Ending, Reader};
+use skulk_shared::{Tick, Ticks, printable};
 
 use super::Done;
 

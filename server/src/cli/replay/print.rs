@@ -6,8 +6,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
-use skulk_replay::{Clock, Ending, Header, IncidentKind, Summary, printable};
-use skulk_shared::{Angle, Change, NpcId, Point, State, ThiefId, Tick, Ticks, View};
+use skulk_replay::{Clock, Ending, Header, IncidentKind, Summary};
+use skulk_shared::{Angle, Change, NpcId, Point, State, ThiefId, Tick, Ticks, View, printable};
 use skulk_sim::RULES_VERSION;
 
 use super::{done_with, open, shown, warn_unless_whole};

@@ -9,8 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use skulk_bot::Style;
 use skulk_levels::Scenario;
-use skulk_replay::{Clock, Ending, printable};
-use skulk_shared::{Seed, Ticks, limits};
+use skulk_replay::{Clock, Ending};
+use skulk_shared::{Seed, Ticks, limits, printable};
 use strum::VariantNames;
 
 use self::tally::{Capture, Tally};

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use skulk_replay::{Clock, printable};
-use skulk_shared::{Event, Level, NpcId, Outcome, Rooms, Tick, Tile};
+use skulk_replay::Clock;
+use skulk_shared::{Event, Level, NpcId, Outcome, Rooms, Tick, Tile, printable};
 
 use crate::game::Game;
 use crate::simulation::Played;

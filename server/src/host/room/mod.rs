@@ -349,7 +349,7 @@ impl Room {
 
     /// The server speaks to the room.
     pub fn announce(&mut self, text: &str) {
-        let line: String = skulk_net::printable(text).chars().take(ChatLine::LIMIT).collect();
+        let line: String = skulk_shared::printable(text).chars().take(ChatLine::LIMIT).collect();
         if let Ok(line) = line.parse() {
             self.say(None, line);
         }

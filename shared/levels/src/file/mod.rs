@@ -150,7 +150,7 @@ fn no_map(root: Value) -> Error {
 /// The name of a level that gives itself none.
 fn name_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.chars().filter(|character| !character.is_control()).take(LONGEST_NAME).collect()
+    stem.chars().filter(|character| !skulk_shared::is_control(*character)).take(LONGEST_NAME).collect()
 }
 
 /// Where in the file the parts of a level came from.

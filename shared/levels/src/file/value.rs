@@ -176,7 +176,7 @@ pub(super) fn prose(text: &str, longest: usize) -> Result<String, String> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if text.chars().count() > longest {
         Err(format!("no longer than {longest} characters"))
-    } else if text.contains(char::is_control) {
+    } else if text.contains(skulk_shared::is_control) {
         Err("free of control characters".to_owned())
     } else {
         Ok(text)

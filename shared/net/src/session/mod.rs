@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use prediction::Own;
-use skulk_shared::{Change, Event, Input, Known, TICKS_PER_SECOND, Tick, View};
+use skulk_shared::{Change, Event, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
 
 use self::round::Round;
 use crate::message::{Message, World};
-use crate::{ChatLine, Lobby, Malformed, Member, MemberId, Name, Phase, printable};
+use crate::{ChatLine, Lobby, Malformed, Member, MemberId, Name, Phase};
 
 /// Something that happened, which the game may want to show or play.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use skulk_shared::{Event, NpcId, Outcome, Point, State, ThiefId, Tick, Ticks, Why};
 
-pub use words::{Clock, Names, printable};
+pub use words::{Clock, Names};
 
 /// How much of what an NPC went through is told as the lead-up to an alarm or a capture.
 const LEAD_UP: usize = 6;

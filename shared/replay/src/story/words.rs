@@ -5,7 +5,7 @@ use std::fmt;
 
 use skulk_shared::{
     Change, Event, Fraction, ItemId, ItemKind, Known, NpcId, Point, Profile, Sense, Sound, State, TICKS_PER_SECOND,
-    ThiefId, Tick, Why,
+    ThiefId, Tick, Why, printable,
 };
 
 use super::{Incident, IncidentKind};
@@ -19,11 +19,6 @@ impl fmt::Display for Clock {
         let tenths = self.0.0 / (TICKS_PER_SECOND / 10);
         f.pad(&format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10))
     }
-}
-
-/// Text from a file, with nothing left in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// What to call everyone and everything in a match.
