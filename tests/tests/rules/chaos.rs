@@ -12,10 +12,13 @@ const SPECIES: [Species; 7] = {
     [Sentry, Guard, Aggressive, Coward, Hound, Construct, Inspector]
 };
 
-/// Sums a check over this many seeds, or as many as `SKULK_SEEDS` says.
+/// Rare cases: a construct grazes a wall, a door shuts on a hound's target, one thief after another goes down.
+const HARD_SEEDS: [u64; 7] = [91, 303, 368, 464, 1027, 1675, 1861];
+
+/// Sums a check over this many seeds, or as many as `SKULK_SEEDS` says, and the hard ones.
 pub fn over_seeds(count: u64, check: impl Fn(Seed) -> usize + Sync) -> usize {
     let count = std::env::var("SKULK_SEEDS").map_or(count, |count| count.parse().expect("SKULK_SEEDS is a number"));
-    (0..count).into_par_iter().map(|seed| check(Seed(seed))).sum()
+    (0..count).into_par_iter().chain(HARD_SEEDS).map(|seed| check(Seed(seed))).sum()
 }
 
 /// Walls with gaps and doors, and every other terrain strewn over them. Nothing makes it connected, or fair.

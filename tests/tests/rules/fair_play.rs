@@ -148,7 +148,7 @@ fn no_actor_is_ever_inside_a_wall() {
 #[test]
 fn no_npc_is_stuck_or_flickers() {
     let changes = over_seeds(60, |seed| {
-        let (mut last_headway, mut changed) = (BTreeMap::new(), BTreeMap::<NpcId, Vec<Tick>>::new());
+        let (mut last_headway, mut changed) = (BTreeMap::new(), BTreeMap::<NpcId, Vec<(Tick, State, Why)>>::new());
         watch(seed, |sim, view, known| {
             let now = sim.tick();
             for npc in &view.npcs {
@@ -166,14 +166,14 @@ fn no_npc_is_stuck_or_flickers() {
                 );
             }
             let changers = sim.events().iter().filter_map(|event| match event {
-                Event::StateChanged { npc, .. } => Some(*npc),
+                Event::StateChanged { npc, to, why, .. } => Some((*npc, *to, *why)),
                 _ => None,
             });
-            let count = |npc: NpcId| {
+            let count = |(npc, to, why)| {
                 let times = changed.entry(npc).or_default();
-                times.retain(|time| now - *time < Ticks::SECOND);
-                times.push(now);
-                assert!(times.len() < 9, "seed {seed}, tick {now}: NPC {npc} flickers");
+                times.retain(|(time, ..)| now - *time < Ticks::SECOND);
+                times.push((now, to, why));
+                assert!(times.len() < 9, "seed {seed}, tick {now}: NPC {npc} flickers: {times:?}");
                 1
             };
             changers.map(count).sum()

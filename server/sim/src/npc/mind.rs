@@ -1,7 +1,7 @@
 //! What an NPC remembers, and how it goes from one state to the next.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Tile, Traits, Tuning, Why};
+use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Ticks, Tile, Traits, Tuning, Why};
 
 use super::crowd::Crowd;
 use super::senses::{Senses, Sighting};
@@ -47,6 +47,11 @@ impl Mind {
 
     pub fn is_alarmed(&self) -> bool {
         self.hunting || matches!(self.state, State::Howl | State::Escape)
+    }
+
+    /// Its quarry has just gone down. Among several thieves it would otherwise flicker from one hunt to the next.
+    fn is_collecting_itself(&self, now: Tick) -> bool {
+        self.why == Why::ThiefDown && now - self.since < Ticks::SECOND
     }
 
     /// Moves to a state, and says so.
@@ -140,7 +145,7 @@ pub fn think(
         mind.take_in(senses, &npc.traits, site.tuning(), now);
         let situation =
             Situation { npc, pose, mind, senses, legs: &legs, site: &site, crowd: &crowd, team: &team, now };
-        if let Some(row) = table::next(mind.state, &situation) {
+        if let Some(row) = table::next(mind.state, &situation).filter(|_| !mind.is_collecting_itself(now)) {
             mind.enter(row, npc.id, senses, &team, &site, &mut events);
             legs.stop();
         }

@@ -197,7 +197,10 @@ impl Legs {
         self.course = course.map(Course::advanced);
         let ground = if let Errand::March(room) = self.errand { Ground::Room(room) } else { self.ground };
         let from = pose.at;
-        pose.at = body.step(ground, from, step);
+        pose.at = match ground {
+            Ground::Box(_) => from + step_within(step, corner - from),
+            _ => body.step(ground, from, step),
+        };
 
         let is_held_up = pose.at != from + step && pose.at.within(speed / 2, from);
         self.held_up = if is_held_up { self.held_up + Ticks::ONE } else { Ticks::ZERO };
@@ -219,11 +222,18 @@ impl Legs {
         let (hound, target, from) = (self.hound.as_mut()?, *self.path.last()?, pose.at);
         match hound.step(from, pose.facing, target, speed, |tile| self.ground.blocks(site, tile)) {
             Stride::To(at) => pose.at = at,
-            Stride::Arrived => pose.at = self.path.pop()?,
+            // A door may have shut there since it set out.
+            Stride::Arrived => pose.at = self.ground.footing(site, self.path.pop()?),
             Stride::NoWay => (self.no_way, _) = (true, self.path.pop()),
         }
         (pose.at != from).then(|| from.angle_to(pose.at))
     }
+}
+
+/// A box's way is clear to the last unit and no farther, so rounding must not carry it past on either axis.
+fn step_within(step: Point, way: Point) -> Point {
+    let within = |step: Metres, way: Metres| step.clamp(way.min(Metres::ZERO), way.max(Metres::ZERO));
+    Point::new(within(step.x, way.x), within(step.y, way.y))
 }
 
 /// One NPC's body among the tiles.
@@ -236,9 +246,6 @@ struct Body<'a> {
 impl Body<'_> {
     /// Opens a door that it walks into, if it is one who opens doors.
     fn step(&mut self, ground: Ground, from: Point, step: Point) -> Point {
-        if let Ground::Box(_) = ground {
-            return from + step;
-        }
         let door = Cell::new(None);
         let to = slide(from, step, |tile| {
             if ground == Ground::Building && self.site.map().is_shut_door(tile) {

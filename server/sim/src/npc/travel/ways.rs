@@ -61,8 +61,10 @@ impl Ground {
     pub fn is_straight(self, site: &Site, from: Point, to: Point) -> bool {
         match self {
             Self::Box(half_size) => {
-                let (start, end) = (Area::under(from, half_size), Area::under(to, half_size));
-                from.within(Metres::whole(4), to) && self.is_free(site, start.including(end.min).including(end.max))
+                // It must fit at the centre of each tile that it crosses, since it may plan again from any of them.
+                let [start, centre, end] = [from, from.tile().centre(), to].map(|at| Area::under(at, half_size));
+                let swept = [centre.min, centre.max, end.min, end.max].into_iter().fold(start, Area::including);
+                from.within(Metres::whole(4), to) && self.is_free(site, swept)
             }
             _ => !self.blocks(site, to.tile()) && ray::clear_for(BODY_RADIUS, from, to, |tile| self.blocks(site, tile)),
         }
