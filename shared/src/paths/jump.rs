@@ -1,10 +1,16 @@
-//! Shortest paths by jump point search (Harabor and Grastien), over rows of bits.
+//! Shortest paths by jump point search (Harabor and Grastien), over lanes of bits.
 //!
 //! Of all equally short paths, only the one that takes its diagonals first is followed. Such a path bends only
 //! beside the corner of a wall, so only those tiles are queued.
+//!
+//! Among many small obstacles a processor cannot guess a search's branches, so most choices here are made without
+//! one. No sum can overflow on a map of the largest size; they are written as wrapping to spare the checks.
+
+use std::hint::select_unpredictable;
 
 use super::Passable;
 use super::buckets::Buckets;
+use super::passable::Heading;
 use crate::Tile;
 
 /// 1393 / 985 is √2 to within four parts in ten million.
@@ -12,41 +18,50 @@ const STRAIGHT: u32 = 985;
 const DIAGONAL: u32 = 1393;
 /// Estimates that differ by less than this may be taken in either order.
 const BUCKET: u32 = 128;
+const UNREACHED: u32 = u32::MAX;
 
-fn octile(offset: Tile) -> u32 {
-    let (x, y) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
-    x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT
+#[inline(always)]
+fn octile(from: Tile, to: Tile) -> u32 {
+    let [x, y] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(|length| u32::from(length as u16));
+    x.min(y) * (DIAGONAL - STRAIGHT) + x.max(y) * STRAIGHT
 }
 
-/// A tile in few bits: no side of a map needs more than ten.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Packed(u32);
-
-impl Packed {
-    fn new(tile: Tile) -> Self {
-        Self((tile.y << 16 | tile.x) as u32)
-    }
-
-    fn tile(self) -> Tile {
-        Tile::new(self.0 as i32 & 0xffff, self.0 as i32 >> 16)
-    }
+#[inline(always)]
+fn stepped(from: Tile, step: Tile, count: u32) -> Tile {
+    let along = |start: i32, step: i32| start.wrapping_add(step.wrapping_mul(count as i32));
+    Tile::new(along(from.x, step.x), along(from.y, step.y))
 }
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    /// The search that last reached it, so that nothing needs clearing between searches.
-    search: u32,
+/// A way to a tile where a path may bend.
+#[derive(Clone, Copy)]
+struct Jump {
+    place: [i16; 2],
     cost: u32,
-    parent: Packed,
+    /// The number of the jump before it.
+    parent: u32,
+    heading: Heading,
+}
+
+impl Jump {
+    #[inline(always)]
+    fn to(tile: Tile, cost: u32, parent: u32, heading: Heading) -> Self {
+        Self { place: [tile.x as i16, tile.y as i16], cost, parent, heading }
+    }
+
+    #[inline(always)]
+    fn tile(self) -> Tile {
+        self.place.map(i32::from).into()
+    }
 }
 
 /// Scratch space for searches. Keep one and reuse it; no result depends on an earlier search.
 #[derive(Clone, Default)]
 pub struct Pathfinder {
-    nodes: Vec<Node>,
-    /// Tiles with their costs, by how much the estimate of a path through them exceeds the first estimate.
-    queue: Buckets<(Packed, u32)>,
-    search: u32,
+    /// Of the best way so far to each tile, and to the wall round the map. Each search leaves them unreached.
+    costs: Vec<u32>,
+    jumps: Vec<Jump>,
+    /// The jumps, by how much the estimate of a path through them exceeds the first estimate.
+    queue: Buckets,
 }
 
 impl Pathfinder {
@@ -61,124 +76,184 @@ impl Pathfinder {
         if !grid.is_open(from) || !grid.is_open(to) {
             return None;
         }
-        let tiles = (grid.width * grid.height) as usize;
-        if self.nodes.len() < tiles || self.search == u32::MAX {
-            (self.nodes, self.search) = (vec![Node::default(); tiles], 0);
+        if from == to {
+            return Some(vec![to]);
         }
-        self.search += 1;
-
-        let least = octile(to - from);
-        let mut search = Search { finder: self, grid, goal: to, parent: from, least, best: u32::MAX };
-        search.reach(from, 0);
-        // A bucket is in no order, so the goal's cost is sure only when no bucket below it is left.
-        while let Some((bucket, (tile, cost))) = search.finder.queue.pop()
-            && least + bucket as u32 * BUCKET < search.best
-        {
-            let node = *search.node(tile.tile());
-            if node.cost == cost && cost + octile(to - tile.tile()) < search.best {
-                search.expand(tile.tile(), node);
-            }
-        }
-        (search.best < u32::MAX).then(|| search.corners(from))
+        let (pitch, rows) = (grid.width + 2, grid.height + 2);
+        self.costs.resize(self.costs.len().max((pitch * rows) as usize), UNREACHED);
+        let mut search = Search {
+            grid,
+            costs: &mut self.costs,
+            pitch,
+            jumps: std::mem::take(&mut self.jumps),
+            goal: Heading::ALL.map(|heading| grid.lanes(heading).bit(to)),
+            parent: 0,
+            best: UNREACHED,
+            last: 0,
+        };
+        search.set_out(from);
+        search.carry_on(&mut self.queue, octile(from, to), to);
+        let corners = (search.best < UNREACHED).then(|| search.corners(to));
+        self.jumps = search.tidy_up();
+        corners
     }
 }
 
 struct Search<'a> {
-    finder: &'a mut Pathfinder,
     grid: &'a Passable,
-    goal: Tile,
-    /// The tile being expanded.
-    parent: Tile,
-    /// The cost if nothing were in the way, and that of the best path so far.
-    least: u32,
+    costs: &'a mut [u32],
+    pitch: i32,
+    jumps: Vec<Jump>,
+    /// Its bit in the lanes of each heading.
+    goal: [u32; 4],
+    /// The jump that is being followed up.
+    parent: u32,
+    /// The cost of the best path so far, and its last jump.
     best: u32,
+    last: u32,
 }
 
 impl Search<'_> {
-    #[inline]
-    fn node(&mut self, tile: Tile) -> &mut Node {
-        &mut self.finder.nodes[(tile.y * self.grid.width + tile.x) as usize]
-    }
-
-    #[inline]
-    fn is_open(&self, tile: Tile) -> bool {
-        self.grid.rows.is_open(tile.y, tile.x)
-    }
-
-    fn expand(&mut self, tile: Tile, node: Node) {
-        self.parent = tile;
-        let came = tile - node.parent.tile();
-        if came == Tile::default() {
-            Tile::SIDES.into_iter().for_each(|step| self.straight(tile, step, 0));
-            Tile::DIAGONALS.into_iter().for_each(|step| self.diagonal(tile, step, 0));
-            return;
+    #[inline(always)]
+    fn set_out(&mut self, from: Tile) {
+        use Heading::{East, North, South, West};
+        self.jumps.push(Jump::to(from, 0, 0, East));
+        *self.cost(from) = 0;
+        Heading::ALL.into_iter().for_each(|heading| self.straight(from, heading, 0));
+        for (across, down) in [(East, South), (West, South), (West, North), (East, North)] {
+            self.diagonal(from, across, down, 0);
         }
-        // The straight run came last, along the longer side of the offset.
-        let ahead =
-            if came.x.abs() > came.y.abs() { Tile::new(came.x.signum(), 0) } else { Tile::new(0, came.y.signum()) };
-        self.straight(tile, ahead, node.cost);
-        for side in [Tile::new(ahead.y, ahead.x), Tile::new(-ahead.y, -ahead.x)] {
-            if self.is_open(tile + side) && !self.is_open(tile + side - ahead) {
-                self.straight(tile, side, node.cost);
-                self.diagonal(tile, ahead + side, node.cost);
+    }
+
+    /// `least` is the cost if nothing were in the way.
+    #[inline(always)]
+    fn carry_on(&mut self, queue: &mut Buckets, least: u32, goal: Tile) {
+        let estimate = |jump: &Jump| jump.cost.wrapping_add(octile(jump.tile(), goal));
+        // The start has been followed up already.
+        queue.push(0);
+        queue.pop();
+        loop {
+            for jump in &self.jumps[queue.pushed()..] {
+                queue.push((estimate(jump).wrapping_sub(least) / BUCKET) as usize);
+            }
+            // A bucket is in no order, so the goal's cost is sure only when no bucket below it is left.
+            let Some((_, number)) = queue.pop().filter(|(bucket, _)| least + *bucket as u32 * BUCKET < self.best)
+            else {
+                return;
+            };
+            let jump = self.jumps[number as usize];
+            if *self.cost(jump.tile()) == jump.cost && (self.best == UNREACHED || estimate(&jump) < self.best) {
+                self.parent = number;
+                self.follow_up(jump);
             }
         }
     }
 
     #[inline(always)]
-    fn straight(&mut self, from: Tile, step: Tile, cost: u32) {
-        let offset = self.goal - from;
-        let ((distance, open), goal_aside, goal_ahead) = if step.y == 0 {
-            (self.grid.rows.run(from.y, from.x, step.x), offset.y, offset.x * step.x)
-        } else {
-            (self.grid.columns.run(from.x, from.y, step.y), offset.x, offset.y * step.y)
-        };
-        if goal_aside == 0 && (1..=distance).contains(&goal_ahead) {
-            self.reach(self.goal, cost + goal_ahead as u32 * STRAIGHT);
-        } else if open {
-            self.reach(from + step * distance, cost + distance as u32 * STRAIGHT);
-        }
-    }
-
-    fn diagonal(&mut self, mut tile: Tile, step: Tile, mut cost: u32) {
-        let (across, down) = (Tile::new(step.x, 0), Tile::new(0, step.y));
-        while self.is_open(tile + across) && self.is_open(tile + down) && self.is_open(tile + step) {
-            (tile, cost) = (tile + step, cost + DIAGONAL);
-            if tile == self.goal {
-                return self.reach(tile, cost);
-            }
-            self.straight(tile, across, cost);
-            self.straight(tile, down, cost);
+    fn follow_up(&mut self, jump: Jump) {
+        let (tile, ahead, lanes) = (jump.tile(), jump.heading, self.grid.lanes(jump.heading));
+        self.straight(tile, ahead, jump.cost);
+        let is_forced = |side: Heading| lanes.is_past_a_wall(lanes.bit(stepped(tile, side.step(), 1)));
+        let [first, second] = ahead.sides();
+        let mut sides = u8::from(is_forced(first)) | u8::from(is_forced(second)) << 1;
+        while sides != 0 {
+            let side = select_unpredictable(sides & 1 == 1, first, second);
+            sides &= sides - 1;
+            self.straight(tile, side, jump.cost);
+            let (across, down) = select_unpredictable(ahead.is_across(), (ahead, side), (side, ahead));
+            self.diagonal(tile, across, down, jump.cost);
         }
     }
 
     #[inline(always)]
-    fn reach(&mut self, tile: Tile, cost: u32) {
-        let (search, parent) = (self.finder.search, Packed::new(self.parent));
-        let node = self.node(tile);
-        if node.search != search || cost < node.cost {
-            *node = Node { search, cost, parent };
-            if tile == self.goal {
-                self.best = cost;
-            } else {
-                let excess = cost + octile(self.goal - tile) - self.least;
-                self.finder.queue.push((excess / BUCKET) as usize, (Packed::new(tile), cost));
+    fn straight(&mut self, from: Tile, heading: Heading, cost: u32) {
+        let (distance, open) = self.run(self.grid.lanes(heading).bit(from), heading, cost);
+        self.offer(from, heading, distance, cost, open);
+    }
+
+    #[inline(always)]
+    fn diagonal(&mut self, mut tile: Tile, across: Heading, down: Heading, mut cost: u32) {
+        let (rows, columns) = (self.grid.lanes(across), self.grid.lanes(down));
+        let step = stepped(across.step(), down.step(), 1);
+        let (mut row, mut column) = (rows.bit(tile), columns.bit(tile));
+        loop {
+            (tile, cost) = (stepped(tile, step, 1), cost.wrapping_add(DIAGONAL));
+            (row, column) = (row.wrapping_add(rows.bits(step)), column.wrapping_add(columns.bits(step)));
+            if !(rows.is_open(row) & rows.is_open(row.wrapping_sub(1)) & columns.is_open(column.wrapping_sub(1))) {
+                return;
+            }
+            if row == self.goal[across as usize] {
+                return self.arrive(cost);
+            }
+            // Across a room, nearly all of these end at a wall.
+            if let (distance, true) = self.run(row, across, cost) {
+                self.offer(tile, across, distance, cost, true);
+            }
+            if let (distance, true) = self.run(column, down, cost) {
+                self.offer(tile, down, distance, cost, true);
             }
         }
     }
 
-    fn corners(&mut self, start: Tile) -> Vec<Tile> {
-        let mut corners = vec![self.goal];
-        let mut tile = self.goal;
-        while tile != start {
-            let parent = self.node(tile).parent.tile();
-            let offset = tile - parent;
-            let bend = parent + Tile::new(offset.x.signum(), offset.y.signum()) * offset.x.abs().min(offset.y.abs());
-            corners.extend([bend, parent]);
-            tile = parent;
+    /// How far a straight run goes, and whether a path may go on from there.
+    #[inline(always)]
+    fn run(&mut self, from: u32, heading: Heading, cost: u32) -> (u32, bool) {
+        let (distance, open) = self.grid.lanes(heading).run(from);
+        let to_goal = self.goal[heading as usize].wrapping_sub(from);
+        if to_goal <= distance {
+            self.arrive(cost + to_goal * STRAIGHT);
+            return (distance, false);
+        }
+        (distance, open)
+    }
+
+    /// Keeps the end of a run, if it is `open` and no way there is as cheap.
+    #[inline(always)]
+    fn offer(&mut self, from: Tile, heading: Heading, distance: u32, cost: u32, open: bool) {
+        let (tile, cost) =
+            (stepped(from, heading.step(), distance), cost.wrapping_add(distance.wrapping_mul(STRAIGHT)));
+        let (count, known) = (self.jumps.len(), self.cost(tile));
+        let is_better = open & (cost < *known);
+        *known = select_unpredictable(is_better, cost, *known);
+        self.jumps.push(Jump::to(tile, cost, self.parent, heading));
+        self.jumps.truncate(count + usize::from(is_better));
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, cost: u32) {
+        std::hint::cold_path();
+        if cost < self.best {
+            (self.best, self.last) = (cost, self.parent);
+        }
+    }
+
+    #[inline(always)]
+    fn cost(&mut self, tile: Tile) -> &mut u32 {
+        let row = tile.y.wrapping_add(1).wrapping_mul(self.pitch);
+        &mut self.costs[row.wrapping_add(tile.x).wrapping_add(1) as u32 as usize]
+    }
+
+    #[inline(always)]
+    fn corners(&self, goal: Tile) -> Vec<Tile> {
+        let (mut corners, mut tile) = (vec![goal], goal);
+        let back = |number: &u32| (*number > 0).then(|| self.jumps[*number as usize].parent);
+        for number in std::iter::successors(Some(self.last), back) {
+            let before = self.jumps[number as usize].tile();
+            let offset = tile - before;
+            let bend = before + Tile::new(offset.x.signum(), offset.y.signum()) * offset.x.abs().min(offset.y.abs());
+            corners.extend([bend, before]);
+            tile = before;
         }
         corners.dedup();
         corners.reverse();
         corners
+    }
+
+    /// Gives back the empty list.
+    #[inline(always)]
+    fn tidy_up(mut self) -> Vec<Jump> {
+        let mut jumps = std::mem::take(&mut self.jumps);
+        jumps.drain(..).for_each(|jump| *self.cost(jump.tile()) = UNREACHED);
+        jumps
     }
 }

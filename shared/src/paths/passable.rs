@@ -1,4 +1,4 @@
-//! Open tiles as rows and columns of bits, so that a search crosses 64 tiles in one step.
+//! Open tiles as lanes of bits, so that a search crosses 64 tiles in one step.
 
 use crate::{Grid, Tile};
 
@@ -7,21 +7,19 @@ use crate::{Grid, Tile};
 pub struct Passable {
     pub(super) width: i32,
     pub(super) height: i32,
-    pub(super) rows: Lines,
-    pub(super) columns: Lines,
+    /// The grid as one finds it on each heading, so that every run goes forwards.
+    lanes: [Lanes; 4],
 }
 
 impl Passable {
     pub fn new(open: &Grid<bool>) -> Self {
-        let (width, height) = (open.width(), open.height());
-        let (mut rows, mut columns) = (Lines::new(height, width), Lines::new(width, height));
-        for (tile, _) in open.iter().filter(|(_, open)| **open) {
-            rows.write(tile.y, tile.x, true);
-            columns.write(tile.x, tile.y, true);
-        }
-        rows.find_stops(0..height, 0..rows.stride);
-        columns.find_stops(0..width, 0..columns.stride);
-        Self { width, height, rows, columns }
+        let lanes = Heading::ALL.map(|heading| Lanes::new(open, heading));
+        Self { width: open.width(), height: open.height(), lanes }
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes(&self, heading: Heading) -> &Lanes {
+        &self.lanes[heading as usize]
     }
 
     pub fn contains(&self, tile: Tile) -> bool {
@@ -29,96 +27,135 @@ impl Passable {
     }
 
     pub fn is_open(&self, tile: Tile) -> bool {
-        self.contains(tile) && self.rows.is_open(tile.y, tile.x)
+        self.contains(tile) && self.lanes[0].is_open(self.lanes[0].bit(tile))
     }
 
     /// A tile off the grid is ignored.
     pub fn set(&mut self, tile: Tile, open: bool) {
         if self.contains(tile) && self.is_open(tile) != open {
-            self.rows.change(tile.y, tile.x, open, self.height);
-            self.columns.change(tile.x, tile.y, open, self.width);
+            self.lanes.iter_mut().for_each(|lanes| lanes.set(tile, open));
         }
+    }
+}
+
+/// In the order of [`Tile::SIDES`].
+#[derive(Clone, Copy)]
+pub(super) enum Heading {
+    East,
+    South,
+    West,
+    North,
+}
+
+impl Heading {
+    pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
+
+    #[inline(always)]
+    pub fn step(self) -> Tile {
+        Tile::SIDES[self as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_across(self) -> bool {
+        matches!(self, Self::East | Self::West)
+    }
+
+    /// The two at right angles to it.
+    #[inline(always)]
+    pub fn sides(self) -> [Self; 2] {
+        [Self::ALL[self as usize ^ 1], Self::ALL[self as usize ^ 3]]
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Word {
     open: u64,
-    /// Where a run must stop, going forwards and going backwards: at a wall, or just past a wall beside it.
-    stops: [u64; 2],
+    /// Where a run must stop: at a wall, or just past a wall beside it.
+    stops: u64,
 }
 
-/// Parallel lines of bits, with a border of wall all round.
+/// Parallel lanes of bits, with a border of wall all round.
 #[derive(Clone, Debug)]
-pub(super) struct Lines {
-    stride: usize,
+pub(super) struct Lanes {
     words: Vec<Word>,
+    /// The words in a lane.
+    stride: usize,
+    /// The bit of tile `[0, 0]`, and how many bits on a step east and a step south lead.
+    origin: i32,
+    per_step: Tile,
 }
 
-impl Lines {
-    fn new(lines: i32, length: i32) -> Self {
+impl Lanes {
+    fn new(open: &Grid<bool>, heading: Heading) -> Self {
+        let (ahead, width, height) = (heading.step(), open.width(), open.height());
+        let (length, count) = if heading.is_across() { (width, height) } else { (height, width) };
         let stride = (length as usize + 2).div_ceil(64);
-        Self { stride, words: vec![Word::default(); stride * (lines as usize + 2)] }
+        let pitch = stride as i32 * 64;
+        let mut lanes = Self {
+            words: vec![Word::default(); stride * (count as usize + 2)],
+            stride,
+            origin: pitch + if ahead.x + ahead.y > 0 { 1 } else { length },
+            per_step: ahead + Tile::new(ahead.y.abs(), ahead.x.abs()) * pitch,
+        };
+        open.iter().filter(|(_, open)| **open).for_each(|(tile, _)| lanes.write(tile, true));
+        (0..lanes.words.len()).for_each(|index| lanes.find_stops(index));
+        lanes
     }
 
-    /// The number of a place's bit, counted through all the words.
-    #[inline]
-    fn bit(&self, line: i32, place: i32) -> usize {
-        (line + 1) as usize * self.stride * 64 + (place + 1) as usize
+    /// The number of a tile's bit, counted through all the words.
+    #[inline(always)]
+    pub(super) fn bit(&self, tile: Tile) -> u32 {
+        self.bits(tile).wrapping_add_signed(self.origin)
     }
 
-    #[inline]
-    pub(super) fn is_open(&self, line: i32, place: i32) -> bool {
-        let bit = self.bit(line, place);
-        self.words[bit / 64].open >> (bit % 64) & 1 == 1
+    /// How many bits on a step leads.
+    #[inline(always)]
+    pub(super) fn bits(&self, step: Tile) -> u32 {
+        step.x.wrapping_mul(self.per_step.x).wrapping_add(step.y.wrapping_mul(self.per_step.y)) as u32
     }
 
-    fn write(&mut self, line: i32, place: i32, open: bool) {
-        let bit = self.bit(line, place);
-        let word = &mut self.words[bit / 64].open;
+    #[inline(always)]
+    pub(super) fn is_open(&self, bit: u32) -> bool {
+        self.words[bit as usize / 64].open >> (bit % 64) & 1 == 1
+    }
+
+    /// It is open, and the one before it in its lane is not.
+    #[inline(always)]
+    pub(super) fn is_past_a_wall(&self, bit: u32) -> bool {
+        self.is_open(bit) & !self.is_open(bit.wrapping_sub(1))
+    }
+
+    fn write(&mut self, tile: Tile, open: bool) {
+        let bit = self.bit(tile);
+        let word = &mut self.words[bit as usize / 64].open;
         *word = *word & !(1 << (bit % 64)) | u64::from(open) << (bit % 64);
     }
 
-    fn change(&mut self, line: i32, place: i32, open: bool, lines: i32) {
-        self.write(line, place, open);
-        let words = place as usize / 64..(place as usize + 2) / 64 + 1;
-        self.find_stops((line - 1).max(0)..(line + 2).min(lines), words);
-    }
-
-    fn find_stops(&mut self, lines: std::ops::Range<i32>, words: std::ops::Range<usize>) {
-        for line in lines {
-            for index in words.clone().map(|word| (line + 1) as usize * self.stride + word) {
-                let open = |index: usize| self.words.get(index).map_or(0, |word| word.open);
-                let mut stops = [!open(index); 2];
-                for beside in [index - self.stride, index + self.stride] {
-                    stops[0] |= open(beside) & !(open(beside) << 1 | open(beside.wrapping_sub(1)) >> 63);
-                    stops[1] |= open(beside) & !(open(beside) >> 1 | open(beside + 1) << 63);
-                }
-                self.words[index].stops = stops;
-            }
+    fn set(&mut self, tile: Tile, open: bool) {
+        self.write(tile, open);
+        for index in [self.bit(tile), self.bit(tile) + 1].map(|bit| bit as usize / 64) {
+            [index - self.stride, index, index + self.stride].into_iter().for_each(|index| self.find_stops(index));
         }
     }
 
-    /// Runs from a place in direction `sign`. Gives the distance to the first stop, and whether that stop is open.
+    fn find_stops(&mut self, index: usize) {
+        let open = |index: usize| self.words.get(index).map_or(0, |word| word.open);
+        let openings = |index: usize| open(index) & !(open(index) << 1 | open(index.wrapping_sub(1)) >> 63);
+        self.words[index].stops =
+            !open(index) | openings(index.wrapping_sub(self.stride)) | openings(index + self.stride);
+    }
+
+    /// Runs on from a bit. Gives the distance to the first stop, and whether that stop is open.
     #[inline(always)]
-    pub(super) fn run(&self, line: i32, place: i32, sign: i32) -> (i32, bool) {
-        let start = self.bit(line, place);
-        let mut index = start / 64;
-        let (word, stop) = if sign > 0 {
-            let mut stops = self.words[index].stops[0] & (!1 << (start % 64));
-            while stops == 0 {
-                index += 1;
-                stops = self.words[index].stops[0];
-            }
-            (self.words[index].open, stops.trailing_zeros())
-        } else {
-            let mut stops = self.words[index].stops[1] & !(!0 << (start % 64));
-            while stops == 0 {
-                index -= 1;
-                stops = self.words[index].stops[1];
-            }
-            (self.words[index].open, stops.ilog2())
-        };
-        ((index * 64 + stop as usize).abs_diff(start) as i32, word >> stop & 1 == 1)
+    pub(super) fn run(&self, from: u32) -> (u32, bool) {
+        let mut index = from as usize / 64;
+        let mut word = self.words[index];
+        word.stops &= !1 << (from % 64);
+        while word.stops == 0 {
+            index += 1;
+            word = self.words[index];
+        }
+        let stop = word.stops.trailing_zeros();
+        ((index as u32 * 64 | stop).wrapping_sub(from), word.open >> stop & 1 == 1)
     }
 }
