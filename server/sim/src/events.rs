@@ -15,12 +15,8 @@ impl Events {
         self.now
     }
 
-    pub fn next_tick(&mut self) {
-        self.now.0 += 1;
-        self.clear();
-    }
-
-    pub fn clear(&mut self) {
+    pub fn begin(&mut self, tick: Tick) {
+        self.now = tick;
         self.list.clear();
     }
 

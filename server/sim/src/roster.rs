@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryData, QueryFilter};
+use bevy_ecs::query::{QueryData, QueryFilter, ROQueryItem};
 use skulk_shared::{NpcId, ThiefId};
 
 pub trait Id: Copy + Send + Sync + 'static {
@@ -52,6 +52,24 @@ impl<I: Id> Roster<I> {
     #[inline]
     pub fn each<D: QueryData, F: QueryFilter>(&self, query: &mut Query<D, F>, mut visit: impl FnMut(D::Item<'_, '_>)) {
         let mut actors = query.iter_many_mut(self.entities());
+        while let Some(actor) = actors.fetch_next() {
+            visit(actor);
+        }
+    }
+
+    /// The same for work that few have in any one tick. `busy` picks them out, which is far quicker than a visit.
+    #[inline]
+    #[expect(clippy::disallowed_methods, reason = "the ids are sorted before any is visited")]
+    pub fn each_of<D: QueryData>(
+        &self,
+        query: &mut Query<D>,
+        busy: impl Fn(ROQueryItem<D>) -> Option<I>,
+        mut visit: impl FnMut(D::Item<'_, '_>),
+    ) {
+        let mut ids = Vec::new();
+        query.iter().for_each(|actor| ids.extend(busy(actor).map(I::place)));
+        ids.sort_unstable();
+        let mut actors = query.iter_many_mut(ids.into_iter().filter_map(|place| self.entities[place]));
         while let Some(actor) = actors.fetch_next() {
             visit(actor);
         }

@@ -24,6 +24,9 @@ pub struct Setup {
 pub struct Sim {
     pub(crate) world: World,
     pub(crate) schedule: Schedule,
+    /// Copies from the world, where each look-up is a search. All who follow a match ask for these at every step.
+    tick: Tick,
+    outcome: Option<Outcome>,
 }
 
 impl Sim {
@@ -40,16 +43,17 @@ impl Sim {
         world.init_resource::<Verdict>();
         thief::set_up(&mut world);
         npc::set_up(&mut world);
-        Self { world, schedule: tick::schedule() }
+        Self { world, schedule: tick::schedule(), tick: Tick::START, outcome: None }
     }
 
     /// Plays one tick. Once the match has an outcome, nothing more happens.
     pub fn step(&mut self, orders: &[Order]) -> &[Event] {
-        if self.outcome().is_some() {
-            self.world.resource_mut::<Events>().clear();
+        if self.outcome.is_some() {
+            self.world.resource_mut::<Events>().begin(self.tick);
             return &[];
         }
-        self.world.resource_mut::<Events>().next_tick();
+        self.tick.0 += 1;
+        self.world.resource_mut::<Events>().begin(self.tick);
         for order in orders {
             match *order {
                 Order::Join { thief, .. } => thief::join(&mut self.world, thief),
@@ -59,6 +63,7 @@ impl Sim {
             }
         }
         self.schedule.run(&mut self.world);
+        self.outcome = self.world.resource::<Verdict>().outcome;
         self.events()
     }
 
@@ -68,7 +73,7 @@ impl Sim {
     }
 
     pub fn tick(&self) -> Tick {
-        self.world.resource::<Events>().now()
+        self.tick
     }
 
     pub fn score(&self) -> u32 {
@@ -76,7 +81,7 @@ impl Sim {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.world.resource::<Verdict>().outcome
+        self.outcome
     }
 
     /// A digest of everything that the next step depends on, besides the level.

@@ -27,6 +27,7 @@ impl Angle {
     }
 
     /// The offset of this length in this direction.
+    #[inline]
     pub fn offset(self, length: Metres) -> Point {
         let along = |angle| Metres(((i64::from(length.0) * sine(angle) + UNIT / 2) >> UNIT_BITS) as i32);
         Point { x: along(self + Self::QUARTER), y: along(self) }
@@ -43,6 +44,7 @@ impl Angle {
     }
 
     /// Turned towards `target` by no more than `most`.
+    #[inline]
     pub fn towards(self, target: Self, most: Self) -> Self {
         self + Self(self.turn_to(target).clamp(-i32::from(most.0), most.0.into()) as u16)
     }

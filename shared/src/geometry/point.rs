@@ -35,23 +35,28 @@ impl Point {
     }
 
     /// This offset, turned a quarter clockwise.
+    #[inline]
     pub fn perpendicular(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
+    #[inline]
     pub const fn length(self) -> Metres {
         Metres(self.dot(self).unsigned_abs().isqrt() as i32)
     }
 
+    #[inline]
     pub fn distance(self, other: Self) -> Metres {
         (other - self).length()
     }
 
     /// Orders by distance, without the square root.
+    #[inline]
     pub fn distance_squared(self, other: Self) -> i64 {
         (other - self).dot(other - self)
     }
 
+    #[inline]
     pub fn within(self, range: Metres, of: Self) -> bool {
         self.distance_squared(of) <= range.squared()
     }
@@ -66,6 +71,7 @@ impl Point {
     }
 
     /// This offset at another length. No offset stays none.
+    #[inline]
     pub fn with_length(self, length: Metres) -> Self {
         self.scaled(length.0.into(), self.length().0.max(1).into())
     }

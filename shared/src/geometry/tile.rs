@@ -29,6 +29,7 @@ impl Tile {
         Point::new(Metres::whole(self.x), Metres::whole(self.y))
     }
 
+    #[inline]
     pub fn centre(self) -> Point {
         self.corner() + Point::new(Metres::HALF, Metres::HALF)
     }
@@ -44,6 +45,7 @@ impl Tile {
     }
 
     /// The point inside this tile that is nearest to `point`.
+    #[inline]
     pub fn nearest(self, point: Point) -> Point {
         let clamp = |value: Metres, low: Metres| value.clamp(low, low + Metres::ONE - Metres(1));
         Point::new(clamp(point.x, self.corner().x), clamp(point.y, self.corner().y))
@@ -76,11 +78,13 @@ impl Area {
     }
 
     /// The tiles that a box overlaps. It may touch others.
+    #[inline]
     pub fn under(centre: Point, half_size: Point) -> Self {
         Self { min: (centre - half_size).tile(), max: (centre + half_size - Point::new(Metres(1), Metres(1))).tile() }
     }
 
     /// The tiles under the square that reaches `reach` each way from `centre`.
+    #[inline]
     pub fn near(centre: Point, reach: Metres) -> Self {
         Self::under(centre, Point::new(reach, reach))
     }
@@ -93,6 +97,7 @@ impl Area {
         self.max.y - self.min.y + 1
     }
 
+    #[inline]
     pub fn contains(self, tile: Tile) -> bool {
         (self.min.x..=self.max.x).contains(&tile.x) && (self.min.y..=self.max.y).contains(&tile.y)
     }

@@ -97,6 +97,11 @@ impl Fog {
         &self.news
     }
 
+    /// What the last update gave.
+    pub fn news(&self) -> &News {
+        &self.news
+    }
+
     pub fn view(&self) -> &View {
         &self.view
     }

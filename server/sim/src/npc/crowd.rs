@@ -117,10 +117,12 @@ impl Crowd {
     }
 }
 
-pub fn count(roster: Res<Roster<NpcId>>, mut npcs: Query<(&Npc, &Pose, &Mind)>, crowd: ResMut<Crowd>) {
+#[expect(clippy::disallowed_methods, reason = "each NPC has its own place, and each list is kept by id")]
+pub fn count(roster: Res<Roster<NpcId>>, npcs: Query<(&Npc, &Pose, &Mind)>, crowd: ResMut<Crowd>) {
     let crowd = crowd.into_inner();
     crowd.newest = (crowd.newest + 1) % FRAMES;
-    roster.each(&mut npcs, |(npc, pose, mind)| {
+    // One that was dismissed in this tick is not despawned until its end.
+    npcs.iter().filter(|(npc, ..)| roster.get(npc.id).is_some()).for_each(|(npc, pose, mind)| {
         let figure = Figure {
             at: pose.at,
             facing: pose.facing,

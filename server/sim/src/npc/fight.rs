@@ -30,7 +30,10 @@ pub struct Brawl<'w, 's> {
 }
 
 pub fn strike(roster: Res<Roster<NpcId>>, mut npcs: Query<(&Npc, &Pose, &Senses, &mut Mind)>, mut brawl: Brawl) {
-    roster.each(&mut npcs, |(npc, pose, senses, mut mind)| {
+    let may_strike = |(npc, _, _, mind): (&Npc, &Pose, &Senses, &Mind)| {
+        (mind.is_alarmed() || mind.locker.is_some() || npc.traits.touch).then_some(npc.id)
+    };
+    roster.each_of(&mut npcs, may_strike, |(npc, pose, senses, mut mind)| {
         if let Some(sighting) = senses.thief.filter(|_| mind.is_alarmed())
             && let Some(mut thief) = brawl.roster.find(&mut brawl.thieves, sighting.thief)
         {

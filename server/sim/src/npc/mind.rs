@@ -136,11 +136,11 @@ pub fn think(
     mut events: ResMut<Events>,
 ) {
     let now = events.now();
-    roster.each(&mut npcs, |(npc, pose, mind, senses, mut legs)| {
-        // Most NPCs, on most ticks: every way out of a patrol starts with news or a whim.
-        if mind.state == State::Patrol && mind.whim.is_none() && senses.is_quiet() {
-            return;
-        }
+    // Every way out of a patrol starts with news or a whim.
+    let has_cause = |(npc, _, mind, senses, _): (&Npc, &Pose, &Mind, &Senses, &Legs)| {
+        (mind.state != State::Patrol || mind.whim.is_some() || !senses.is_quiet()).then_some(npc.id)
+    };
+    roster.each_of(&mut npcs, has_cause, |(npc, pose, mind, senses, mut legs)| {
         let (mind, senses) = (mind.into_inner(), senses.into_inner());
         mind.take_in(senses, &npc.traits, site.tuning(), now);
         let situation =

@@ -26,10 +26,8 @@ pub fn notice(
         return;
     }
     let now = events.now();
-    roster.each(&mut npcs, |(npc, pose, mut senses)| {
-        if !npc.has_turn(now, GLANCE) {
-            return;
-        }
+    let glances = |(npc, _, _): (&Npc, &Pose, &Senses)| npc.has_turn(now, GLANCE).then_some(npc.id);
+    roster.each_of(&mut npcs, glances, |(npc, pose, mut senses)| {
         let is_in_sight = |at| {
             let range = site.tuning().sight_range(npc.traits.view, site.map().light(at));
             sight::sees(npc, pose, at, range, &site, &air.smoke)

@@ -19,15 +19,17 @@ pub fn look(
     air: Res<Air>,
     mut events: ResMut<Events>,
 ) {
-    roster.each(&mut npcs, |(npc, pose, mut senses)| {
+    let nearest = |npc: &Npc, pose: &Pose| {
         let farthest = npc.traits.view.max(npc.traits.smell);
         let near = team.iter().filter(|mark| mark.at.within(farthest, pose.at));
         let sensed = near.filter_map(|mark| Some((mark, sense(npc, pose, mark, &site, &air.smoke)?)));
-        let nearest = sensed.min_by_key(|(mark, _)| mark.at.distance_squared(pose.at));
-        if nearest.is_none() && senses.thief.is_none() {
-            return;
-        }
-
+        sensed.min_by_key(|(mark, _)| mark.at.distance_squared(pose.at))
+    };
+    let has_news = |(npc, pose, senses): (&Npc, &Pose, &Senses)| {
+        (senses.thief.is_some() || nearest(npc, pose).is_some()).then_some(npc.id)
+    };
+    roster.each_of(&mut npcs, has_news, |(npc, pose, mut senses)| {
+        let nearest = nearest(npc, pose);
         let before = senses.thief.map(|sighting| sighting.thief);
         let watched = nearest.map(|(mark, _)| mark).into_iter().chain(before.and_then(|id| team.get(id)));
         senses.locker = watched.filter(|mark| mark.posture == Posture::Hidden).map(|mark| mark.at.tile()).next();
