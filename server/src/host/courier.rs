@@ -12,6 +12,7 @@ use quinn::{Connection, SendStream};
 use skulk_net::Refusal;
 use skulk_net::frame;
 use skulk_net::message::Message;
+use tokio::io::BufReader;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
@@ -111,10 +112,11 @@ impl Outlet {
 /// On a stream of its own: the length of the match's id, the id, and the file.
 async fn upload(host: &Host, connection: &Connection, id: &MatchId) -> std::io::Result<u64> {
     host.archive.settled().await;
-    let mut file = tokio::fs::File::open(host.archive.path(id)).await?;
+    // Each read is a trip to another thread.
+    let mut file = BufReader::with_capacity(256 << 10, tokio::fs::File::open(host.archive.path(id)).await?);
     let mut stream = connection.open_uni().await?;
     // The next match's news goes first.
     stream.set_priority(-1)?;
     stream.write_all(&[&[id.0.len() as u8], id.0.as_bytes()].concat()).await?;
-    tokio::io::copy(&mut file, &mut stream).await
+    tokio::io::copy_buf(&mut file, &mut stream).await
 }

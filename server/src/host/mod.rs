@@ -15,6 +15,7 @@ mod keeper;
 mod metrics;
 mod peer;
 mod quotas;
+mod rest;
 pub mod room;
 mod rooms;
 mod settings;
@@ -41,7 +42,6 @@ use tokio::time::{timeout, timeout_at};
 use self::agones::Sidecar;
 use self::archive::Archive;
 use self::bans::Bans;
-
 use self::data::Secrets;
 use self::room::Charter;
 
@@ -125,7 +125,9 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     _ = std::fs::create_dir(settings.data.join("levels"));
 
     // QUIC costs less on one thread than spread over several.
-    let network = Builder::new_current_thread().enable_all().build().map_err(StartError::Threads)?;
+    let (mut network, origin) = (Builder::new_current_thread(), Instant::now());
+    let network =
+        network.on_thread_park(move || rest::take(origin)).enable_all().build().map_err(StartError::Threads)?;
     let _inside = network.enter();
     let endpoint = listen(settings.listen, &certificate).map_err(unbound(settings.listen, "--listen"))?;
     let address = endpoint.local_addr().map_err(unbound(settings.listen, "--listen"))?;
@@ -145,7 +147,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     ticks.max_blocking_threads(std::thread::available_parallelism().map_or(1, usize::from));
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
     let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
-    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin: Instant::now() };
+    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin };
     let host = Arc::new(Host {
         quotas: quotas::Quotas::new(settings.max_per_address),
         settings,

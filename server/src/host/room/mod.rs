@@ -18,7 +18,7 @@ use skulk_net::{ChatLine, Lobby, MemberId, Name, Phase, Player, Refusal, Role, f
 use skulk_shared::{Outcome, Tick};
 
 use self::members::{Member, Members, Presence};
-pub use self::play::BEAT;
+pub use self::play::{BEAT, until_beat};
 use self::play::{Clock, Play};
 pub use self::seating::{MatchId, Seating};
 use crate::game::Game;

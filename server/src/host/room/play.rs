@@ -23,6 +23,10 @@ pub const BEAT: Duration = Duration::from_nanos(1_000_000_000 * VIEW_PERIOD.0 as
 const MOST_BEHIND: Duration = Duration::from_millis(250);
 const COUNTDOWN_SECONDS: u8 = 3;
 
+pub fn until_beat(since_origin: Duration) -> Duration {
+    BEAT - Duration::from_nanos((since_origin.as_nanos() % BEAT.as_nanos()) as u64)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
     Running {
@@ -43,8 +47,7 @@ pub enum Clock {
 
 impl Clock {
     pub fn running(now: Instant, origin: Instant) -> Self {
-        let into_beat = (now - origin).as_nanos() % BEAT.as_nanos();
-        Self::Running { next: now + BEAT - Duration::from_nanos(into_beat as u64) }
+        Self::Running { next: now + until_beat(now - origin) }
     }
 
     fn runs(self) -> bool {
@@ -78,8 +81,6 @@ pub struct Play {
     /// Whose each thief on the map is; nobody's, if their seat was lost in a crash.
     crew: BTreeMap<ThiefId, Option<MemberId>>,
     orders: Vec<Order>,
-    /// What the team sensed in the last tick, for bots.
-    events: Vec<Event>,
 }
 
 impl Play {
@@ -92,7 +93,7 @@ impl Play {
             }
         }
         let broadcast = Broadcast::new(game.team().view());
-        let mut play = Self { id, game, clock, lifted: None, broadcast, crew, orders: Vec::new(), events: Vec::new() };
+        let mut play = Self { id, game, clock, lifted: None, broadcast, crew, orders: Vec::new() };
         play.set_fog(lift_fog, members);
         play
     }
@@ -266,20 +267,18 @@ impl Play {
                 Presence::Away { .. } => return None,
                 Presence::Bot(mind) => {
                     let mind = mind.get_or_insert_with(|| Bot::new(Style::Careful, thief, seed).into());
-                    skulk_net::inputs::as_sent(mind.input(team.known(), team.view(), &self.events))
+                    skulk_net::inputs::as_sent(mind.input(team.known(), team.view(), &team.news().events))
                 }
             };
             Some(Order::Play { thief, input })
         }));
-        let sensed = self.game.step(&self.orders);
+        self.game.step(&self.orders);
         self.orders.clear();
-        self.events.clone_from(&sensed.events);
-
-        let (mut changes, mut events) = (sensed.changes.clone(), sensed.events.clone());
         if let Some(lifted) = &mut self.lifted {
-            let all = lifted.update(self.game.sim());
-            (changes, events) = (all.changes.clone(), all.events.clone());
+            lifted.update(self.game.sim());
         }
+
+        let skulk_sim::News { changes, events } = self.shown().news().clone();
         if !changes.is_empty() || !events.is_empty() {
             frames.extend(frame::encode(&Message::News(News { tick: self.game.sim().tick(), changes, events })));
         }
