@@ -13,8 +13,8 @@ use skulk_server::host::room::BEAT;
 use tokio::runtime::Runtime;
 use tokio::time::{Instant, interval_at};
 
-use super::subject::{Kind, Subject};
-use super::{PHASES, Run};
+use super::subject::Subject;
+use super::{PHASES, Run, WARM_UP};
 
 const SNAPSHOT: [u8; 30] = [0; 30];
 const INPUTS: [u8; 12] = [0; 12];
@@ -42,13 +42,13 @@ async fn exchange(connection: Connection, origin: Instant, datagram: &'static [u
     }
 }
 
-pub fn run(runtime: &Runtime, players: usize, length: Duration) -> Result<Run> {
-    let mut server = Subject::start(Kind::Quinn)?;
+pub fn run(runtime: &Runtime, mut server: Subject, players: usize, length: Duration) -> Result<Run> {
     let (empty, snapshots, origin) = (server.usage()?, Arc::new(AtomicU64::new(0)), Instant::now());
     for player in 0..players {
         let (line, snapshots) = (runtime.block_on(Line::dial(&server.invite))?, snapshots.clone());
         let phase = origin + BEAT * (player % PHASES) as u32 / PHASES as u32;
         runtime.spawn(exchange(line.connection, phase, &INPUTS, move || _ = snapshots.fetch_add(1, Relaxed)));
     }
+    std::thread::sleep(length / WARM_UP);
     Run::measure(&mut server, empty, length, &snapshots)
 }

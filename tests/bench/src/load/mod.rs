@@ -25,6 +25,8 @@ use crate::figure::{Figure, Report};
 const PER_ROOM: usize = 4;
 /// Players' frames come in this many phases, so that their packets do not all arrive together.
 const PHASES: usize = 10;
+/// Players have this part of a run's length to settle in first.
+const WARM_UP: u32 = 4;
 
 /// The level is a generated 64 x 64 heist with 32 NPCs.
 pub fn standard_settings(data: &Path) -> Settings {
@@ -43,7 +45,6 @@ pub struct Run {
 impl Run {
     /// `snapshots` counts those that have reached the players.
     fn measure(server: &mut Subject, empty: Usage, length: Duration, snapshots: &AtomicU64) -> Result<Self> {
-        std::thread::sleep(length / 4);
         let (first, before) = (server.usage()?, snapshots.load(Relaxed));
         std::thread::sleep(length);
         // By snapshots and not by the clock, so that a server cannot look cheap by falling behind.
@@ -64,15 +65,25 @@ impl Run {
     }
 }
 
-pub fn run(players: Option<usize>, style: Style, report: &mut Report) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Load {
+    /// How many players [default: 200]
+    #[arg(long)]
+    players: Option<usize>,
+    /// How they play. Idle ones leave more of the machine to the server
+    #[arg(long, default_value = "careful")]
+    style: Style,
+    /// Keep each server to this one core, with Linux's `taskset`
+    #[arg(long)]
+    core: Option<usize>,
+}
+
+pub fn run(Load { players, style, core }: Load, report: &mut Report) -> Result<()> {
     let (players, length) = (players.unwrap_or(report.size(200, 8)), Duration::from_secs(report.size(40, 2)));
     let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let status = |invite| -> Result<Status> {
-        Ok(serde_json::from_slice(&runtime.block_on(skulk_net::quic::call(invite, &Hello::Status))?)?)
-    };
 
-    let mut server = Subject::start(Kind::Skulk)?;
-    let (invite, started) = (server.invite.clone(), server.usage()?);
+    let mut server = Subject::start(Kind::Skulk, core)?;
+    let started = server.usage()?;
     std::thread::sleep(length / 8);
     let idle = server.usage()?.cpu - started.cpu;
     report.add(Figure::new(
@@ -80,11 +91,10 @@ pub fn run(players: Option<usize>, style: Style, report: &mut Report) -> Result<
         "µs/s",
         idle.as_secs_f64() * 1e6 / (length / 8).as_secs_f64(),
     ));
-    let ours = with_players(&runtime, &mut server, players, style, length)?;
-    let Status { ticks, late_ticks, .. } = status(&invite)?;
+    let (ours, late) = with_players(&runtime, &mut server, players, style, length)?;
     drop(server);
 
-    let peer = bare::run(&runtime, players, length)?;
+    let peer = bare::run(&runtime, Subject::start(Kind::Quinn, core)?, players, length)?;
     let name = format!("server CPU for each of {players} players");
     report.add(
         Figure::new(name, "µs/s", ours.micros_for_each_player_second())
@@ -92,19 +102,25 @@ pub fn run(players: Option<usize>, style: Style, report: &mut Report) -> Result<
     );
     let memory = Figure::new("memory for each room of 4", "MB", ours.megabytes_for_each_room(players));
     report.add(memory.beside("quinn", peer.megabytes_for_each_room(players)));
-    report.add(Figure::new("late ticks", "%", 100.0 * late_ticks as f64 / ticks.max(1) as f64));
+    report.add(Figure::new("late ticks", "%", 100.0 * late));
+    let due = players as f64 * length.as_secs_f64();
+    report.add(Figure::new("snapshots that never came", "%", 100.0 * (1.0 - ours.player_seconds / due).max(0.0)));
     Ok(())
 }
 
+/// Also gives the share of ticks that were late.
 fn with_players(
     runtime: &Runtime,
     server: &mut Subject,
     players: usize,
     style: Style,
     length: Duration,
-) -> Result<Run> {
+) -> Result<(Run, f64)> {
     let (invite, empty) = (server.invite.clone(), server.usage()?);
     let (snapshots, done) = (AtomicU64::new(0), AtomicBool::new(false));
+    let status = || -> Result<Status> {
+        Ok(serde_json::from_slice(&runtime.block_on(skulk_net::quic::call(&invite, &Hello::Status))?)?)
+    };
     let play = |phase: usize| {
         let (mut party, mut counted) = (Party::default(), 0);
         let mut numbers = (phase..players).step_by(PHASES);
@@ -125,8 +141,10 @@ fn with_players(
             scope.spawn(move || play(phase));
             std::thread::sleep(Duration::from_secs(1) / 30 / PHASES as u32);
         }
-        let run = Run::measure(server, empty, length, &snapshots);
+        std::thread::sleep(length / WARM_UP);
+        let (before, run, after) = (status(), Run::measure(server, empty, length, &snapshots), status());
         done.store(true, Relaxed);
-        run
+        let (before, after) = (before?, after?);
+        Ok((run?, (after.late_ticks - before.late_ticks) as f64 / (after.ticks - before.ticks).max(1) as f64))
     })
 }

@@ -28,9 +28,13 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn start(kind: Kind) -> Result<Self> {
+    pub fn start(kind: Kind, core: Option<usize>) -> Result<Self> {
         let kind = clap::ValueEnum::to_possible_value(&kind).context("every kind has a name")?;
-        let mut command = Command::new(std::env::current_exe()?);
+        let program = std::env::current_exe()?;
+        let mut command = Command::new(if core.is_some() { "taskset".as_ref() } else { program.as_os_str() });
+        if let Some(core) = core {
+            command.args(["--cpu-list", &core.to_string()]).arg(&program);
+        }
         let mut child =
             command.args(["subject", kind.get_name()]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut answers = BufReader::new(child.stdout.take().context("it is piped")?).lines();
