@@ -141,9 +141,5 @@ impl Compass {
 }
 
 fn bounds(sight: Sight) -> Area {
-    let (map, near) = (sight.map.plan().terrain.area(), Area::around(sight.at.tile(), LONGEST_LEG as i32 + 4));
-    Area {
-        min: Tile::new(map.min.x.max(near.min.x), map.min.y.max(near.min.y)),
-        max: Tile::new(map.max.x.min(near.max.x), map.max.y.min(near.max.y)),
-    }
+    Area::around(sight.at.tile(), LONGEST_LEG as i32 + 4).overlap(sight.map.plan().terrain.area())
 }

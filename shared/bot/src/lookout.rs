@@ -59,7 +59,7 @@ impl Track {
     }
 
     /// Where it is at a moment, if it keeps on as it was until a wall stops it.
-    pub fn place_at(&self, map: &Map, tick: Tick) -> Point {
+    fn place_at(&self, map: &Map, tick: Tick) -> Point {
         let way = (self.speed * (tick - self.seen).0.min(LASTING.0) as i32).min(self.free_run(map));
         self.npc.at + self.heading().offset(way)
     }

@@ -26,7 +26,11 @@ impl<'a> Sight<'a> {
 
     /// Whether a place is in plain view from here.
     pub fn shows(self, place: Point) -> bool {
-        self.at.within(self.tuning.team_sight, place) && self.map.in_sight(&self.view.smoke, self.at, place)
+        self.shows_from(self.at, place)
+    }
+
+    pub fn shows_from(self, eye: Point, place: Point) -> bool {
+        eye.within(self.tuning.team_sight, place) && self.map.in_sight(&self.view.smoke, eye, place)
     }
 
     /// Whether a teammate who is on the move is nearer to a place, and so best left to see to it.

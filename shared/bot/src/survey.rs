@@ -1,6 +1,6 @@
 //! Which tiles the team has had in view, and so where loot or evidence may still be.
 
-use skulk_shared::{Area, Barrier, Deed, Event, Grid, Map, Point, Room, RoomId, Rooms, Terrain, Tile};
+use skulk_shared::{Area, Deed, Event, Grid, Map, Point, Room, RoomId, Rooms, Terrain, Tile};
 
 use crate::sight::Sight;
 
@@ -48,11 +48,7 @@ impl Survey {
     fn look_from(&mut self, sight: Sight, eye: Point) -> usize {
         let mut count = 0;
         for tile in Area::near(eye, sight.tuning.team_sight).tiles() {
-            if self.is_unseen(tile)
-                && eye.within(sight.tuning.team_sight, tile.centre())
-                && sight.map.clear(Barrier::Sight, eye, tile.centre())
-                && !sight.map.smoked(&sight.view.smoke, eye, tile.centre())
-            {
+            if self.is_unseen(tile) && sight.shows_from(eye, tile.centre()) {
                 self.unseen[tile] = false;
                 count += 1;
             }

@@ -14,12 +14,12 @@ const OUT_OF_THE_WAY: Metres = Metres::whole(3);
 
 /// A button to press, at a place.
 #[derive(Clone, Copy)]
-pub(crate) struct Act {
+pub(crate) struct Press {
     pub button: Buttons,
     pub at: Point,
 }
 
-impl Act {
+impl Press {
     pub fn add_to(self, input: Input, from: Point) -> Input {
         let range = if self.button == Buttons::SHOOT { Metres::ZERO } else { from.distance(self.at) };
         Input { aim: from.angle_to(self.at).rounded(AIM_BITS), buttons: self.button, range, ..input }
@@ -27,7 +27,7 @@ impl Act {
 }
 
 /// A shot at the nearest NPC in the line of fire that is `fair_game`. Constructs come last, being slow.
-pub(crate) fn shot(sight: Sight, lookout: &Lookout, fair_game: impl Fn(&Track) -> bool) -> Option<Act> {
+pub(crate) fn shot(sight: Sight, lookout: &Lookout, fair_game: impl Fn(&Track) -> bool) -> Option<Press> {
     let in_view = lookout.tracks.values().filter(|track| track.seen == sight.now && sight.me.bolts > 0);
     let targets = in_view.filter(|track| track.npc.species != Species::Inspector && fair_game(track));
     let aims = targets.filter_map(|track| {
@@ -41,7 +41,7 @@ pub(crate) fn shot(sight: Sight, lookout: &Lookout, fair_game: impl Fn(&Track) -
             place,
         ))
     });
-    aims.min().map(|(.., at)| Act { button: Buttons::SHOOT, at })
+    aims.min().map(|(.., at)| Press { button: Buttons::SHOOT, at })
 }
 
 pub(crate) fn nearest_cell(sight: Sight, construct: &NpcView) -> Option<Point> {
@@ -51,18 +51,18 @@ pub(crate) fn nearest_cell(sight: Sight, construct: &NpcView) -> Option<Point> {
 }
 
 /// Smoke at its own feet, for an NPC who is nearly sure of it or at its heels.
-pub(crate) fn smoke(sight: Sight, lookout: &Lookout) -> Option<Act> {
+pub(crate) fn smoke(sight: Sight, lookout: &Lookout) -> Option<Press> {
     let is_nearly_sure = |npc: &NpcView| {
         npc.state == State::Suspicious && npc.senses == Some(sight.me.id) && npc.meter > Fraction::new(0.75)
     };
     let threat = lookout.tracks.values().find(|track| {
         sight.me.smoke_bombs > 0 && track.seen == sight.now && (is_nearly_sure(&track.npc) || is_upon_me(sight, track))
     })?;
-    Some(Act { button: Buttons::SMOKE, at: sight.at.towards(threat.npc.at, Metres::HALF) })
+    Some(Press { button: Buttons::SMOKE, at: sight.at.towards(threat.npc.at, Metres::HALF) })
 }
 
 /// The gun, on a pursuer that the bolts will be enough for.
-pub(crate) fn last_resort(sight: Sight, lookout: &Lookout) -> Option<Act> {
+pub(crate) fn last_resort(sight: Sight, lookout: &Lookout) -> Option<Press> {
     let can_fell = |track: &Track| track.traits.strength <= track.wounds.saturating_add(sight.me.bolts);
     shot(sight, lookout, |track| is_upon_me(sight, track) && can_fell(track))
 }
@@ -75,15 +75,15 @@ fn is_upon_me(sight: Sight, track: &Track) -> bool {
 }
 
 /// Smoke over a guard who watches the `way`.
-pub(crate) fn screen(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Act> {
+pub(crate) fn screen(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Press> {
     let guard = lookout.blocker(sight, way).filter(|_| sight.me.smoke_bombs > 0)?.npc.at;
     let at = sight.at.towards(guard, sight.tuning.throw_range);
     let is_good = at.within(sight.tuning.smoke_radius, guard) && sight.map.clear(Barrier::Body, sight.at, at);
-    is_good.then_some(Act { button: Buttons::SMOKE, at })
+    is_good.then_some(Press { button: Buttons::SMOKE, at })
 }
 
 /// A coin that draws a guard off the `way` that it watches, and not towards the team.
-pub(crate) fn distraction(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Act> {
+pub(crate) fn distraction(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Press> {
     let guard = lookout.blocker(sight, way).filter(|track| !track.traits.deaf && sight.me.coins > 0)?.npc.at;
     let landings = Area::near(guard, sight.tuning.coin_noise).tiles().map(Tile::centre).filter(|place| {
         guard.within(sight.tuning.coin_noise - Metres::HALF, *place)
@@ -94,5 +94,5 @@ pub(crate) fn distraction(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Opti
     let avoided = way.iter().map(|tile| tile.centre()).chain(sight.view.thieves.iter().map(|thief| thief.motion.at));
     let clearance = |place: &Point| avoided.clone().map(|other| other.distance_squared(*place)).min().unwrap_or(0);
     let at = landings.max_by_key(clearance).filter(|place| clearance(place) >= OUT_OF_THE_WAY.squared())?;
-    Some(Act { button: Buttons::COIN, at })
+    Some(Press { button: Buttons::COIN, at })
 }

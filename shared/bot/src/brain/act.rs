@@ -7,7 +7,7 @@ use crate::errand::Errand;
 use crate::legs::HEADING_BITS;
 use crate::lookout::Track;
 use crate::sight::Sight;
-use crate::tools::{self, Act};
+use crate::tools::{self, Press};
 
 impl Brain {
     pub(super) fn act(&mut self, sight: Sight) -> Input {
@@ -62,7 +62,7 @@ impl Brain {
         input.unwrap_or(self.still())
     }
 
-    fn tool(&mut self, sight: Sight) -> Option<Act> {
+    fn tool(&mut self, sight: Sight) -> Option<Press> {
         let is_construct = |track: &Track| track.npc.species == Species::Construct;
         let is_near = |track: &Track| track.npc.at.within(track.npc.view, sight.at);
         let weapon = match (self.is_careful, sight.goal) {
@@ -79,6 +79,6 @@ impl Brain {
             }
         };
         let wall = self.step.filter(|step| sight.map.blocks(Barrier::Way, step.tile));
-        weapon.or(self.lure.take()).or(wall.map(|step| Act { button: Buttons::SHOOT, at: step.tile.centre() }))
+        weapon.or(self.lure.take()).or(wall.map(|step| Press { button: Buttons::SHOOT, at: step.tile.centre() }))
     }
 }

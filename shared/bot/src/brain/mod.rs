@@ -14,7 +14,7 @@ use crate::lookout::Lookout;
 use crate::planner::{FULL_CAUTION, Move, Planner, Problem};
 use crate::sight::Sight;
 use crate::survey::Survey;
-use crate::tools::{self, Act};
+use crate::tools::{self, Press};
 
 /// How long a plan is kept: with NPCs about, and without.
 const WARY_PLAN: Ticks = Ticks(14);
@@ -45,7 +45,7 @@ pub(crate) struct Brain {
     /// The first step of the plan.
     step: Option<Move>,
     /// A coin or smoke to throw.
-    lure: Option<Act>,
+    lure: Option<Press>,
     facing: Angle,
     next_errand: Tick,
     next_plan: Tick,

@@ -1,25 +1,20 @@
 //! What to do next. The team comes first, and then the level's goal.
 
+mod agenda;
 mod fight;
+mod steal;
+mod team;
 mod tidy;
 
-use skulk_shared::{
-    Barrier, Deed, Event, Goal, ItemKind, Metres, NpcId, Point, Posture, Rooms, Terrain, Tick, Ticks, Tile,
-};
+use skulk_shared::{Deed, Goal, Metres, Point, Rooms, Tile};
 
+pub(crate) use self::agenda::Agenda;
 use crate::compass::Compass;
 use crate::forecast::Fear;
-use crate::lookout::{Lookout, Track};
+use crate::lookout::Lookout;
 use crate::sight::Sight;
 use crate::survey::Survey;
 
-/// How long a ping is followed, and how long the bot then stays there.
-const PING_LASTS: Ticks = Ticks::seconds(40);
-const PING_STAY: Ticks = Ticks::seconds(4);
-/// A place that it gave up on is left alone, with all near it, for this long.
-const SHUNNED_FOR: Ticks = Ticks::seconds(45);
-const SHUNNED_WITHIN: Metres = Metres::whole(5);
-const STALK_LASTS: Ticks = Ticks::seconds(15);
 /// A key is worth this much of a detour.
 const HANDY: Metres = Metres::whole(3);
 
@@ -45,20 +40,6 @@ impl Errand {
     }
 }
 
-/// What a bot remembers between errands.
-#[derive(Default)]
-pub(crate) struct Agenda {
-    ping: Option<(Point, Tick)>,
-    /// The unseen tile that it is making for.
-    exploring: Option<Tile>,
-    shunned: Vec<(Point, Tick)>,
-    /// The last NPC that the team shook off, which will not score again.
-    shaken_off: Option<NpcId>,
-    /// A guard who bars the way, and until when the bot will try to get behind it.
-    victim: Option<(NpcId, Tick)>,
-    nooks: Option<Vec<Tile>>,
-}
-
 /// All that goes into the choice.
 pub(crate) struct Chooser<'a> {
     pub sight: Sight<'a>,
@@ -67,45 +48,6 @@ pub(crate) struct Chooser<'a> {
     pub compass: &'a mut Compass,
     pub lookout: &'a Lookout,
     pub rooms: &'a Rooms,
-}
-
-impl Agenda {
-    /// Gives whether the errand should be thought over.
-    pub fn hear(&mut self, sight: Sight, event: &Event) -> bool {
-        match *event {
-            Event::Pinged { thief, at } if thief != sight.me.id => self.ping = Some((at, sight.now + PING_LASTS)),
-            Event::LostGoal { npc, .. } => self.shaken_off = Some(npc),
-            Event::Used { deed: Deed::Open | Deed::Shut, .. } => return false,
-            Event::Used { .. } | Event::Caught { .. } | Event::ConstructDefeated { .. } => {}
-            _ => return false,
-        }
-        true
-    }
-
-    pub fn shun(&mut self, place: Point, now: Tick) {
-        self.shunned.push((place, now + SHUNNED_FOR));
-        self.exploring = None;
-        self.ping.take_if(|(ping, _)| ping.within(SHUNNED_WITHIN, place));
-    }
-
-    /// Picks a guard to take down, if it has a back to get behind.
-    pub fn mark(&mut self, blocker: Option<&Track>, now: Tick) {
-        let blocker = blocker.filter(|track| track.npc.fov < 180 && track.npc.smell == Metres::ZERO);
-        self.victim = blocker.map(|track| (track.npc.id, now + STALK_LASTS));
-    }
-
-    pub fn victim(&self) -> Option<NpcId> {
-        self.victim.map(|(victim, _)| victim)
-    }
-
-    fn allows(&self, place: Point) -> bool {
-        !self.shunned.iter().any(|(shunned, _)| shunned.within(SHUNNED_WITHIN, place))
-    }
-
-    /// The tile that it set out to see has been seen.
-    pub fn has_seen_enough(&self, survey: &Survey) -> bool {
-        self.exploring.is_some_and(|tile| !survey.is_unseen(tile))
-    }
 }
 
 impl Chooser<'_> {
@@ -127,57 +69,6 @@ impl Chooser<'_> {
             Goal::Siege => self.besiege().or_else(|| self.roam()),
             Goal::Evade => self.bait().or_else(|| self.roam()),
         }
-    }
-
-    fn revive(&mut self) -> Option<Errand> {
-        let sight = self.sight;
-        let fallen = sight.mates().filter(|mate| mate.motion.posture == Posture::Down).map(|mate| mate.motion.at);
-        let is_tended = |at: &Point| {
-            sight.mates().any(|mate| mate.progress.is_some() && mate.prompt.is_some_and(|prompt| prompt.at == *at))
-        };
-        let place = self.closest(fallen.filter(|at| !is_tended(at)))?;
-        let is_laden = sight.me.motion.posture == Posture::Carrying && sight.at.within(HANDY, place);
-        Some(if is_laden { Errand::to_do(Deed::Drop, sight.at) } else { Errand::to_do(Deed::Revive, place) })
-    }
-
-    fn answer_ping(&mut self) -> Option<Errand> {
-        let sight = self.sight;
-        self.agenda.ping.take_if(|(_, until)| sight.now >= *until);
-        let (ping, until) = self.agenda.ping.as_mut()?;
-        if let Some(loot) = sight.lying().find(|item| item.kind == ItemKind::Loot && item.at.within(HANDY / 2, *ping)) {
-            return Some(Errand::to_do(Deed::TakeLoot, loot.at));
-        }
-        if sight.at.within(HANDY / 2, *ping) {
-            *until = (*until).min(sight.now + PING_STAY);
-        }
-        let beside = [ping.tile()].into_iter().chain(ping.tile().neighbours());
-        let mut floor = beside.filter(|tile| sight.map.passable().is_open(*tile));
-        floor.next().map(|tile| Errand::go(tile.centre()))
-    }
-
-    fn steal(&mut self) -> Option<Errand> {
-        let (sight, status) = (self.sight, self.sight.view.status);
-        if let Some(errand) = self.hide_body().or_else(|| self.stalk()) {
-            return Some(errand);
-        }
-        if status.done >= status.total {
-            let exit = self.compass.nearest(sight, false, |tile| sight.map.terrain(tile) == Terrain::Exit);
-            return exit
-                .or_else(|| sight.map.plan().tiles_of(Terrain::Exit).next())
-                .map(|exit| Errand::go(exit.centre()));
-        }
-        let lying = |kind| sight.lying().filter(move |item| item.kind == kind).map(|item| item.at);
-        let is_handy = |key: &Point| sight.at.within(HANDY, *key) && sight.map.clear(Barrier::Body, sight.at, *key);
-        if let Some(key) = self.closest(lying(ItemKind::Key).filter(is_handy)) {
-            return Some(Errand::to_do(Deed::TakeKey, key));
-        }
-        let is_all_found = status.done as usize + lying(ItemKind::Loot).count() >= status.total as usize;
-        let loot = self.closest(lying(ItemKind::Loot).filter(|loot| is_all_found || !sight.mate_is_nearer(*loot)));
-        if loot.is_none() && self.agenda.exploring.is_none() {
-            let vault = self.closest(self.survey.vaults(self.rooms).filter(|vault| !sight.mate_is_nearer(*vault)));
-            self.agenda.exploring = vault.map(Point::tile);
-        }
-        loot.map(|loot| Errand::to_do(Deed::TakeLoot, loot)).or_else(|| (!is_all_found).then(|| self.explore())?)
     }
 
     /// Makes for unseen floor: likely places first, and those that no teammate is nearer to.
