@@ -9,42 +9,41 @@ use strum::IntoEnumIterator;
 pub(crate) enum Glyph {
     Terrain(Terrain),
     Spawn,
-    Loot,
-    Key,
-    Evidence,
+    Item(ItemKind),
     Npc(Species),
 }
 
+/// All that is neither terrain nor an NPC, with its character and its name in Tiled.
+pub(crate) const THINGS: [(Glyph, char, &str); 4] = [
+    (Glyph::Spawn, 'P', "spawn"),
+    (Glyph::Item(ItemKind::Loot), '$', "loot"),
+    (Glyph::Item(ItemKind::Key), 'k', "key"),
+    (Glyph::Item(ItemKind::Evidence), 'e', "evidence"),
+];
+
 impl Glyph {
     pub const WALL: Self = Self::Terrain(Terrain::Wall);
+    pub const FLOOR: Self = Self::Terrain(Terrain::Floor);
 
     pub fn all() -> impl Iterator<Item = Self> {
         let npcs = Species::iter().filter(|species| species.glyph().is_some()).map(Self::Npc);
-        Terrain::all().map(Self::Terrain).chain([Self::Spawn, Self::Loot, Self::Key, Self::Evidence]).chain(npcs)
+        Terrain::all().map(Self::Terrain).chain(THINGS.map(|(thing, ..)| thing)).chain(npcs)
     }
 
     pub fn from_char(character: char) -> Option<Self> {
-        match character {
-            ' ' => Some(Self::WALL),
-            'P' => Some(Self::Spawn),
-            '$' => Some(Self::Loot),
-            'k' => Some(Self::Key),
-            'e' => Some(Self::Evidence),
-            other => {
-                Terrain::from_glyph(other).map(Self::Terrain).or_else(|| Species::from_glyph(other).map(Self::Npc))
-            }
-        }
+        let terrain = if character == ' ' { Some(Terrain::Wall) } else { Terrain::from_glyph(character) };
+        let thing = || THINGS.iter().find(|(_, its, _)| *its == character).map(|(thing, ..)| *thing);
+        terrain.map(Self::Terrain).or_else(thing).or_else(|| Species::from_glyph(character).map(Self::Npc))
     }
 
+    /// What has no character, as a construct has none, is drawn as the floor under it.
     pub fn to_char(self) -> char {
-        match self {
-            Self::Terrain(terrain) => terrain.glyph(),
-            Self::Spawn => 'P',
-            Self::Loot => '$',
-            Self::Key => 'k',
-            Self::Evidence => 'e',
-            Self::Npc(species) => species.glyph().unwrap_or('.'),
-        }
+        let own = match self {
+            Self::Terrain(terrain) => Some(terrain.glyph()),
+            Self::Npc(species) => species.glyph(),
+            _ => THINGS.iter().find(|(thing, ..)| *thing == self).map(|(_, character, _)| *character),
+        };
+        own.unwrap_or(Terrain::Floor.glyph())
     }
 
     /// What is underfoot.
@@ -65,9 +64,7 @@ pub(crate) fn level(glyphs: &Grid<Glyph>) -> Level {
         match *glyph {
             Glyph::Terrain(_) => {}
             Glyph::Spawn => spawns.push(at),
-            Glyph::Loot => items.push((ItemKind::Loot, at)),
-            Glyph::Key => items.push((ItemKind::Key, at)),
-            Glyph::Evidence => items.push((ItemKind::Evidence, at)),
+            Glyph::Item(kind) => items.push((kind, at)),
             Glyph::Npc(species) => npcs.push(NpcSpawn { kind: kind_of(species), at, ..NpcSpawn::default() }),
         }
     }

@@ -10,6 +10,10 @@ use super::figures::name_in;
 use super::value::Value;
 use crate::Error;
 
+/// How a construct's cells are drawn.
+pub(super) const PARTS: [(Part, char); 4] =
+    [(Part::Solid, 'W'), (Part::Trim, 'w'), (Part::Empty, '.'), (Part::Empty, ' ')];
+
 /// The ids of the NPCs that have names.
 #[derive(Default)]
 pub(super) struct Names(BTreeMap<String, Vec<NpcId>>);
@@ -66,18 +70,7 @@ fn points(route: Value, map: Area) -> Result<Vec<Tile>, Error> {
 }
 
 fn body(value: Value) -> Result<Grid<Part>, Error> {
-    Drawing::read(value, limits::HULL_SIDE)?.grid(
-        Part::Empty,
-        part,
-        "a body is of `W` (solid), `w` (trim) and `.` (empty)",
-    )
-}
-
-fn part(glyph: char) -> Option<Part> {
-    match glyph {
-        'W' => Some(Part::Solid),
-        'w' => Some(Part::Trim),
-        '.' | ' ' => Some(Part::Empty),
-        _ => None,
-    }
+    let part = |glyph| PARTS.iter().find(|(_, its)| *its == glyph).map(|(part, _)| *part);
+    let legend = "a body is of `W` (solid), `w` (trim) and `.` (empty)";
+    Drawing::read(value, limits::HULL_SIDE)?.grid(Part::Empty, part, legend)
 }

@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use skulk_shared::{
-    Angle, FigureError, Grid, ItemKind, Kind, Level, NpcSpawn, Part, Species, Terrain, Tile, Traits, Tuning,
-};
+use skulk_shared::{Angle, FigureError, Grid, Kind, Level, NpcSpawn, Part, Terrain, Tile, Traits, Tuning};
 
 use super::FORMAT;
+use super::npcs::PARTS;
 use crate::glyphs::{Glyph, kind_of};
 
 pub fn to_toml(level: &Level) -> String {
@@ -37,14 +36,7 @@ fn write_level(out: &mut String, level: &Level) -> fmt::Result {
 fn draw(level: &Level) -> (Grid<char>, usize) {
     let mut map = level.plan.terrain.map(|terrain| terrain.glyph());
     level.spawns.iter().for_each(|spawn| map[*spawn] = Glyph::Spawn.to_char());
-    for (kind, tile) in &level.items {
-        let glyph = match kind {
-            ItemKind::Loot => Glyph::Loot,
-            ItemKind::Key => Glyph::Key,
-            _ => Glyph::Evidence,
-        };
-        map[*tile] = glyph.to_char();
-    }
+    level.items.iter().for_each(|(kind, tile)| map[*tile] = Glyph::Item(*kind).to_char());
     let (mut count, mut last) = (0, None);
     for npc in &level.npcs {
         let species = level.kinds[npc.kind.index()].species;
@@ -61,7 +53,7 @@ fn draw(level: &Level) -> (Grid<char>, usize) {
 fn write_kind(out: &mut String, level: &Level, kind: &Kind) -> fmt::Result {
     let base = &level.kinds[kind_of(kind.species).index()];
     let (like, before) = match base.name == kind.name {
-        true => (String::new(), Species::traits(kind.species)),
+        true => (String::new(), kind.species.traits()),
         false => (format!("like = \"{}\"\n", kind.species), base.traits),
     };
     let body = like + &changes(Traits::FIGURES, Traits::get, Traits::set, before, kind.traits);
@@ -85,11 +77,7 @@ fn write_npc(out: &mut String, level: &Level, npc: &NpcSpawn) -> fmt::Result {
     if let Some(partner) = npc.partner.and_then(|partner| level.npcs[partner.index()].name.as_ref()) {
         writeln!(out, "partner = {}", quoted(partner))?;
     }
-    let glyph = |part: &Part| match part {
-        Part::Empty => '.',
-        Part::Trim => 'w',
-        Part::Solid => 'W',
-    };
+    let glyph = |part: &Part| PARTS.iter().find(|(it, _)| it == part).map_or(' ', |(_, glyph)| *glyph);
     npc.body.iter().try_for_each(|body| writeln!(out, "body = {}", drawing(&body.map(glyph))))
 }
 

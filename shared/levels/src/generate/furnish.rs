@@ -1,8 +1,9 @@
 //! Lamps, cover and furniture, then the gate, the loot and its key.
 
-use skulk_shared::{Area, Dice, Terrain, Tile};
+use skulk_shared::{Area, Dice, ItemKind, Terrain, Tile};
 
-use super::layout::{Role, Site, Space, any_tile, apart, corners, inset, long_axis, longer_side, middle, percent};
+use super::layout::{Role, Site, Space};
+use super::measure::{any_tile, apart, corners, inset, long_axis, longer_side, middle, percent};
 use crate::glyphs::Glyph;
 
 /// No lamp is this near the gate.
@@ -40,12 +41,12 @@ fn loot(site: &mut Site, dice: &mut Dice) {
         let Some(&room) = choices.iter().max_by_key(remoteness) else { continue };
         let prize = any_tile(inset(site.spaces[room].area, 1), dice);
         site.spaces[room].role = Role::Vault;
-        site.put(prize, Glyph::Loot);
+        site.put(prize, Glyph::Item(ItemKind::Loot));
         taken.push(prize);
 
         site.spaces[room].doors.iter().for_each(|door| site.glyphs[*door] = Glyph::Terrain(Terrain::LockedDoor));
         if let Some(keeper) = choices.iter().find(|other| **other != room) {
-            site.put(any_tile(inset(site.spaces[*keeper].area, 1), dice), Glyph::Key);
+            site.put(any_tile(inset(site.spaces[*keeper].area, 1), dice), Glyph::Item(ItemKind::Key));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Cuts the grounds into buildings by lanes, buildings into blocks by corridors, and blocks into rooms by walls.
 
-use skulk_shared::{Area, Dice, Grid, Terrain, Tile};
+use skulk_shared::{Area, Dice, Grid, Tile};
 
+use super::measure::{corners, inset, long_axis, longer_side};
 use crate::glyphs::Glyph;
 
-pub(super) const FLOOR: Glyph = Glyph::Terrain(Terrain::Floor);
 /// The least width of a building, a block and a room. Each is cut while two would fit, give or take.
 const BUILDING: i32 = 22;
 const BLOCK: i32 = 9;
@@ -98,7 +98,7 @@ impl Site {
 
     fn add(&mut self, role: Role, area: Area) {
         for tile in area.tiles() {
-            self.glyphs[tile] = FLOOR;
+            self.glyphs[tile] = Glyph::FLOOR;
             self.owners[tile] = Some(self.spaces.len() as u32);
         }
         self.spaces.push(Space { role, area, doors: Vec::new() });
@@ -109,7 +109,7 @@ impl Site {
     }
 
     pub fn is_bare(&self, tile: Tile) -> bool {
-        self.glyphs.get(tile) == Some(&FLOOR)
+        self.glyphs.get(tile) == Some(&Glyph::FLOOR)
     }
 
     /// Puts something on bare floor, and leaves anything else alone.
@@ -139,38 +139,4 @@ fn lengthwise(strip: Area, whole: Area) -> Tile {
 fn narrowed(strip: Area, along: Tile) -> Area {
     let across = Tile::new(along.y, along.x);
     Area { min: strip.min + across, max: strip.max - across }
-}
-
-pub(super) fn long_axis(area: Area) -> Tile {
-    if area.width() >= area.height() { Tile::new(1, 0) } else { Tile::new(0, 1) }
-}
-
-pub(super) fn longer_side(area: Area) -> i32 {
-    area.width().max(area.height())
-}
-
-pub(super) fn inset(area: Area, by: i32) -> Area {
-    Area { min: area.min + Tile::new(by, by), max: area.max - Tile::new(by, by) }
-}
-
-/// Clockwise from the top left.
-pub(super) fn corners(Area { min, max }: Area) -> [Tile; 4] {
-    [min, Tile::new(max.x, min.y), max, Tile::new(min.x, max.y)]
-}
-
-pub(super) fn middle(area: Area) -> Tile {
-    Tile::new((area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2)
-}
-
-pub(super) fn any_tile(area: Area, dice: &mut Dice) -> Tile {
-    Tile::new(dice.range(area.min.x..=area.max.x), dice.range(area.min.y..=area.max.y))
-}
-
-/// The steps between two tiles, with no diagonals.
-pub(super) fn apart(a: Tile, b: Tile) -> i32 {
-    (a.x - b.x).abs() + (a.y - b.y).abs()
-}
-
-pub(super) fn percent(dice: &mut Dice, chance: u32) -> bool {
-    dice.below(100) < chance
 }

@@ -3,6 +3,7 @@
 
 mod furnish;
 mod layout;
+mod measure;
 mod openings;
 mod staff;
 

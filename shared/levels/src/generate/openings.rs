@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use skulk_shared::{Dice, Terrain, Tile};
 
-use super::layout::{Role, Site, percent};
+use super::layout::{Role, Site};
+use super::measure::percent;
 use crate::glyphs::Glyph;
 
 /// The wall between two spaces.

@@ -2,7 +2,8 @@
 
 use skulk_shared::{Angle, Area, Dice, NpcSpawn, Species, Terrain, Tile};
 
-use super::layout::{Role, Site, Space, apart, corners, inset, long_axis, longer_side, middle, percent};
+use super::layout::{Role, Site, Space};
+use super::measure::{apart, corners, inset, long_axis, longer_side, middle, percent};
 use crate::glyphs::kind_of;
 
 /// No beat comes this near the gate, unless the grounds are tiny.

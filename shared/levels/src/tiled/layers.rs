@@ -36,6 +36,14 @@ pub(super) fn flatten<'a>(map: &'a Map) -> Vec<Flat<'a>> {
     flats
 }
 
+/// Each with the layer that it is on.
+pub(super) fn objects<'a, 'm>(layers: &'a [Flat<'m>]) -> impl Iterator<Item = (&'a Flat<'m>, Object<'m>)> {
+    layers.iter().flat_map(|flat| {
+        let objects = flat.layer.as_object_layer().into_iter().flat_map(|layer| layer.objects());
+        objects.map(move |object| (flat, object))
+    })
+}
+
 impl<'a> Flat<'a> {
     pub fn each_tile(&self, mut visit: impl FnMut(Tile, LayerTile<'a>)) {
         let shift = self.tile_at([self.tile_size[0] / 2.0, self.tile_size[1] / 2.0]);
@@ -56,10 +64,6 @@ impl<'a> Flat<'a> {
                 visit(cell + shift, tile);
             }
         }
-    }
-
-    pub fn objects(&self) -> impl Iterator<Item = Object<'a>> {
-        self.layer.as_object_layer().into_iter().flat_map(|layer| layer.objects())
     }
 
     /// A line's corners, or the middle of any other shape.

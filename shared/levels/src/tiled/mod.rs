@@ -3,7 +3,9 @@
 
 mod draft;
 mod layers;
+mod transcript;
 mod vet;
+mod vocabulary;
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Cursor};
@@ -70,7 +72,10 @@ fn import(path: &Path, solid: Option<&[String]>) -> Result<Conversion, Error> {
     let map = tiled::Loader::with_reader(open).load_tmx_map(path).map_err(|why| {
         refusal.take().unwrap_or_else(|| Error::new(format_args!("this is not a Tiled map: {why}")).in_file(path))
     })?;
-    Draft::new(&source, &places, &map, solid)?.finish()
+    let layers = layers::flatten(&map);
+    let mut draft = Draft::blank(&source, &places, &map, &layers, solid)?;
+    draft.paint(&layers)?;
+    transcript::load(draft, &map, &layers)
 }
 
 fn xml(path: &Path) -> Result<Source, Error> {

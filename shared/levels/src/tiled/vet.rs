@@ -21,9 +21,15 @@ const MOST_TILESET_TILES: u64 = 1 << 16;
 pub(super) struct Places {
     pub map: usize,
     /// By id.
-    pub objects: BTreeMap<u32, usize>,
+    objects: BTreeMap<u32, usize>,
     /// The map's own, by name.
     pub properties: BTreeMap<String, usize>,
+}
+
+impl Places {
+    pub fn of(&self, object: &tiled::Object) -> usize {
+        self.objects.get(&object.id()).copied().unwrap_or(self.map)
+    }
 }
 
 #[derive(Default)]
