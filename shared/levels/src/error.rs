@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use skulk_shared::printable;
 
 /// A longer line is named, but not shown.
 const LONGEST_LINE: usize = 4096;
@@ -43,7 +44,7 @@ impl Error {
         let choices: Vec<_> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
         let word: String = word.chars().take(32).flat_map(char::to_lowercase).collect();
         let slips = choices.iter().map(|choice| (strsim::osa_distance(&word, choice), choice));
-        match slips.min().filter(|(slips, _)| *slips <= (word.len() / 3).max(1)) {
+        match slips.min().filter(|(slips, _)| *slips <= (word.chars().count() / 3).max(1)) {
             Some((_, choice)) => self.help(format_args!("did you mean `{choice}`?")),
             None if choices.is_empty() => self,
             None => self.help(format_args!("use one of: {}", choices[..choices.len().min(80)].join(", "))),
@@ -82,18 +83,22 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Report { cause, help, file, excerpt } = &*self.0;
-        let mut group = Group::with_title(Level::ERROR.primary_title(cause));
-        group = match (file, excerpt) {
-            (Some(file), Some(Excerpt { line, text, mark })) if text.len() <= LONGEST_LINE => {
-                let snippet = Snippet::source(text).path(file).line_start(*line);
-                group.element(snippet.annotation(AnnotationKind::Primary.span(mark.clone())))
-            }
-            (Some(file), Some(excerpt)) => group.element(Origin::path(file).line(excerpt.line)),
-            (Some(file), None) => group.element(Origin::path(file)),
-            (None, _) => group,
+        let help = help.as_deref().map(printable);
+        // With no place to point at, the renderer would still draw its margin.
+        let Some(file) = file else {
+            write!(f, "error: {}", printable(cause))?;
+            return help.map_or(Ok(()), |help| write!(f, "\nhelp: {help}"));
         };
-        let help = help.as_deref().map(|help| Level::HELP.message(help.replace(skulk_shared::is_control, " ")));
-        f.write_str(&Renderer::plain().render(&[group.elements(help)]))
+        let title = Group::with_title(Level::ERROR.primary_title(cause));
+        let report = match excerpt {
+            Some(Excerpt { line, text, mark }) if text.len() <= LONGEST_LINE => {
+                let snippet = Snippet::source(text).path(file).line_start(*line);
+                title.element(snippet.annotation(AnnotationKind::Primary.span(mark.clone())))
+            }
+            Some(excerpt) => title.element(Origin::path(file).line(excerpt.line)),
+            None => title.element(Origin::path(file)),
+        };
+        f.write_str(&Renderer::plain().render(&[report.elements(help.map(|help| Level::HELP.message(help)))]))
     }
 }
 

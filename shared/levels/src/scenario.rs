@@ -33,9 +33,13 @@ impl Scenario {
             Some(level) => level.map(Self::from),
             None if path.extension().is_some() || path.exists() => Self::read(path),
             None => {
+                let error = Error::new(format!("there is no level called `{argument}`"));
+                let file = ["toml", "tmx"].map(|it| path.with_extension(it)).into_iter().find(|file| file.is_file());
                 let names = BUILT_INS.iter().map(|built_in| built_in.name);
-                let others = ["random:SEED", "FILE.toml", "FILE.tmx"];
-                Err(Error::new(format!("there is no level called `{argument}`")).suggest(argument, names.chain(others)))
+                Err(match file {
+                    Some(file) => error.help(format_args!("did you mean `{}`?", file.display())),
+                    None => error.suggest(argument, names.chain(["random:SEED", "FILE.toml", "FILE.tmx"])),
+                })
             }
         }
     }

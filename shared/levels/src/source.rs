@@ -34,10 +34,15 @@ impl Source {
             read_bounded(path).map_err(|why| Error::new(format!("cannot read the file: {why}")).in_file(path))?;
         match str::from_utf8(&bytes) {
             Ok(text) => Self::new(path, text),
+            Err(_) if path.extension().is_some_and(|extension| extension == "skulk") => {
+                let error = Error::new("this is a replay, and not a level").in_file(path);
+                Err(error.help("`skulk watch` shows it, and a scenario's `inputs` plays it again"))
+            }
             Err(error) => {
                 let (text, at) = (String::from_utf8_lossy(&bytes), error.valid_up_to());
                 let error = Error::new("the file is not UTF-8 text").help("save it again, with the encoding UTF-8");
-                Err(error.in_file(path).pointing(&text, at..at + 1))
+                // UTF-16, or no text at all, has no line that is worth showing.
+                Err(if bytes.contains(&0) { error } else { error.pointing(&text, at..at + 1) }.in_file(path))
             }
         }
     }

@@ -74,6 +74,8 @@ fn not_toml(source: &Source, error: &toml::de::Error) -> Error {
     let line = error.line().and_then(|line| source.text.lines().nth(line - 1)).unwrap_or_default();
     if line.contains(['\u{a0}', '“', '”', '‘', '’']) {
         error.help("this line has a curly quote or a no-break space: type it again in a plain text editor")
+    } else if line.trim_start().starts_with("```") {
+        error.help("the lines of backticks round an example are not part of it: take them out")
     } else {
         error
     }

@@ -148,7 +148,10 @@ impl<'a> Value<'a> {
 
     pub fn whole<T: TryFrom<i128> + PartialOrd + Display>(self, range: RangeInclusive<T>) -> Result<T, Error> {
         let whole = self.integer().and_then(|integer| T::try_from(integer).ok()).filter(|whole| range.contains(whole));
-        whole.ok_or_else(|| self.must_be(format_args!("a whole number from {} to {}", range.start(), range.end())))
+        let unquoted = if self.toml.get_ref().is_str() { ", with no quotes" } else { "" };
+        whole.ok_or_else(|| {
+            self.must_be(format_args!("a whole number from {} to {}{unquoted}", range.start(), range.end()))
+        })
     }
 
     pub fn seconds(self) -> Result<Ticks, Error> {

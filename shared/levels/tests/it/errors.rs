@@ -97,7 +97,7 @@ fn what_is_odd_is_a_doubt() {
 #[test]
 fn an_argument_that_is_no_level_says_what_would_be() {
     let message = |argument| skulk_levels::load(argument).map(drop).unwrap_err().to_string();
-    assert!(message("mannor").contains("did you mean `manor`?"));
+    assert_eq!(message("mannor"), "error: there is no level called `mannor`\nhelp: did you mean `manor`?");
     assert!(message("castle").contains("random:SEED"));
     assert!(message("missing.toml").contains("cannot read the file"));
     assert!(message("random:soon").contains("as in random:7"));
@@ -111,6 +111,23 @@ fn a_file_in_another_encoding_is_told_to_be_saved_again() {
     std::fs::write(&path, b"map = 'P'\nname = 'Caf\xe9'").unwrap();
     let error = skulk_levels::read(&path).unwrap_err();
     assert_eq!((error.cause(), error.line()), ("the file is not UTF-8 text", Some(2)));
+}
+
+#[test]
+fn a_file_that_is_nearly_right_is_told_what_to_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let message = |file: &str, bytes: &[u8], argument: &str| {
+        std::fs::write(folder.path().join(file), bytes).unwrap();
+        skulk_levels::load(folder.path().join(argument).to_str().unwrap()).map(drop).unwrap_err().to_string()
+    };
+    assert!(message("mine.toml", b"map = 'P'", "mine").ends_with("mine.toml`?"));
+    assert!(message("a.skulk", b"SKULK\xff", "a.skulk").contains("this is a replay"));
+    let utf_16 = message("wide.toml", b"\xff\xfem\0a\0p\0", "wide.toml");
+    assert!(utf_16.contains("encoding UTF-8") && !utf_16.contains('\u{fffd}'), "{utf_16}");
+
+    assert!(refusal("```toml\nmap = 'P'\n```").to_string().contains("backticks"));
+    assert!(refusal("map = 'P'\nseed = '7'").cause().ends_with("with no quotes"));
+    assert!(refusal("map = 'P'\ngoal = 'ｈｅｉｓｔ'").to_string().contains("use one of: evade, heist"));
 }
 
 #[test]
