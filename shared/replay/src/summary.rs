@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use skulk_shared::{NpcId, Order, Outcome, Profile, Results, Tick};
+use skulk_shared::{Change, NpcId, Order, Outcome, Profile, Results, Tick};
 
 use crate::{Bookmark, Ending, Header, Names, Reader, Story};
 
@@ -46,7 +46,7 @@ impl Summary {
             moment.events.iter().for_each(|event| story.hear(moment.tick, event));
             for change in moment.changes {
                 names.learn(&change);
-                if let skulk_shared::Change::Npc { id, profile } = change {
+                if let Change::Npc { id, profile } = change {
                     npcs.insert(id, *profile);
                 }
             }

@@ -4,12 +4,12 @@ use std::io::Cursor;
 
 use ciborium::{Value, cbor};
 use proptest::prelude::*;
-use skulk_shared::{Event, NpcId, Outcome, Seed, State, ThiefId, Tick, Tile};
+use skulk_shared::{Event, NpcId, Outcome, Seed, State, ThiefId, Tick, Tile, Why};
 
 use super::chunk::{CLOSE, HEAD, KEY, Sink, Source};
 use super::pack::{from_cbor, to_cbor, unzip, zip};
 use super::predict::Predictor;
-use crate::{Ending, Parting, Player, Reader};
+use crate::{Ending, Parting, Player, Reader, Summary};
 
 const SAMPLE: &[u8] = include_bytes!("../../../../tests/samples/format-1.skulk");
 
@@ -46,7 +46,7 @@ fn add_fields(value: &mut Value) {
 }
 
 fn field<'a>(map: &'a mut Value, name: &str) -> &'a mut Value {
-    &mut map.as_map_mut().unwrap().iter_mut().find(|(key, _)| key.as_text() == Some(name)).unwrap().1
+    super::salvage::field(map, name).unwrap()
 }
 
 #[test]
@@ -91,6 +91,40 @@ fn unknown_fields_and_entries_are_skipped_and_unknown_events_kept() {
     assert_eq!(serde_json::Value::from(unknown).to_string(), r#"{"tick":61,"event":"sneezed","npc":0}"#);
     moments[61].unknown_events.clear();
     assert_eq!(Parting::of(moments.into_iter(), Reader::new(SAMPLE).unwrap()), Parting::default());
+}
+
+/// Puts `new` for each text that is `old`, at any depth.
+fn rename(value: &mut Value, old: &str, new: &str) {
+    match value {
+        Value::Text(text) if text == old => new.clone_into(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, old, new)),
+        Value::Map(fields) => fields.iter_mut().for_each(|(_, item)| rename(item, old, new)),
+        _ => {}
+    }
+}
+
+#[test]
+fn an_actor_with_an_unknown_state_reason_or_species_keeps_its_name_and_its_place() {
+    let replay = repack(SAMPLE, |kind, chunk| {
+        for (old, new) in [("chase", "prowl"), ("stronger", "hungry"), ("guard", "ghost")] {
+            if kind != HEAD {
+                rename(chunk, old, new);
+            }
+        }
+    });
+    let views = |replay| Vec::from_iter(Reader::new(replay).unwrap().filter_map(|moment| moment.view));
+    let (mut expected, mut chasing) = (views(SAMPLE), 0);
+    for npc in expected.iter_mut().flat_map(|view| &mut view.npcs) {
+        if npc.state == State::Chase {
+            (npc.state, chasing) = (State::default(), chasing + 1);
+        }
+        if npc.why == Why::Stronger {
+            npc.why = Why::default();
+        }
+    }
+    assert!(chasing > 0);
+    assert_eq!(views(&replay), expected);
+    assert_eq!(Summary::of(Reader::new(&replay[..]).unwrap()).names.npc(NpcId(0)), "Otto the ghost");
 }
 
 #[test]

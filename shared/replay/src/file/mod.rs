@@ -5,9 +5,10 @@ mod entropy;
 #[cfg(test)]
 mod foreign;
 pub(crate) mod pack;
-pub(crate) mod plays;
-pub(crate) mod poses;
+mod plays;
+mod poses;
 pub(crate) mod predict;
+mod salvage;
 pub(crate) mod stretch;
 mod tape;
 

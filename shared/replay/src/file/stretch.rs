@@ -3,8 +3,6 @@
 use std::collections::VecDeque;
 use std::io;
 
-use ciborium::Value;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skulk_shared::{Change, Event, Order, StateHash, Tick, Ticks, View};
 
@@ -12,10 +10,11 @@ use super::entropy::{Decoder, Encoder};
 use super::pack::from_cbor;
 use super::plays::{MOST_PLAYS, Plays};
 use super::poses::{Cast, Cue};
+use super::salvage::salvage;
 use crate::{Moment, UnknownEvent};
 
 /// Each entry opens with its tick, counted from the start of the chunk.
-type Timed<T> = VecDeque<(u8, T)>;
+pub(super) type Timed<T> = VecDeque<(u8, T)>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,30 +37,18 @@ pub(crate) struct Stretch {
 }
 
 impl Stretch {
+    /// A chunk from a later release takes the slow way, which leaves out what this one cannot read.
     pub fn parse(cbor: &[u8]) -> io::Result<Self> {
-        from_cbor(cbor).or_else(|_| Self::parse_what_is_known(from_cbor(cbor)?))
+        from_cbor(cbor).or_else(|_| {
+            let mut chunk = from_cbor(cbor)?;
+            let unknown = salvage(&mut chunk);
+            Ok(Self { unknown, ..chunk.deserialized().map_err(io::Error::other)? })
+        })
     }
 
     /// As a key must.
     pub fn opens_with_a_view(&self) -> bool {
         self.views.front() == Some(&0)
-    }
-
-    /// The slow way, for a chunk from another release: entries that this one cannot read are set aside.
-    fn parse_what_is_known(mut chunk: Value) -> io::Result<Self> {
-        fn take_unknown<T: DeserializeOwned>(chunk: &mut Value, list: &str) -> Vec<Value> {
-            let mut fields = chunk.as_map_mut().into_iter().flatten();
-            let entries = fields.find(|(name, _)| name.as_text() == Some(list)).and_then(|(_, it)| it.as_array_mut());
-            let unknown = |entry: &mut Value| entry.deserialized::<(u8, T)>().is_err();
-            entries.map(|entries| entries.extract_if(.., unknown).collect()).unwrap_or_default()
-        }
-
-        take_unknown::<(u16, Order)>(&mut chunk, "orders");
-        take_unknown::<Change>(&mut chunk, "changes");
-        take_unknown::<Cue>(&mut chunk, "cues");
-        let events = take_unknown::<Event>(&mut chunk, "events");
-        let unknown = events.iter().filter_map(|entry| entry.deserialized().ok()).collect();
-        Ok(Self { unknown, ..chunk.deserialized().map_err(io::Error::other)? })
     }
 }
 

@@ -66,7 +66,7 @@ impl Story {
     }
 
     /// Give it every event, in order.
-    pub fn hear(&mut self, tick: Tick, event: &Event) {
+    pub(crate) fn hear(&mut self, tick: Tick, event: &Event) {
         let told = || (tick, event.clone());
         match *event {
             Event::Sensed { npc, thief, at, .. } => {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use skulk_shared::{
-    Change, Event, Fraction, ItemId, ItemKind, Known, NpcId, Point, Profile, Sense, Sound, State, TICKS_PER_SECOND,
-    ThiefId, Tick, Why, printable,
+    Change, Event, Fraction, ItemId, ItemKind, NpcId, Point, Profile, Sense, Sound, State, TICKS_PER_SECOND, ThiefId,
+    Tick, Why, printable,
 };
 
 use super::{Incident, IncidentKind};
@@ -32,13 +32,6 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(known: &Known, crew: impl IntoIterator<Item = (ThiefId, String)>) -> Self {
-        let mut names = Self::default();
-        known.whole().iter().for_each(|change| names.learn(change));
-        crew.into_iter().for_each(|(thief, name)| names.seat(Tick::START, thief, &name));
-        names
-    }
-
     /// Adds to each name the id that scenarios and JSON use.
     pub fn with_ids(self) -> Self {
         Self { ids: true, ..self }

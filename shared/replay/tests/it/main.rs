@@ -5,13 +5,16 @@ mod story;
 
 use skulk_replay::{PICTURE_PERIOD, Writer};
 use skulk_shared::{Event, FloorPlan, Known, Level, Metres, NpcId, NpcView, Order, Point, Seed, StateHash};
-use skulk_shared::{Tick, Tile, View};
+use skulk_shared::{Profile, Tick, Tile, View};
 
 /// A match in which eight NPCs pace up and down, and each tick has the orders and events that `tick` gives.
 fn record(ticks: u32, mut tick: impl FnMut(Tick) -> (Vec<Order>, Vec<Event>)) -> Vec<u8> {
     let (items, kinds, npcs) = Default::default();
     let level = Level { plan: FloorPlan::sketch(&["...."]).into(), spawns: vec![Tile::new(0, 0)], items, kinds, npcs };
-    let (known, mut view) = (Known::new(level.plan.clone()), View::default());
+    let (mut known, mut view) = (Known::new(level.plan.clone()), View::default());
+    for (id, (name, kind)) in (0..).map(NpcId).zip([("Otto", "guard"), ("Rex", "hound")]) {
+        known.npcs.insert(id, Profile { name: name.into(), kind: kind.into(), ..Profile::default() });
+    }
     let mut writer = Writer::new(1, Seed(1), None, &level, &known, &view, StateHash(0));
     for now in (1..=ticks).map(Tick) {
         if now.every(PICTURE_PERIOD) {

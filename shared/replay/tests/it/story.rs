@@ -1,9 +1,12 @@
 //! Events in, sentences out.
 
-use skulk_replay::{Clock, Names, Story};
+use skulk_replay::{Clock, Reader, Summary};
 use skulk_shared::Event::*;
-use skulk_shared::{Change, Event, FloorPlan, Fraction, ItemId, Known, NpcId, Outcome, Profile, Results, Sense, Sound};
-use skulk_shared::{State, ThiefId, Tick, Tile, Why};
+use skulk_shared::{
+    Event, Fraction, ItemId, NpcId, Order, Outcome, Results, Sense, Sound, State, ThiefId, Ticks, Tile, Why,
+};
+
+use crate::record;
 
 const OTTO: NpcId = NpcId(0);
 const REX: NpcId = NpcId(1);
@@ -12,14 +15,13 @@ const BO: ThiefId = ThiefId(1);
 
 /// One event a second.
 fn told(events: &[Event]) -> String {
-    let mut known = Known::new(FloorPlan::sketch(&["."]).into());
-    for (id, name, kind) in [(OTTO, "Otto", "guard"), (REX, "Rex", "hound")] {
-        let profile = Profile { name: name.into(), kind: kind.into(), ..Profile::default() }.into();
-        known.apply(&Change::Npc { id, profile });
-    }
-    let names = Names::of(&known, [(ADA, "Ada".into()), (BO, "Bo\u{1b}[2J".into())]);
-    let mut story = Story::default();
-    (1..).zip(events).for_each(|(second, event)| story.hear(Tick(second * 60), event));
+    let crew = [(ADA, "Ada"), (BO, "Bo\u{1b}[2J")].map(|(thief, name)| Order::Join { thief, name: name.into() });
+    let replay = record(events.len() as u32 * 60, |tick| match tick.0 {
+        1 => (crew.to_vec(), Vec::new()),
+        _ if tick.every(Ticks::SECOND) => (Vec::new(), vec![events[tick.0 as usize / 60 - 1].clone()]),
+        _ => Default::default(),
+    });
+    let Summary { story, names, .. } = Summary::of(Reader::new(&replay[..]).unwrap());
     let lines = story.incidents().iter().flat_map(|incident| {
         let lines = incident.lines(&names).into_iter().map(|(tick, line)| format!("  {} {line}", Clock(tick)));
         std::iter::once(incident.title(&names)).chain(lines)
