@@ -19,8 +19,6 @@ impl<T: Read + Seek + Send + Sync> Medium for T {}
 pub struct Player {
     reader: Reader<Box<dyn Medium>>,
     summary: Summary,
-    /// The plan and the profiles, which a key adds to.
-    bare: Known,
     tick: Tick,
     known: Known,
     view: View,
@@ -38,10 +36,9 @@ impl Player {
     pub fn new(input: impl Read + Seek + Send + Sync + 'static) -> Result<Self, Error> {
         let mut reader = Reader::new(Box::new(input) as Box<dyn Medium>)?.without_plays().without_views();
         let summary = Summary::read(&mut reader);
-        let bare = Known { npcs: summary.npcs.clone(), ..Known::new(summary.header.plan.clone()) };
+        let known = Known { npcs: summary.npcs.clone(), ..Known::new(summary.header.plan.clone()) };
         let (tick, view, ahead, changes) = Default::default();
-        let (reader, known) = (reader.with_views(), bare.clone());
-        let mut player = Self { reader, summary, bare, tick, known, view, ahead, changes };
+        let mut player = Self { reader: reader.with_views(), summary, tick, known, view, ahead, changes };
         player.start_at(0);
         player.play_to(Tick::START, drop);
         Ok(player)
@@ -89,13 +86,16 @@ impl Player {
     /// If the file can no longer be read, the picture stays as it is.
     fn start_at(&mut self, key: usize) {
         if self.reader.go_to(self.summary.keys[key]).is_ok() {
-            self.known = self.bare.clone();
+            // A key holds all but the plan and the profiles.
+            let npcs = std::mem::take(&mut self.known.npcs);
+            self.known = Known { npcs, ..Known::new(self.summary.header.plan.clone()) };
             self.ahead.clear();
         }
     }
 
     fn play_to(&mut self, tick: Tick, mut hear: impl FnMut((Tick, Event))) {
         self.tick = tick;
+        self.reader.head_for(tick);
         while let Some(moment) = self.ahead.pop_front().or_else(|| self.reader.next()) {
             if moment.tick > tick {
                 self.ahead.push_front(moment);

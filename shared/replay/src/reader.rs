@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use skulk_shared::{FloorPlan, Level};
+use skulk_shared::{FloorPlan, Level, Tick};
 
 use crate::file::chunk::{self, Source};
 use crate::file::pack::{from_cbor, unzip};
@@ -54,7 +54,8 @@ impl<R: Read> Reader<R> {
         let Head { rules, seed, started, level: PlanAlone { plan } } = from_cbor(&head).map_err(bad_level)?;
         plan.tuning.check().map_err(bad_level)?;
 
-        let (header, columns) = (Header { rules, seed, started, plan }, Columns { plays: true, poses: true });
+        let header = Header { rules, seed, started, plan };
+        let columns = Columns { plays: true, poses: true, bound_for: Tick::START };
         let (key, good) = (source.place(), source.place());
         let (predictor, memory, unfolding, ending, verdict) = Default::default();
         let mut reader =
@@ -163,6 +164,11 @@ impl<R: Read + Seek> Reader<R> {
         self.unfolding = None;
         self.ending = self.load_key().err();
         Ok(())
+    }
+
+    /// Of the views up to this tick, only the last is wanted.
+    pub(crate) fn head_for(&mut self, tick: Tick) {
+        self.columns.bound_for = tick;
     }
 
     pub(crate) fn with_views(mut self) -> Self {

@@ -172,6 +172,8 @@ impl Predictor {
             }
             let word = self.words.get(usize::try_from(token.value).ok()?)?;
             tape.write(Token { major: TEXT, value: word.len() as u64 }, word)?;
+        } else if token.body() == 0 {
+            tape.write(token, &[])?;
         } else {
             // Such bytes are packed already.
             let byte = |index| (!coder.is_spent()).then(|| coder.byte(body.get(index as usize).copied().unwrap_or(0)));
@@ -184,14 +186,17 @@ impl Predictor {
     fn spell(&mut self, coder: &mut impl Coder, shape: Context, wanted: Token, before: Token) -> Token {
         let major = self.choice(coder, shape.and(Ask::Major), 3, wanted.major.into()) as u8;
         let (shape, words) = (shape.and(major), self.words.len() as u64);
-        let age = |age: usize| self.next_recent.wrapping_sub(age) % self.recent.len();
-        let recent: [u64; 1 << RECENT_BITS] = std::array::from_fn(|index| self.recent[age(index)]);
-        let found = recent.iter().position(|value| wanted.value >= LARGE && *value == wanted.value);
+        let newest = self.next_recent;
+        // It turns an age into an index, and back again.
+        let turn = |place: usize| newest.wrapping_sub(place) % (1 << RECENT_BITS);
+        let is_large = wanted.value >= LARGE;
+        let found = is_large.then(|| self.recent.iter().position(|value| *value == wanted.value)).flatten().map(turn);
 
         let value = if major == TEXT && self.bit(coder, shape.and(Ask::IsNewWord), wanted.value == words) {
             words
         } else if major == UNSIGNED && self.bit(coder, shape.and(Ask::IsRecent), found.is_some()) {
-            recent[self.choice(coder, shape.and(Ask::WhichRecent), RECENT_BITS, found.unwrap_or(0) as u64) as usize]
+            let age = self.choice(coder, shape.and(Ask::WhichRecent), RECENT_BITS, found.unwrap_or(0) as u64);
+            self.recent[turn(age as usize)]
         } else if matches!(major, UNSIGNED | BYTES) && major == before.major {
             let is_lower = self.bit(coder, shape.and(Ask::IsLower), wanted.value < before.value);
             let gap = self.number(coder, shape.and(is_lower), wanted.value.abs_diff(before.value));

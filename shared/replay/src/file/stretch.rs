@@ -103,6 +103,8 @@ impl Draft {
 pub(crate) struct Columns {
     pub plays: bool,
     pub poses: bool,
+    /// A view that another replaces by this tick is decoded, but not given.
+    pub bound_for: Tick,
 }
 
 /// A stretch as it is being read, a tick at a time.
@@ -133,11 +135,13 @@ impl Unfolding {
             orders.insert(orders.len().min(index.into()), order);
         }
 
-        let view = (columns.poses && stretch.views.pop_front_if(|at| *at == now).is_some()).then(|| {
+        let mut view = None;
+        if columns.poses && stretch.views.pop_front_if(|at| *at == now).is_some() {
             due(&mut stretch.cues, now).for_each(|cue| memory.cast.follow(cue));
             memory.cast.code(&mut self.poses);
-            memory.cast.view(tick)
-        });
+            let is_replaced = |next: &u8| *next > now && self.start + Ticks((*next).into()) <= columns.bound_for;
+            view = (!stretch.views.front().is_some_and(is_replaced)).then(|| memory.cast.view(tick));
+        }
         Some(Moment {
             tick,
             orders,
