@@ -1,17 +1,18 @@
 //! `level`: the tools of a level's author.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use clap::Subcommand;
+use clap::{Subcommand, ValueHint};
 use serde_json::json;
 use skulk_levels::{BUILT_INS, Conversion, Scenario, Stage};
 use skulk_scene::picture;
-use skulk_shared::{ItemKind, Level, Rooms};
+use skulk_shared::{ItemKind, Level, Rooms, printable};
 
-use super::{Done, Failure, output};
+use super::files::{self, ends_in, shown};
+use super::{Done, Failure, output, values};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -22,24 +23,31 @@ pub enum Command {
         json: bool,
     },
     /// Write a small level file, with comments, to start from
-    New { file: PathBuf },
+    New {
+        /// A .toml file that is not there yet
+        file: PathBuf,
+    },
     /// Load levels or scenarios, and say what is wrong with each
     Check {
-        #[arg(required = true, value_name = "LEVEL")]
+        #[arg(required = true, value_name = "LEVEL", help = values::LEVEL, value_hint = ValueHint::FilePath)]
         levels: Vec<String>,
     },
     /// Draw a level, with its NPCs, their routes and their cones
     Render {
+        #[arg(help = values::LEVEL, value_hint = ValueHint::FilePath)]
         level: String,
+        /// The picture to write
         #[arg(value_name = "OUT.png")]
         out: PathBuf,
-        /// The most pixels along a side
-        #[arg(long, default_value_t = 2048, value_parser = clap::value_parser!(u32).range(16..=8192))]
+        /// The longest side, in pixels
+        #[arg(long, value_name = "PIXELS", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(16..=8192))]
         size: u32,
     },
     /// Write a Tiled map, or any other level, as a level file
     Convert {
+        #[arg(help = values::LEVEL, value_hint = ValueHint::FilePath)]
         level: String,
+        /// The level file to write
         #[arg(value_name = "OUT.toml")]
         out: PathBuf,
         /// Make a wall of every tile on this layer of a Tiled map; may be given again
@@ -56,7 +64,7 @@ pub fn run(command: Command) -> Done {
         Command::List { json } => list(json),
         Command::New { file } => {
             write_level(&file, skulk_levels::TEMPLATE, false, "choose another name")?;
-            output::line(format_args!("wrote {0}; play it with: skulk play {0}", file.display()))
+            output::line(format_args!("wrote {0}; play it with: skulk play {0}", shown(&file)))
         }
         Command::Check { levels } => Failure::gather(levels.iter().map(|level| check(level))),
         Command::Render { level, out, size } => render(&level, &out, size),
@@ -64,7 +72,7 @@ pub fn run(command: Command) -> Done {
             let Conversion { level, notes } = skulk_levels::convert(&level, &solid)?;
             write_level(&out, &skulk_levels::to_toml(&level), force, "choose another name, or give --force")?;
             notes.iter().for_each(|note| eprintln!("note: {note}"));
-            output::line(format_args!("wrote {}: {}", out.display(), summary(&level)))
+            output::line(format_args!("wrote {}: {}", shown(&out), summary(&level)))
         }
     }
 }
@@ -83,20 +91,18 @@ fn list(json: bool) -> Done {
 }
 
 fn check(argument: &str) -> Done {
-    let scenario = Scenario::load(argument)?;
+    let (scenario, argument) = (Scenario::load(argument)?, printable(argument));
     let mut found = match &scenario.stage {
         Stage::Level(level) => summary(level),
         Stage::Inputs(replay) => {
-            File::open(replay).with_context(|| format!("{argument}: cannot open its inputs, {}", replay.display()))?;
-            format!("the inputs of {}", replay.display())
+            File::open(replay).with_context(|| format!("{argument}: cannot open its inputs, {}", shown(replay)))?;
+            format!("the inputs of {}", shown(replay))
         }
     };
     if !scenario.steps.is_empty() || !scenario.expectations.is_empty() {
-        found += &format!(
-            "; {}, {}",
-            count(scenario.steps.len(), "step"),
-            count(scenario.expectations.len(), "expectation")
-        );
+        let (steps, expected) =
+            (count(scenario.steps.len(), "step"), count(scenario.expectations.len(), "expectation"));
+        found += &format!("; {steps}, {expected}");
     } else if let Stage::Level(level) = &scenario.stage {
         skulk_levels::doubts(level).iter().for_each(|doubt| eprintln!("warning: {argument}: {doubt}"));
     }
@@ -104,25 +110,25 @@ fn check(argument: &str) -> Done {
 }
 
 fn render(level: &str, out: &Path, size: u32) -> Done {
-    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", out.display()).into());
+    if !ends_in(out, "png") {
+        return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", shown(out)).into());
     }
     let picture = picture::level(&skulk_levels::load(level)?, [size, size]);
-    fs::write(out, picture.png()).with_context(|| format!("cannot write {}", out.display()))?;
-    output::line(format_args!("wrote {}: {} x {} pixels", out.display(), picture.width(), picture.height()))
+    files::write(out, &picture.png())?;
+    output::line(format_args!("wrote {}: {} x {} pixels", shown(out), picture.width(), picture.height()))
 }
 
 /// A file that is there may be hours of someone's work.
 fn write_level(path: &Path, text: &str, replace: bool, remedy: &str) -> Done {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        return Err(anyhow!("a level file is TOML, so {} must end in .toml", path.display()).into());
+    if !ends_in(path, "toml") {
+        return Err(anyhow!("a level file is TOML, so {} must end in .toml", shown(path)).into());
     }
     let file = if replace { File::create(path) } else { File::create_new(path) };
     match file.and_then(|mut file| file.write_all(text.as_bytes())) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            Err(anyhow!("{} exists: {remedy}", path.display()).into())
+            Err(anyhow!("{} exists: {remedy}", shown(path)).into())
         }
-        written => Ok(written.with_context(|| format!("cannot write {}", path.display()))?),
+        written => Ok(written.with_context(|| format!("cannot write {}", shown(path)))?),
     }
 }
 

@@ -1,13 +1,16 @@
 //! The command line. Results go to standard output; logs, progress and errors to standard error.
 
 mod failure;
+mod files;
 mod hosting;
 mod level;
 mod output;
 mod progress;
 mod replay;
 mod simulate;
+mod values;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -19,6 +22,8 @@ LEVEL is a built-in name, a .toml or .tmx file, or random:SEED (random:SEED:WxH 
 ADDR is host, host:port, or an invite (skulk://...).
 
 Exit status: 0 fine, 1 a check failed or a server refused, 2 bad usage or a bad file, 3 a replay from other rules.";
+
+const COMPLETIONS: &str = "To use it in bash, put this in ~/.bashrc:\n  source <(skulk-server completions bash)";
 
 /// Hosts Skulk matches, and works with levels and replays. With no command, it serves.
 #[derive(Parser)]
@@ -43,11 +48,25 @@ enum Command {
     #[command(subcommand)]
     Level(level::Command),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    #[command(after_help = COMPLETIONS)]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The whole grammar of the command line.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    run_with(std::env::args_os())
+}
+
+/// The first word is the program's name.
+pub fn run_with(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let cli = Cli::parse_from(words);
     let done = match cli.command {
         None => cli.serve.run(),
         Some(Command::Hosting(command)) => hosting::run(command),
@@ -61,6 +80,6 @@ pub fn run() -> ExitCode {
 
 fn completions(shell: clap_complete::Shell) -> Done {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "skulk-server", &mut script);
+    clap_complete::generate(shell, &mut command(), "skulk-server", &mut script);
     output::line(String::from_utf8_lossy(&script).trim_end())
 }

@@ -59,6 +59,18 @@ fn a_scenario_plays_the_inputs_of_a_replay() {
 }
 
 #[test]
+fn a_recording_replaces_a_replay_and_nothing_else() {
+    let desk = Desk::new();
+    desk.fails("simulate ambush.toml --record ambush.toml", 2, "ambush.toml exists, and is not a replay");
+    assert_eq!(desk.read("ambush.toml"), AMBUSH.as_bytes());
+    desk.write("empty", "");
+    for name in ["a.skulk", "empty"] {
+        desk.ok(&format!("simulate ambush.toml --seed 3 --record {name}"));
+        assert_eq!(desk.json(&format!("replay info {name} --json"))[0]["seed"], 3);
+    }
+}
+
+#[test]
 fn bad_usage_exits_2_and_names_the_cause() {
     let desk = Desk::new();
     desk.write("broken.toml", "map = '''\n###\n#P?\n'''");

@@ -1,4 +1,4 @@
-//! `admin`
+//! `admin`: tells a running server what to do, with the token from its data folder.
 
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ pub struct Admin {
     /// The server's data folder, which holds its admin token
     #[arg(long, global = true, value_name = "DIR", default_value_os_t = default_data_dir())]
     data: PathBuf,
-    /// The server [default: the one that runs on the data folder]
+    /// A host, host:port, or an invite [default: the server that runs on the data folder]
     #[arg(long, global = true)]
     addr: Option<Invite>,
     /// Print JSON, one object a line

@@ -1,4 +1,4 @@
-//! `bots`
+//! `bots`: players that join a server over the network, to try it or to load it.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
 use super::{block_on, interruption, unreached};
-use crate::cli::{Done, output};
+use crate::cli::{Done, output, values};
 use crate::stand_in::StandIn;
 
 /// How many bots shake hands at once.
@@ -32,10 +32,10 @@ pub struct Bots {
     /// The server's join code
     #[arg(long, value_name = "C")]
     code: Option<JoinCode>,
-    /// How they play: careful, reckless or idle
-    #[arg(long, value_name = "S", default_value = "careful")]
+    /// How they play
+    #[arg(long, value_name = "S", default_value_t, ignore_case = true, value_parser = values::style())]
     style: Style,
-    /// How long to play [default: until interrupted]
+    /// How many seconds to play for [default: until interrupted]
     #[arg(long, value_name = "T", value_parser = seconds)]
     seconds: Option<Duration>,
     /// Each bot leaves after about this many seconds, and a new one joins in its place

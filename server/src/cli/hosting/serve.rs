@@ -1,4 +1,4 @@
-//! `serve`
+//! `serve`: runs a server until it is told to stop.
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;

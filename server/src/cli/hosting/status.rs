@@ -1,4 +1,4 @@
-//! `status`
+//! `status`: the health check, which needs no secret.
 
 use skulk_net::Invite;
 use skulk_net::message::Hello;
@@ -10,7 +10,7 @@ use crate::host;
 
 #[derive(clap::Args)]
 pub struct Status {
-    /// The server [default: the one on this machine]
+    /// A host, host:port, or an invite [default: the server on this machine]
     addr: Option<Invite>,
     /// The data folder of the server on this machine
     #[arg(long, value_name = "DIR", default_value_os_t = default_data_dir())]

@@ -7,7 +7,8 @@ use anyhow::Context;
 use skulk_replay::{Clock, Error, Parting, Reader};
 use skulk_shared::Tick;
 
-use super::{done_with, open, shown};
+use super::{done_with, open};
+use crate::cli::files::shown;
 use crate::cli::{Done, Exit, Failure, output, progress};
 use crate::rerun::{self, Unverified, Verified};
 

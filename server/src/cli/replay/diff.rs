@@ -1,4 +1,4 @@
-//! `replay diff`.
+//! `replay diff`: the first tick at which two replays part.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! `replay list`.
+//! `replay list`: a line for each replay in a folder, from its checksums and its closing mark alone.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +7,8 @@ use serde_json::json;
 use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict};
 use skulk_shared::{Tick, printable};
 
-use super::print::{started, state};
-use super::shown;
+use super::info::{started, state};
+use crate::cli::files::{ends_in, shown};
 use crate::cli::{Done, hosting, output, progress};
 
 struct Entry {
@@ -24,18 +24,14 @@ pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
     let dir = Some(dir.join("replays")).filter(|inner| inner.is_dir()).unwrap_or(dir);
     let files = dir.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>, _>>());
     let mut files = files.with_context(|| format!("cannot list {}", shown(&dir)))?;
-    files.retain(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
+    files.retain(|path| ends_in(path, EXTENSION));
 
     let mut entries = Vec::new();
-    progress::in_order(
-        &progress::bar(files.len() as u64, "replays"),
-        files.iter(),
-        |path| skim(path),
-        |entry| {
-            entries.extend(entry.map_err(|error| eprintln!("warning: {error:#}")));
-            Ok(())
-        },
-    )?;
+    let keep = |entry: anyhow::Result<Entry>| {
+        entries.extend(entry.map_err(|error| eprintln!("warning: {error:#}")));
+        Ok(())
+    };
+    progress::in_order(&progress::bar(files.len() as u64, "replays"), files.iter(), |path| skim(path), keep)?;
     entries.sort_by(|a, b| (a.header.started, &a.path).cmp(&(b.header.started, &b.path)));
     if files.is_empty() {
         eprintln!("There are no replays in {}.", shown(&dir));

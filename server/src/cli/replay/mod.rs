@@ -2,17 +2,20 @@
 
 mod check;
 mod diff;
+mod explain;
+mod info;
 mod list;
-mod print;
 mod render;
+mod trace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use skulk_replay::{Clock, Ending, Reader};
-use skulk_shared::{Tick, Ticks, printable};
+use skulk_shared::{Tick, Ticks};
 
 use super::Done;
+use super::files::shown;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -26,16 +29,19 @@ pub enum Command {
     },
     /// Check that each replay is whole, and that its inputs give the match that it recorded
     Verify {
+        /// One or more .skulk files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
     /// Play each replay's inputs under today's rules into FILE, and keep the old file as FILE.old
     Rebase {
+        /// One or more .skulk files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
     /// Say what a replay holds: the level, the players and how it ended
     Info {
+        /// A .skulk file
         file: PathBuf,
         /// Print one JSON object
         #[arg(long)]
@@ -43,12 +49,14 @@ pub enum Command {
     },
     /// Print each event, as JSON
     Events {
+        /// A .skulk file
         file: PathBuf,
         #[arg(long = "json", hide = true)]
         _always: bool,
     },
     /// Print where everyone is at each tick, as JSON
     Trace {
+        /// A .skulk file
         file: PathBuf,
         /// Print only one tick in this many
         #[arg(long, value_name = "TICKS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
@@ -58,14 +66,19 @@ pub enum Command {
     },
     /// Find the first tick at which two replays part, with the actor and the field; exit 1 if they do
     Diff {
+        /// A .skulk file
         a: PathBuf,
+        /// The one to compare it with
         b: PathBuf,
         /// Print one JSON object for each difference
         #[arg(long)]
         json: bool,
     },
     /// Tell the story of each alarm, capture and bust
-    Explain { file: PathBuf },
+    Explain {
+        /// A .skulk file
+        file: PathBuf,
+    },
     /// Draw a match: a PNG of routes and incidents, or a GIF of a stretch of time
     Render(render::Render),
 }
@@ -75,17 +88,13 @@ pub fn run(command: Command) -> Done {
         Command::List { dir, json } => list::run(dir, json),
         Command::Verify { files } => check::verify(&files),
         Command::Rebase { files } => check::rebase(&files),
-        Command::Info { file, json } => print::info(&file, json),
-        Command::Events { file, .. } => print::events(&file),
-        Command::Trace { file, every, .. } => print::trace(&file, Ticks(every)),
+        Command::Info { file, json } => info::run(&file, json),
+        Command::Events { file, .. } => trace::events(&file),
+        Command::Trace { file, every, .. } => trace::run(&file, Ticks(every)),
         Command::Diff { a, b, json } => diff::run(&a, &b, json),
-        Command::Explain { file } => print::explain(&file),
+        Command::Explain { file } => explain::run(&file),
         Command::Render(args) => render::run(&args),
     }
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.display().to_string())
 }
 
 fn open(path: &Path) -> Done<Reader> {

@@ -9,9 +9,9 @@ use skulk_replay::{Clock, PICTURE_PERIOD, Player};
 use skulk_scene::picture::{Cel, Film, Gif, Routes, Still};
 use skulk_shared::{TICKS_PER_SECOND, Tick, Ticks};
 
-use super::{shown, warn_unless_whole};
-use crate::cli::simulate::seconds;
-use crate::cli::{Done, output, progress};
+use super::warn_unless_whole;
+use crate::cli::files::{self, ends_in, shown};
+use crate::cli::{Done, output, progress, values};
 
 const GIF_LENGTH: Ticks = Ticks::seconds(20);
 /// A GIF with no start given starts this long before the first incident.
@@ -20,14 +20,15 @@ const FRAME_TIME: Duration = Duration::from_millis((PICTURE_PERIOD.0 * 1000 / TI
 
 #[derive(clap::Args)]
 pub struct Render {
+    /// A .skulk file
     file: PathBuf,
     /// A .png of everyone's routes and the incidents, or an animated .gif
     out: PathBuf,
     /// Start here, in seconds or as 1:23.4 [default: 0; for a GIF, shortly before the first incident]
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = values::time)]
     from: Option<Ticks>,
     /// Stop here [default: the end; for a GIF, 20 seconds on]
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = values::time)]
     to: Option<Ticks>,
     /// The longest side, in pixels [default: 1600; for a GIF, 800]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=8192))]
@@ -38,10 +39,10 @@ pub struct Render {
 }
 
 pub fn run(args: &Render) -> Done {
-    let is_gif = match args.out.extension().map(|ending| ending.to_ascii_lowercase()) {
-        Some(ending) if ending == "gif" || ending == "png" => ending == "gif",
-        _ => return Err(anyhow!("{} must end in .png or .gif", shown(&args.out)).into()),
-    };
+    let is_gif = ends_in(&args.out, "gif");
+    if !is_gif && !ends_in(&args.out, "png") {
+        return Err(anyhow!("{} must end in .png or .gif", shown(&args.out)).into());
+    }
     let mut player = Player::open(&args.file).with_context(|| shown(&args.file))?;
     let (summary, end) = (player.summary(), player.summary().length);
     warn_unless_whole(&args.file, summary.ending, end);
@@ -60,8 +61,8 @@ pub fn run(args: &Render) -> Done {
     } else {
         routes(player, to, args.size.unwrap_or(1600))
     };
-    std::fs::write(&args.out, image).with_context(|| format!("cannot write {}", shown(&args.out)))?;
-    output::line(format_args!("{}: from {} to {}", shown(&args.out), Clock(from), Clock(to)))
+    files::write(&args.out, &image)?;
+    output::line(format_args!("wrote {}: from {} to {}", shown(&args.out), Clock(from), Clock(to)))
 }
 
 /// From one tick to another in steps, with both ends.

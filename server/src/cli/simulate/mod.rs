@@ -4,23 +4,21 @@ mod tally;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::{Context, anyhow};
+use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
 use skulk_levels::Scenario;
-use skulk_replay::{Clock, Ending};
+use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Seed, Ticks, limits, printable};
-use strum::VariantNames;
 
 use self::tally::{Capture, Tally};
-use super::{Done, Exit, Failure, output, progress};
+use super::{Done, Exit, Failure, files, output, progress, values};
 use crate::simulation::{Options, Played, Simulation};
 
 #[derive(clap::Args)]
 pub struct Simulate {
-    /// A built-in name, a level or scenario file, or random:SEED
-    #[arg(required = true, value_name = "LEVEL")]
+    #[arg(required = true, value_name = "LEVEL", help = values::LEVEL, value_hint = ValueHint::FilePath)]
     levels: Vec<String>,
     /// The first match's seed [default: the scenario's, or 1]
     #[arg(long, value_name = "N")]
@@ -29,11 +27,10 @@ pub struct Simulate {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=limits::THIEVES as i64))]
     bots: Option<u8>,
     /// How the bots play
-    #[arg(long, value_name = "S", default_value_t, ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Style::VARIANTS).try_map(|name| name.parse::<Style>()))]
+    #[arg(long, value_name = "S", default_value_t, ignore_case = true, value_parser = values::style())]
     style: Style,
-    /// End each match as time_up after this long [default: the scenario's, or 600]
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    /// End each match as time_up after this many seconds [default: the scenario's, or 600]
+    #[arg(long, value_name = "T", value_parser = values::time)]
     seconds: Option<Ticks>,
     /// Play this many matches on each level, counting the seed up, and sum them up
     #[arg(long, value_name = "M", value_parser = clap::value_parser!(u32).range(1..))]
@@ -44,17 +41,6 @@ pub struct Simulate {
     /// Print one JSON object for each match; the summary then goes to standard error
     #[arg(long)]
     json: bool,
-}
-
-/// A time within a match: in seconds, or as `explain` prints it.
-pub fn seconds(text: &str) -> Result<Ticks, String> {
-    let most = f64::from(limits::MATCH.to_f32());
-    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-    let parts = minutes.parse::<u32>().ok().zip(seconds.parse::<f64>().ok());
-    let seconds = parts
-        .map(|(minutes, seconds)| f64::from(minutes) * 60.0 + seconds)
-        .filter(|seconds| (0.0..=most).contains(seconds));
-    seconds.map(Ticks::new).ok_or_else(|| format!("give a number of seconds from 0 to {most}, the longest match"))
 }
 
 pub fn run(args: &Simulate) -> Done {
@@ -91,6 +77,11 @@ pub fn run(args: &Simulate) -> Done {
     Failure::lowest(verdicts)
 }
 
+/// A slip on the command line must not cost someone their level.
+fn holds_something_else(path: &Path) -> bool {
+    path.is_file() && matches!(Reader::open(path), Err(skulk_replay::Error::NotAReplay))
+}
+
 impl Simulate {
     fn load(&self, name: &str) -> Done<Simulation> {
         let (seed, bots) = (self.seed.map(Seed), self.bots.map(usize::from));
@@ -103,11 +94,14 @@ impl Simulate {
     }
 
     fn play(&self, simulation: &Simulation, place: usize, seed: Seed) -> Done<(Played, Vec<Capture>)> {
+        let path = self.record.as_deref().map(|path| self.replay_path(path, place, seed));
+        if let Some(path) = path.as_deref().filter(|path| holds_something_else(path)) {
+            return Err(anyhow!("{} exists, and is not a replay: record to another file", files::shown(path)).into());
+        }
         let mut captures = Vec::new();
-        let mut played = simulation.play(seed, self.record.is_some(), |game| captures.extend(Capture::each(game)))?;
-        if let Some(path) = self.record.as_deref().map(|path| self.replay_path(path, place, seed)) {
-            let replay = std::mem::take(&mut played.replay);
-            std::fs::write(&path, replay).with_context(|| format!("cannot write {}", path.display()))?;
+        let mut played = simulation.play(seed, path.is_some(), |game| captures.extend(Capture::each(game)))?;
+        if let Some(path) = path {
+            files::write(&path, &std::mem::take(&mut played.replay))?;
         }
         Ok((played, captures))
     }

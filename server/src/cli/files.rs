@@ -1,0 +1,21 @@
+//! The files that commands are given: naming them in messages, and writing them.
+
+use std::path::Path;
+
+use anyhow::Context;
+use skulk_shared::printable;
+
+use super::Done;
+
+pub fn shown(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+/// In any case.
+pub fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Done {
+    Ok(std::fs::write(path, bytes).with_context(|| format!("cannot write {}", shown(path)))?)
+}
