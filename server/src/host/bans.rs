@@ -6,13 +6,17 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 use skulk_net::{Name, PlayerId};
 
+use super::quotas::network;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Bans {
     #[serde(default, rename = "ban", skip_serializing_if = "Vec::is_empty")]
     pub list: Vec<Ban>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Ban {
     /// What the player was called then.
     pub name: Option<Name>,
@@ -22,7 +26,7 @@ pub struct Ban {
 
 impl Ban {
     pub fn covers(&self, key: PlayerId, address: Option<IpAddr>) -> bool {
-        self.key == Some(key) || address.is_some_and(|address| self.address == Some(address))
+        self.key == Some(key) || address.is_some_and(|address| self.address.map(network) == Some(network(address)))
     }
 
     /// The name, key and address, as far as it has them.
@@ -46,5 +50,28 @@ impl Bans {
     pub fn to_toml(&self) -> String {
         let list = toml::to_string(self).expect("a ban is a table of strings");
         format!("# `skulk-server admin ban` and `unban` write this file. The server reads it when it starts.\n{list}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_banned_address_is_the_whole_of_its_subscribers_network() {
+        let bans: Bans =
+            toml::from_str("[[ban]]\naddress = '2001:db8::1'\n[[ban]]\naddress = '::ffff:192.0.2.1'").unwrap();
+        let is_banned = |address: &str| bans.cover(PlayerId::of(b"a new key"), address.parse().unwrap());
+        assert_eq!(
+            ["2001:db8::2", "2001:db8:1::1", "192.0.2.1", "192.0.2.2"].map(is_banned),
+            [true, false, true, false]
+        );
+    }
+
+    #[test]
+    fn a_misspelt_ban_is_not_taken_for_none() {
+        for (text, word) in [("[[ban]]\nadress = '192.0.2.1'", "adress"), ("[[bans]]\naddress = '192.0.2.1'", "bans")] {
+            assert!(toml::from_str::<Bans>(text).unwrap_err().message().contains(word));
+        }
     }
 }

@@ -19,59 +19,35 @@ mod rest;
 pub mod room;
 mod rooms;
 mod settings;
+mod start;
 mod status;
 
-use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
 pub use settings::{EVERYWHERE, Mode, Settings, local_address};
-use skulk_net::quic::{self, Certificate};
-use skulk_net::{BadInvite, Fingerprint, Invite, JoinCode, Refusal};
+use skulk_net::{Fingerprint, Invite, JoinCode, Refusal};
+pub use start::{StartError, start};
 pub use status::Status;
-use tokio::runtime::{Builder, Handle};
+use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio::time::{timeout, timeout_at};
 
 use self::agones::Sidecar;
 use self::archive::Archive;
 use self::bans::Bans;
-use self::data::Secrets;
 use self::room::Charter;
 
 /// How often the levels folder is looked at.
 const LEVEL_SCAN: Duration = Duration::from_secs(1);
 /// How long a stop waits for the rooms, the disk and Agones, should one be hung.
 const STOP_TIME: Duration = Duration::from_millis(1700);
-
-#[derive(Debug, thiserror::Error)]
-pub enum StartError {
-    #[error("port {} is in use: stop the other server, or choose another port with {flag}", address.port())]
-    PortInUse { address: SocketAddr, flag: &'static str },
-    #[error("cannot listen on {address}: {cause}; choose another address with {flag}")]
-    Listen { address: SocketAddr, flag: &'static str, cause: io::Error },
-    #[error("the address to advertise is wrong: {0}")]
-    Advertise(BadInvite),
-    #[error(transparent)]
-    Data(#[from] DataError),
-    #[error(transparent)]
-    Level(#[from] skulk_levels::Error),
-    #[error("cannot start the server's threads: {0}")]
-    Threads(io::Error),
-}
-
-fn unbound(address: SocketAddr, flag: &'static str) -> impl Fn(io::Error) -> StartError {
-    move |cause| match cause.kind() {
-        io::ErrorKind::AddrInUse => StartError::PortInUse { address, flag },
-        _ => StartError::Listen { address, flag, cause },
-    }
-}
 
 /// What every part of a server shares.
 struct Host {
@@ -108,96 +84,6 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Server {
     host: Arc<Host>,
     thread: Option<JoinHandle<()>>,
-}
-
-/// When it returns, the server is taking connections.
-pub fn start(settings: Settings) -> Result<Server, StartError> {
-    let mut catalogue = Catalogue::of(&settings.data);
-    let level = catalogue.offer(&settings.level)?;
-    let (folder, Secrets { certificate, code, token, bans }) = match settings.mode {
-        Mode::Dedicated => DataFolder::claim(&settings.data).map(|(folder, secrets)| (Some(folder), secrets))?,
-        Mode::Hosting => {
-            DataFolder::claim(&settings.data.join("host")).map(|(folder, secrets)| (Some(folder), secrets))?
-        }
-        Mode::Solo => (None, Secrets::fresh()),
-    };
-    let archive = Archive::open(&settings)?;
-    _ = std::fs::create_dir(settings.data.join("levels"));
-
-    // QUIC costs less on one thread than spread over several.
-    let (mut network, origin) = (Builder::new_current_thread(), Instant::now());
-    let network =
-        network.on_thread_park(move || rest::take(origin)).enable_all().build().map_err(StartError::Threads)?;
-    let _inside = network.enter();
-    let endpoint = listen(settings.listen, &certificate).map_err(unbound(settings.listen, "--listen"))?;
-    let address = endpoint.local_addr().map_err(unbound(settings.listen, "--listen"))?;
-    let scrapes = settings.metrics.map(|at| listen_for_scrapes(at).map_err(unbound(at, "--metrics"))).transpose()?;
-    let advertised = settings.advertise.as_deref().map(|text| Invite::at(text.trim(), address.port()));
-    let advertised = advertised.transpose().map_err(StartError::Advertise)?;
-    match folder.as_ref().map(|folder| folder.save_address(address)) {
-        Some(Err(full @ DataError::Full(_))) => tracing::warn!("{full}"),
-        other => other.unwrap_or(Ok(()))?,
-    }
-
-    let mut ticks = Builder::new_multi_thread();
-    if settings.mode != Mode::Dedicated {
-        ticks.worker_threads(1);
-    }
-    // Making a match is all computing, and each further thread would keep a heap of its own.
-    ticks.max_blocking_threads(std::thread::available_parallelism().map_or(1, usize::from));
-    let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
-    let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
-    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin };
-    let host = Arc::new(Host {
-        quotas: quotas::Quotas::new(settings.max_per_address),
-        settings,
-        address,
-        advertised: advertised.into(),
-        fingerprint: certificate.fingerprint(),
-        code: code.into(),
-        token,
-        bans: bans.into(),
-        folder,
-        charter: charter.into(),
-        catalogue,
-        archive,
-        peers: Default::default(),
-        rooms: Default::default(),
-        metrics: Default::default(),
-        network: network.handle().clone(),
-        ticks: ticks.handle().clone(),
-        status_turn: Default::default(),
-        admin_turn: Default::default(),
-        stopping: watch::Sender::new(false),
-    });
-    if host.settings.mode == Mode::Dedicated {
-        host.archive.unfinished().into_iter().for_each(|(id, seating)| host.resume(id, seating));
-    }
-    let serving = host.clone().serve(endpoint, scrapes);
-    let thread = std::thread::Builder::new().name("skulk-quic".into()).spawn(move || {
-        network.block_on(serving);
-        // A long match that is still being resumed is not waited for.
-        ticks.shutdown_background();
-        network.shutdown_background();
-    });
-    Ok(Server { host, thread: Some(thread.map_err(StartError::Threads)?) })
-}
-
-fn listen(address: SocketAddr, certificate: &Certificate) -> io::Result<Endpoint> {
-    match quic::listen(address, certificate) {
-        // A machine with no IPv6.
-        Err(error) if address.ip() == EVERYWHERE.ip() && error.kind() != io::ErrorKind::AddrInUse => {
-            quic::listen((Ipv4Addr::UNSPECIFIED, address.port()).into(), certificate)
-        }
-        result => result,
-    }
-}
-
-fn listen_for_scrapes(address: SocketAddr) -> io::Result<tokio::net::TcpListener> {
-    let listener = std::net::TcpListener::bind(address)?;
-    listener.set_nonblocking(true)?;
-    tracing::info!(address = %listener.local_addr()?, "serving metrics");
-    listener.try_into()
 }
 
 impl Server {

@@ -24,7 +24,7 @@ pub struct Quotas {
 pub struct Pass(Arc<Mutex<HashMap<IpAddr, usize>>>, IpAddr);
 
 /// One subscriber has a whole /64 of IPv6 addresses.
-fn network(address: IpAddr) -> IpAddr {
+pub fn network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) if !address.is_loopback() => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -156,6 +156,6 @@ impl Lanes {
             word = self.words[index];
         }
         let stop = word.stops.trailing_zeros();
-        ((index as u32 * 64 | stop).wrapping_sub(from), word.open >> stop & 1 == 1)
+        (((index as u32 * 64) | stop).wrapping_sub(from), word.open >> stop & 1 == 1)
     }
 }

@@ -141,15 +141,12 @@ async fn save_replay(mut stream: RecvStream, data: Option<&Path>) -> std::io::Re
     let path = folder.join(format!("{id}.skulk"));
     // A server in this process has written it there already.
     if !path.exists() {
-        let draft = path.with_extension(format!("{:x}.part", u32::from_le_bytes(crate::random())));
         tokio::fs::create_dir_all(&folder).await?;
-        let mut file = tokio::fs::File::create(&draft).await?;
-        let copied = tokio::io::copy(&mut stream.take(LARGEST_REPLAY), &mut file).await.and(file.flush().await);
-        if let Err(error) = copied {
-            _ = tokio::fs::remove_file(&draft).await;
-            return Err(error);
-        }
-        tokio::fs::rename(&draft, &path).await?;
+        let (file, draft) = tempfile::NamedTempFile::new_in(&folder)?.into_parts();
+        let mut file = tokio::fs::File::from_std(file);
+        tokio::io::copy(&mut stream.take(LARGEST_REPLAY), &mut file).await?;
+        file.flush().await?;
+        draft.persist(&path)?;
     }
     Ok(path)
 }

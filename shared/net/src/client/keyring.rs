@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::{Fingerprint, Invite, JoinError, PlayerKey, random};
 
 const PINS_HEADING: &str = "# Skulk pins, format 1: each server's address, and the key of its certificate";
@@ -34,7 +36,8 @@ impl Keyring {
 
     /// Checks a server's certificate against its pin, or pins it. An invite's key outranks a pin.
     pub fn trust(&self, invite: &Invite, found: Fingerprint) -> Result<(), JoinError> {
-        let Some(path) = self.folder.as_ref().map(|folder| folder.join("pins.txt")) else { return Ok(()) };
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let path = folder.join("pins.txt");
         let text = match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => PINS_HEADING.to_owned(),
             text => text.map_err(unusable(&path))?,
@@ -48,9 +51,9 @@ impl Keyring {
             // A solo game has a new port and certificate each time.
             None if invite.key.is_some() && invite.is_loopback() => Ok(()),
             _ => {
-                let draft = path.with_extension(format!("{}.new", self.window));
-                let written = fs::write(&draft, format!("{}\n{address} {found}\n", others.join("\n")));
-                written.and_then(|()| fs::rename(&draft, &path)).map_err(unusable(&path))
+                let mut draft = NamedTempFile::new_in(folder).map_err(unusable(&path))?;
+                let written = writeln!(draft, "{}\n{address} {found}", others.join("\n"));
+                written.and_then(|()| Ok(draft.persist(&path).map(drop)?)).map_err(unusable(&path))
             }
         }
     }

@@ -1,152 +1,17 @@
-//! What a host can tell a running server. Commands and answers travel as JSON.
+//! Carries out a host's commands.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use skulk_net::{ChatLine, JoinCode, Name, Phase, PlayerId, Refusal, Role};
-use skulk_shared::{Tick, printable};
+use skulk_net::{ChatLine, JoinCode, Name, Refusal};
+use skulk_shared::printable;
 
-use super::bans::{Ban, Bans};
-use super::data::{DataError, DataFolder};
-use super::room::{MatchId, Person, Summary};
-use super::rooms::Door;
-use super::{Host, locked};
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, clap::Subcommand)]
-#[serde(rename_all = "snake_case")]
-pub enum Command {
-    /// List the rooms, and who is in them
-    Rooms,
-    /// Print the invite
-    Invite {
-        /// Change the join code first. Those who are playing stay
-        #[arg(long)]
-        new: bool,
-        /// Invite to this room
-        #[arg(long)]
-        room: Option<Name>,
-    },
-    /// Say something in the chat
-    Say {
-        #[arg(required = true)]
-        text: Vec<String>,
-        /// In this room only
-        #[arg(long)]
-        room: Option<Name>,
-    },
-    /// Send a player away for a minute
-    Kick {
-        /// A name, or a key from `rooms`
-        player: String,
-        /// Look in this room only
-        #[arg(long)]
-        room: Option<Name>,
-    },
-    /// Keep a player's key out for good
-    Ban {
-        /// A name, a key from `rooms`, or an IP address
-        player: String,
-        /// Look in this room only
-        #[arg(long)]
-        room: Option<Name>,
-        /// Ban the player's address too, and with it everyone who shares that
-        #[arg(long)]
-        address: bool,
-    },
-    /// Lift a ban
-    Unban {
-        /// A name, key or address from `bans`
-        player: String,
-    },
-    /// List the bans
-    Bans,
-    /// Choose the level of the next match, in every room and in new ones
-    Level {
-        /// A built-in name, the name of a file in the data folder's levels/, or random:SEED
-        level: String,
-        /// In this room only
-        #[arg(long)]
-        room: Option<Name>,
-        /// End the matches that are on, and start it now
-        #[arg(long)]
-        now: bool,
-    },
-    /// Stop the server. Its matches resume when it starts again
-    Stop,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    Rooms(Vec<RoomReport>),
-    /// `local` if the server has not been told its public address.
-    Invite {
-        invite: String,
-        local: bool,
-    },
-    Bans(Vec<Ban>),
-    Done(String),
-    Refused(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RoomReport {
-    pub room: Name,
-    pub phase: String,
-    pub r#match: Option<MatchId>,
-    pub tick: Tick,
-    /// Those who are connected.
-    pub players: usize,
-    pub spectators: usize,
-    pub bots: usize,
-    pub level: String,
-    pub members: Vec<MemberReport>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MemberReport {
-    pub name: Name,
-    pub role: Role,
-    pub thief: Option<skulk_shared::ThiefId>,
-    pub key: PlayerId,
-    /// None while they are away.
-    pub address: Option<IpAddr>,
-}
-
-impl From<Summary> for RoomReport {
-    fn from(summary: Summary) -> Self {
-        let [players, spectators, bots] =
-            [Role::Player, Role::Spectator, Role::Bot].map(|role| summary.connected(role));
-        let Summary { lobby, playing, people } = summary;
-        let phase = match lobby.phase {
-            Phase::Lobby | Phase::Loading => "lobby",
-            Phase::Playing => "playing",
-            Phase::Paused { .. } => "paused",
-            Phase::Results { .. } => "results",
-        };
-        let member = |Person { member, player, address }| MemberReport {
-            name: member.name,
-            role: member.role,
-            thief: member.thief,
-            key: player.id,
-            address,
-        };
-        let (r#match, tick) = playing.unzip();
-        let (room, phase, tick, level) = (lobby.room, phase.to_owned(), tick.unwrap_or_default(), lobby.level);
-        Self {
-            room,
-            phase,
-            r#match,
-            tick,
-            players,
-            spectators,
-            bots,
-            level,
-            members: people.into_iter().map(member).collect(),
-        }
-    }
-}
+use super::{Answer, Command, RoomReport};
+use crate::host::bans::{Ban, Bans};
+use crate::host::data::{DataError, DataFolder};
+use crate::host::room::Person;
+use crate::host::rooms::Door;
+use crate::host::{Host, locked};
 
 impl Host {
     pub async fn administer(self: &Arc<Self>, command: Command) -> Answer {
