@@ -27,6 +27,7 @@ pub enum Command {
     },
     /// Say something in the chat
     Say {
+        /// What to say; several words need no quotes
         #[arg(required = true)]
         text: Vec<String>,
         /// In this room only
