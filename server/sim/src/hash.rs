@@ -22,6 +22,7 @@ use crate::roster::Roster;
 use crate::sim::Setup;
 use crate::site::Site;
 use crate::site::items::Items;
+use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
 pub fn of(world: &World) -> StateHash {
@@ -29,7 +30,7 @@ pub fn of(world: &World) -> StateHash {
     (world.resource::<Setup>().seed, world.resource::<Events>().now()).hash(&mut bytes);
     (world.resource::<Site>(), world.resource::<Items>(), world.resource::<Air>()).hash(&mut bytes);
     (world.resource::<Tally>(), world.resource::<Inspection>(), world.resource::<Verdict>()).hash(&mut bytes);
-    world.resource::<Claims>().hash(&mut bytes);
+    (world.resource::<Claims>(), world.resource::<Leftovers>()).hash(&mut bytes);
     for thief in world.resource::<Roster<ThiefId>>().entities().map(|entity| world.entity(entity)) {
         (thief.get::<Thief>(), thief.get::<Kit>()).hash(&mut bytes);
     }

@@ -56,8 +56,8 @@ impl Sim {
         self.world.resource_mut::<Events>().begin(self.tick);
         for order in orders {
             match *order {
-                Order::Join { thief, .. } => thief::join(&mut self.world, thief),
-                Order::Leave { thief } => thief::leave(&mut self.world, thief),
+                Order::Join { thief, .. } => thief::seats::join(&mut self.world, thief),
+                Order::Leave { thief } => thief::seats::leave(&mut self.world, thief),
                 Order::Play { thief, input } => thief::play(&mut self.world, thief, input),
                 Order::Stop => self.world.resource_mut::<Verdict>().stopped = true,
             }

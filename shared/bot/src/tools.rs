@@ -35,11 +35,9 @@ pub(crate) fn shot(sight: Sight, lookout: &Lookout, fair_game: impl Fn(&Track) -
         let place = if is_construct { nearest_cell(sight, &track.npc)? } else { track.npc.at };
         let flight = sight.at.distance(place).0 / sight.tuning.bolt_speed.0.0.max(1);
         let place = if is_construct { place } else { place + track.heading().offset(track.speed * flight) };
-        sight.map.clear(Barrier::Body, sight.at, place).then_some((
-            is_construct,
-            sight.at.distance_squared(place),
-            place,
-        ))
+        let is_open =
+            sight.at.within(sight.tuning.bolt_range, place) && sight.map.clear(Barrier::Body, sight.at, place);
+        is_open.then_some((is_construct, sight.at.distance_squared(place), place))
     });
     aims.min().map(|(.., at)| Press { button: Buttons::SHOOT, at })
 }

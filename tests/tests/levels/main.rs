@@ -4,12 +4,18 @@ mod manual;
 mod play;
 mod scripts;
 mod teamwork;
+mod tricks;
 mod win_rates;
 
 use skulk_bot::Style;
 use skulk_levels::Scenario;
 use skulk_server::simulation::{Options, Played, Simulation};
 use skulk_shared::{Event, Seed};
+
+/// The level to load in a sweep over seeds. With `random`, each seed is a level of its own.
+fn level_for(name: &str, seed: u64) -> String {
+    if name == "random" { format!("random:{seed}") } else { name.to_owned() }
+}
 
 /// Plays a level or a scenario with some bots, and gives all that happened.
 #[track_caller]

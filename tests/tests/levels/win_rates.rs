@@ -5,12 +5,11 @@ use skulk_bot::Style;
 use skulk_levels::Scenario;
 use skulk_shared::Outcome;
 
-/// The share of matches that one bot wins, in percent. With `random`, each seed is a level of its own.
+/// The share of matches that one bot wins, in percent.
 fn win_rate(level: &str, style: Style) -> u64 {
     let seeds = std::env::var("SKULK_SEEDS").map_or(20, |count| count.parse().expect("SKULK_SEEDS is a number"));
     let is_lost = |seed: &u64| {
-        let name = if level == "random" { format!("random:{seed}") } else { level.to_owned() };
-        crate::play(Scenario::load(&name).unwrap(), style, 1, *seed).0.outcome != Outcome::Won
+        crate::play(Scenario::load(&crate::level_for(level, *seed)).unwrap(), style, 1, *seed).0.outcome != Outcome::Won
     };
     let lost: Vec<_> = (1..=seeds).into_par_iter().filter(is_lost).collect();
     let won = seeds - lost.len() as u64;

@@ -1,12 +1,12 @@
-//! What scenarios cannot script: leaving, joining, and an input's delay.
+//! What scenarios cannot script: leaving, joining, an input's delay, and a key that is pressed on every tick.
 
-use skulk_shared::{Angle, Buttons, Event, Holder, Input, ItemKind, Order, Outcome, ThiefId, Ticks};
+use skulk_shared::{Angle, Buttons, Deed, Event, Holder, Input, ItemKind, Order, Outcome, ThiefId, Ticks};
 use skulk_sim::{Fog, Sim};
 
 const THIEF: ThiefId = ThiefId(0);
 
 fn start(level: &str) -> Sim {
-    let mut sim = Sim::new(skulk_levels::parse("test.toml", level).unwrap().into(), Default::default());
+    let mut sim = skulk_tests::sim(level, 0);
     sim.step(&[Order::Join { thief: THIEF, name: String::new() }]);
     sim
 }
@@ -31,6 +31,41 @@ fn a_thief_who_leaves_drops_all_that_they_held_and_can_drop_in_again() {
     assert_eq!((lying(&sim), sim.score()), (vec![ItemKind::Evidence, ItemKind::Key, ItemKind::Loot], 0));
     assert_eq!(sim.outcome(), None);
     assert!(sim.step(&[Order::Join { thief: THIEF, name: String::new() }]).contains(&Event::Joined { thief: THIEF }));
+}
+
+#[test]
+fn coming_back_brings_no_fresh_health_or_tools() {
+    let mut sim = start(
+        "map = 'P..#P'\n[kinds.guard]\nconfirm = 0\n\
+         [[npc]]\nkind = 'guard'\nat = [1, 0]\nfacing = 180\nroute = [[1, 0]]",
+    );
+    let buttons = Buttons::COIN | Buttons::SHOOT;
+    sim.step(&[Order::Play { thief: THIEF, input: Input { buttons, aim: Angle::HALF, ..Input::default() } }]);
+    // A teammate behind the wall keeps the match going.
+    sim.step(&[Order::Join { thief: ThiefId(1), name: String::new() }]);
+    let mut come_back_at = |left: u8| {
+        let is_hit = |event: &Event| matches!(event, Event::ThiefHit { health, .. } if *health == left);
+        assert!((0..600).any(|_| sim.step(&[]).iter().any(is_hit)));
+        sim.step(&[Order::Leave { thief: THIEF }, Order::Join { thief: THIEF, name: String::new() }]);
+        let me = Fog::team(&sim).view().thieves[0];
+        (me.health, me.coins, me.bolts)
+    };
+    assert_eq!(come_back_at(2), (2, 2, 5));
+    assert_eq!(come_back_at(0), (1, 2, 5));
+}
+
+#[test]
+fn no_key_is_quick_enough_to_hold_a_door_against_an_inspector() {
+    let mut sim = start("map = '..P+..'\n[[npc]]\nkind = 'inspector'\nat = [5, 0]\nroute = [[0, 0]]");
+    for _ in 0..Ticks::seconds(4).0 {
+        let prompt = Fog::team(&sim).view().thieves[0].prompt;
+        match prompt.map(|prompt| prompt.deed) {
+            Some(Deed::Shut) => press_use(&mut sim, Angle::EAST, Ticks::ZERO),
+            _ => sim.step(&[]),
+        };
+    }
+    let inspector = Fog::lifted(&sim, Ticks::ONE).view().npcs[0];
+    assert!(inspector.at.tile().x < 3, "{inspector:?}");
 }
 
 /// The guard walks away at 3 m/s, and is out of reach from tick 11.

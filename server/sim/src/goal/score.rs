@@ -5,7 +5,7 @@ use skulk_shared::{Deed, Event, Goal, ItemKind, Level, NpcId, Outcome, Rank, Res
 
 use crate::events::Events;
 use crate::roster::Roster;
-use crate::thief::Kit;
+use crate::thief::{Kit, Thief};
 
 #[derive(Resource, Hash)]
 pub struct Tally {
@@ -44,7 +44,7 @@ impl Tally {
 pub fn keep_score(
     tally: ResMut<Tally>,
     roster: Res<Roster<ThiefId>>,
-    mut kits: Query<&Kit>,
+    mut thieves: Query<(&Thief, &Kit)>,
     mut events: ResMut<Events>,
 ) {
     let tally = tally.into_inner();
@@ -56,14 +56,17 @@ pub fn keep_score(
                 let is_another = tally.last_shaken_off.replace(npc) != Some(npc);
                 tally.score += u32::from(tally.goal == Goal::Evade && is_another);
             }
-            // Counted afresh, since a thief who leaves drops theirs.
-            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } => {
-                tally.results.loot = 0;
-                roster.each(&mut kits, |kit| tally.results.loot += kit.loot.len() as u32);
+            // Counted afresh, since a thief who leaves or goes down drops theirs.
+            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
+                tally.results.loot = loot_in_hand(&roster, &mut thieves);
                 tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
             }
             Event::ConstructDefeated { .. } => tally.done += u32::from(tally.goal == Goal::Siege),
             Event::StateChanged { why: Why::MeterFull, .. } => tally.results.spotted += 1,
+            // A hunt that began with a bolt had no full meter.
+            Event::StateChanged { why: Why::Stronger | Why::NotStronger, .. } | Event::ThiefHit { .. } => {
+                tally.results.spotted = tally.results.spotted.max(1);
+            }
             Event::NpcDowned { .. } => tally.results.takedowns += 1,
             Event::EvidenceNoticed { .. } | Event::EvidenceSpotted { .. } => tally.evidence_found = true,
             _ => {}
@@ -73,4 +76,16 @@ pub fn keep_score(
         }
         answers.extend((tally.score != before).then_some(Event::ScoreChanged { score: tally.score }));
     });
+}
+
+/// What those who are standing hold. A team that has just lost is credited with what it had.
+fn loot_in_hand(roster: &Roster<ThiefId>, thieves: &mut Query<(&Thief, &Kit)>) -> u32 {
+    let (mut of_all, mut of_the_standing) = (0, None);
+    roster.each(thieves, |(thief, kit)| {
+        of_all += kit.loot.len() as u32;
+        if thief.health > 0 {
+            *of_the_standing.get_or_insert(0) += kit.loot.len() as u32;
+        }
+    });
+    of_the_standing.unwrap_or(of_all)
 }

@@ -1,7 +1,7 @@
 //! Where every NPC stands: who is near a place now, and how each stood a moment ago.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Area, Grid, Metres, NpcId, Point, Species, State, Tick, Ticks, Tile, limits};
+use skulk_shared::{Angle, Area, Grid, Metres, NpcId, Point, Species, State, ThiefId, Tick, Ticks, Tile, limits};
 
 use super::mind::Mind;
 use super::{Npc, Pose};
@@ -24,6 +24,8 @@ pub struct Figure {
     pub talking_to: Option<NpcId>,
     /// When it last sensed a thief.
     pub sensed_thief: Option<Tick>,
+    /// The thief that it senses now.
+    pub watches: Option<ThiefId>,
 }
 
 impl Figure {
@@ -133,6 +135,7 @@ pub fn count(roster: Res<Roster<NpcId>>, npcs: Query<(&Npc, &Pose, &Mind)>, crow
             deaf: npc.traits.deaf || npc.species == Species::Inspector,
             talking_to: mind.talking_to,
             sensed_thief: mind.quarry.map(|(_, when)| when),
+            watches: mind.watches,
         };
         crowd.place(npc.id, figure);
     });

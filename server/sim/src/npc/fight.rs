@@ -87,8 +87,8 @@ impl Brawl<'_, '_> {
 
         self.events.publish(Event::Swung { npc: npc.id });
         if shoots {
-            let aim = pose.at.angle_to(mind.last_known);
-            self.air.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, tuning.bolt_range);
+            let (aim, range) = (pose.at.angle_to(mind.last_known), tuning.bolt_range.max(npc.traits.reach));
+            self.air.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, range);
             self.events.publish_faint(Sound::Shot, pose.at);
         } else if let Some(mut thief) = mind.quarry.and_then(|(id, _)| self.roster.find(&mut self.thieves, id))
             && thief.is_about()

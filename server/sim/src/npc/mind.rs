@@ -30,6 +30,8 @@ pub struct Mind {
     pub last_known: Point,
     /// The last thief that it sensed, and when.
     pub quarry: Option<(ThiefId, Tick)>,
+    /// The thief that it senses now.
+    pub watches: Option<ThiefId>,
     /// A thief that it has chased, and not caught.
     chased: Option<ThiefId>,
     /// A locker that it knows a thief went into.
@@ -76,6 +78,7 @@ impl Mind {
             sensed.or(self.locker.or(senses.locker).map(Tile::centre)).or(told).unwrap_or(self.last_known);
         self.locker = senses.locker.or(self.locker.filter(|_| sensed.is_none()));
         self.quarry = senses.thief.map(|sighting| (sighting.thief, now)).or(self.quarry);
+        self.watches = senses.thief.map(|sighting| sighting.thief);
 
         self.meter = match senses.thief {
             _ if self.is_alarmed() => Fraction::ONE,

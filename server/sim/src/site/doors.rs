@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{BODY_RADIUS, Metres, NpcId, Point, Sound, Tile, TileState};
 
 use super::Site;
+use super::items::Items;
 use crate::events::Events;
 use crate::npc::crowd::Crowd;
 use crate::thief::team::Team;
@@ -36,7 +37,13 @@ pub fn obstructs(at: Point, door: Tile) -> bool {
     at.within(BODY_RADIUS - Metres(4), door.nearest(at))
 }
 
-pub fn shut_behind(mut site: ResMut<Site>, crowd: Res<Crowd>, team: Res<Team>, mut events: ResMut<Events>) {
+pub fn shut_behind(
+    mut site: ResMut<Site>,
+    items: Res<Items>,
+    crowd: Res<Crowd>,
+    team: Res<Team>,
+    mut events: ResMut<Events>,
+) {
     if site.ajar.is_empty() {
         return;
     }
@@ -45,7 +52,9 @@ pub fn shut_behind(mut site: ResMut<Site>, crowd: Res<Crowd>, team: Res<Team>, m
 
     // An NPC that is about to follow keeps the door open too.
     let is_free = |door: Tile| {
-        crowd.near(door.centre(), CLEAR_OF_DOOR).next().is_none() && !team.iter().any(|thief| obstructs(thief.at, door))
+        crowd.near(door.centre(), CLEAR_OF_DOOR).next().is_none()
+            && !team.iter().any(|thief| obstructs(thief.at, door))
+            && !items.any_lies_on(door)
     };
     while let Some(door) = site.ajar.iter().map(|(door, _)| *door).find(|door| is_free(*door)) {
         site.shut(door);

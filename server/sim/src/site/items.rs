@@ -106,6 +106,10 @@ impl Items {
         [false, true].into_iter().flat_map(move |evidence| self.lying_in(evidence, Area::near(at, range)))
     }
 
+    pub fn any_lies_on(&self, tile: Tile) -> bool {
+        self.lying_near(tile.centre(), Metres::HALF).next().is_some()
+    }
+
     /// It skips from row to row, so the cost follows what is in the area and not what is beside it.
     fn lying_in(&self, evidence: bool, area: Area) -> impl Iterator<Item = ItemId> {
         let (lying, mut from) = (&self.lying[usize::from(evidence)], (area.min, ItemId(0)));

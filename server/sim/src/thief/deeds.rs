@@ -55,10 +55,8 @@ pub fn use_things(
 ) {
     let mut revivals = Vec::new();
     roster.each(&mut thieves, |(mut thief, mut kit)| {
-        if thief.motion.posture == Posture::Down
-            && let Some(load) = kit.carried.take()
-        {
-            hands.items.put(load, thief.at(), Holder::Floor);
+        if thief.motion.posture == Posture::Down {
+            kit.drop_haul(thief.at(), &mut hands.items);
         }
         if let Some(offer) = hands.work(&mut thief, &kit, &team) {
             hands.finish(offer, &mut thief, &mut kit);

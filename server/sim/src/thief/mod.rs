@@ -1,7 +1,8 @@
-//! Thieves: what they are, and how they come, go and get hurt.
+//! Thieves: what they are, and how they get hurt.
 
 pub mod deeds;
 pub mod prompt;
+pub mod seats;
 pub mod team;
 pub mod tools;
 pub mod walk;
@@ -10,11 +11,10 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{
     Angle, Buttons, Event, Gait, Holder, Input, ItemId, ItemKind, Metres, Motion, NpcId, Point, Posture,
 };
-use skulk_shared::{RoomId, ThiefId, Tick, limits};
+use skulk_shared::{RoomId, ThiefId, Tick};
 
 use crate::events::Events;
 use crate::roster::Roster;
-use crate::sim::Setup;
 use crate::site::Site;
 use crate::site::items::Items;
 
@@ -88,40 +88,19 @@ impl Kit {
         if items[id].kind == ItemKind::Key { &mut self.keys } else { &mut self.loot }.push(id);
         items.remove(id);
     }
+
+    /// Loot counts only in the hands of someone who can bring it out.
+    fn drop_haul(&mut self, at: Point, items: &mut Items) {
+        for held in self.loot.drain(..).chain(self.carried.take()) {
+            items.put(held, at, Holder::Floor);
+        }
+    }
 }
 
 pub fn set_up(world: &mut World) {
     world.init_resource::<Roster<ThiefId>>();
+    world.init_resource::<seats::Leftovers>();
     world.init_resource::<team::Team>();
-}
-
-/// A seat that is taken, or past the limit, is left as it is.
-pub fn join(world: &mut World, id: ThiefId) {
-    if id.index() >= limits::THIEVES || world.resource::<Roster<ThiefId>>().get(id).is_some() {
-        return;
-    }
-    let level = &world.resource::<Setup>().level;
-    let (tuning, spawn) = (&level.plan.tuning, level.spawns[id.index() % level.spawns.len()]);
-    let motion = Motion { at: spawn.centre(), ..Motion::default() };
-    let thief = Thief { id, motion, health: tuning.health, ..Thief::default() };
-    let kit = Kit { coins: tuning.coins, smoke_bombs: tuning.smoke_bombs, bolts: tuning.bolts, ..Kit::default() };
-
-    let entity = world.spawn((thief, kit)).id();
-    world.resource_mut::<Roster<ThiefId>>().insert(id, entity);
-    world.resource_mut::<Events>().publish(Event::Joined { thief: id });
-}
-
-pub fn leave(world: &mut World, id: ThiefId) {
-    let Some(entity) = world.resource_mut::<Roster<ThiefId>>().remove(id) else { return };
-    let (mut thief, kit) = world.entity_mut(entity).take::<(Thief, Kit)>().expect("a thief has both");
-    world.despawn(entity);
-    if thief.motion.posture == Posture::Hidden {
-        thief.emerge(&mut world.resource_mut());
-    }
-    for held in kit.keys.into_iter().chain(kit.loot).chain(kit.carried) {
-        world.resource_mut::<Items>().put(held, thief.at(), Holder::Floor);
-    }
-    world.resource_mut::<Events>().publish(Event::Left { thief: id });
 }
 
 /// Of several orders in one tick, the last counts.

@@ -72,7 +72,8 @@ impl Reach<'_> {
         let near = self.crowd.near(at, self.site.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
         near.filter_map(move |(id, _)| {
             let npc = self.crowd.recall(id, delay)?;
-            let from_behind = npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER;
+            let from_behind =
+                npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER && npc.watches != Some(self.thief.id);
             (npc.is_flesh() && !npc.hunting && from_behind).then(|| offer(Deed::Takedown, npc.at, Target::Npc(id)))
         })
     }
@@ -126,11 +127,13 @@ impl Reach<'_> {
         if map.is_shut_door(door) {
             return Some(Deed::Open);
         }
-        // Teammates may have taken a step since they were surveyed.
+        // A step's margin: teammates may have taken one since they were surveyed, and an NPC that has just opened the
+        // door is about to.
         let step = self.site.tuning().run_speed.0.max(self.site.tuning().walk_speed.0);
         let mates = self.team.iter().filter(|mate| mate.id != self.thief.id);
         let npcs = self.crowd.near(door.centre(), Metres::whole(2)).map(|(_, npc)| npc.at);
-        let mut bodies = mates.map(|mate| mate.at.towards(door.nearest(mate.at), step)).chain(npcs);
-        (!doors::obstructs(self.thief.at(), door) && !bodies.any(|at| doors::obstructs(at, door))).then_some(Deed::Shut)
+        let mut bodies = mates.map(|mate| mate.at).chain(npcs).map(|at| at.towards(door.nearest(at), step));
+        let is_blocked = doors::obstructs(self.thief.at(), door) || bodies.any(|at| doors::obstructs(at, door));
+        (!is_blocked && !self.items.any_lies_on(door)).then_some(Deed::Shut)
     }
 }

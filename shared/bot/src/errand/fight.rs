@@ -12,7 +12,8 @@ impl Chooser<'_> {
         let constructs = self.lookout.tracks.values().filter(|track| track.npc.species == Species::Construct);
         let construct = constructs.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
         let target = tools::nearest_cell(sight, &construct.npc)?;
-        let (nearest, farthest) = (sight.tuning.team_sight / 2, sight.tuning.team_sight * 5 / 6);
+        let range = sight.tuning.team_sight.min(sight.tuning.bolt_range);
+        let (nearest, farthest) = (range / 2, range * 5 / 6);
         let has_a_shot = |tile: Tile| {
             (nearest..=farthest).contains(&tile.centre().distance(target))
                 && sight.map.clear(Barrier::Body, tile.centre(), target)

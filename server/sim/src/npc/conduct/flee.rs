@@ -12,8 +12,7 @@ const BERTH: Metres = Metres::whole(3);
 
 impl Actor<'_> {
     pub(super) fn flee(&mut self) {
-        let is_pressed =
-            self.mind.quarry.is_some_and(|(_, when)| when == self.now) && self.now >= self.habits.next_flight;
+        let is_pressed = self.mind.watches.is_some() && self.now >= self.habits.next_flight;
         if (self.legs.is_idle() || is_pressed) && self.ways.has_budget() {
             self.habits.next_flight = self.now + RETHINK;
             let refuge = self.refuge();

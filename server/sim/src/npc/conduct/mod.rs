@@ -116,7 +116,7 @@ impl Actor<'_> {
 
     /// It keeps its eyes on a thief that it senses, and so glares at one that it has no way to.
     fn close_in(&mut self) {
-        let (thief, is_sensed) = (self.mind.last_known, self.mind.quarry.is_some_and(|(_, when)| when == self.now));
+        let (thief, is_sensed) = (self.mind.last_known, self.mind.watches.is_some());
         let is_close = thief.within(self.npc.traits.reach * 2 / 3, self.pose.at);
         if is_sensed && is_close && self.npc.reaches(self.pose, thief, self.site) {
             self.legs.stop();

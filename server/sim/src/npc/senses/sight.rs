@@ -1,7 +1,7 @@
 //! Sight and smell.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Cloud, Event, Fraction, Metres, NpcId, Point, Posture, Sense};
+use skulk_shared::{Cloud, Event, Fraction, Metres, NpcId, Point, Posture, Sense, ThiefId};
 
 use super::{Senses, Sighting};
 use crate::events::Events;
@@ -19,18 +19,19 @@ pub fn look(
     air: Res<Air>,
     mut events: ResMut<Events>,
 ) {
-    let nearest = |npc: &Npc, pose: &Pose| {
+    let nearest = |npc: &Npc, pose: &Pose, before: Option<ThiefId>| {
         let farthest = npc.traits.view.max(npc.traits.smell);
         let near = team.iter().filter(|mark| mark.at.within(farthest, pose.at));
-        let sensed = near.filter_map(|mark| Some((mark, sense(npc, pose, mark, &site, &air.smoke)?)));
+        let sensed =
+            near.filter_map(|mark| Some((mark, sense(npc, pose, mark, before == Some(mark.id), &site, &air.smoke)?)));
         sensed.min_by_key(|(mark, _)| mark.at.distance_squared(pose.at))
     };
     let has_news = |(npc, pose, senses): (&Npc, &Pose, &Senses)| {
-        (senses.thief.is_some() || nearest(npc, pose).is_some()).then_some(npc.id)
+        (senses.thief.is_some() || nearest(npc, pose, None).is_some()).then_some(npc.id)
     };
     roster.each_of(&mut npcs, has_news, |(npc, pose, mut senses)| {
-        let nearest = nearest(npc, pose);
         let before = senses.thief.map(|sighting| sighting.thief);
+        let nearest = nearest(npc, pose, before);
         let watched = nearest.map(|(mark, _)| mark).into_iter().chain(before.and_then(|id| team.get(id)));
         senses.locker = watched.filter(|mark| mark.posture == Posture::Hidden).map(|mark| mark.at.tile()).next();
         senses.thief = nearest.map(|(&Mark { id: thief, at, health, light, .. }, (how, range))| {
@@ -44,13 +45,26 @@ pub fn look(
 }
 
 /// How the NPC senses this thief, if it does, and how far that sense reaches.
-fn sense(npc: &Npc, pose: &Pose, mark: &Mark, site: &Site, smoke: &[Cloud]) -> Option<(Sense, Metres)> {
+fn sense(
+    npc: &Npc,
+    pose: &Pose,
+    mark: &Mark,
+    is_watched: bool,
+    site: &Site,
+    smoke: &[Cloud],
+) -> Option<(Sense, Metres)> {
     if mark.posture == Posture::Down || npc.cell.is_some_and(|cell| mark.room != Some(cell)) {
         return None;
     }
     let range = site.tuning().sight_range(npc.traits.view, mark.light);
     let range = if mark.camouflaged { range.min(site.tuning().foliage_range) } else { range };
-    if mark.posture != Posture::Hidden && sees(npc, pose, mark.at, range, site, smoke) {
+    // Actors do not block each other, so its eyes follow a thief who runs through it faster than it can turn.
+    let brushes_past = || {
+        is_watched
+            && mark.at.within(range.min(site.tuning().use_reach), pose.at)
+            && site.map().in_sight(smoke, pose.at, mark.at)
+    };
+    if mark.posture != Posture::Hidden && (sees(npc, pose, mark.at, range, site, smoke) || brushes_past()) {
         return Some((Sense::Sight, range));
     }
     let smell = npc.traits.smell;
