@@ -64,6 +64,11 @@ pub enum Event {
 }
 
 impl Event {
+    /// A sound that the team notices, and NPCs do not.
+    pub const fn faint(sound: Sound, at: Point) -> Self {
+        Self::Noise { sound, at, range: Metres::ZERO, thief: None }
+    }
+
     pub fn name(&self) -> &'static str {
         self.into()
     }

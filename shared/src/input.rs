@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, Metres, Speed, ThiefId, Ticks, Tuning};
+use crate::{Angle, Metres, Speed, Terrain, ThiefId, Ticks, Tuning};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::FromRepr,
@@ -23,6 +23,16 @@ impl Gait {
             Self::Walk => tuning.walk_speed,
             Self::Run => tuning.run_speed,
         }
+    }
+
+    /// How far a footstep on this floor is heard; none if it is silent.
+    pub fn noise(self, floor: Terrain, tuning: &Tuning) -> Option<Metres> {
+        let range = match self {
+            Self::Sneak => return None,
+            Self::Walk => tuning.walk_noise,
+            Self::Run => tuning.run_noise,
+        };
+        Some(if floor == Terrain::LoudFloor { range * 2 } else { range })
     }
 }
 

@@ -84,6 +84,11 @@ impl Species {
         Self::iter().find(|species| species.glyph() == Some(glyph))
     }
 
+    /// It can be knocked out or shot down.
+    pub const fn is_flesh(self) -> bool {
+        !matches!(self, Self::Construct | Self::Inspector)
+    }
+
     /// The table of kinds.
     #[rustfmt::skip]
     pub fn traits(self) -> Traits {

@@ -11,17 +11,13 @@ const BLOCK_BITS: u32 = 3;
 #[derive(Clone, Debug)]
 pub(crate) struct Lamps(Grid<Vec<Tile>>);
 
-fn block(tile: Tile) -> Tile {
-    Tile::new(tile.x >> BLOCK_BITS, tile.y >> BLOCK_BITS)
-}
-
 impl Lamps {
     pub(crate) fn of(plan: &FloorPlan) -> Self {
-        let last = block(plan.terrain.area().max);
+        let last = plan.terrain.area().max.block(BLOCK_BITS);
         let mut blocks = Grid::filled(last.x + 1, last.y + 1, Vec::new());
         for lamp in plan.tiles_of(Terrain::Lamp) {
             let pool = Area::near(lamp.centre(), plan.tuning.lamp_reach);
-            for block in (Area { min: block(pool.min), max: block(pool.max) }).tiles() {
+            for block in pool.blocks(BLOCK_BITS).tiles() {
                 if let Some(lamps) = blocks.get_mut(block) {
                     lamps.push(lamp);
                 }
@@ -33,7 +29,7 @@ impl Lamps {
     pub(crate) fn light(&self, map: &Map, at: Point) -> Fraction {
         let Tuning { ambient_light, lamp_reach, .. } = *map.tuning();
         let mut light = ambient_light;
-        for lamp in self.0.get(block(at.tile())).into_iter().flatten() {
+        for lamp in self.0.get(at.tile().block(BLOCK_BITS)).into_iter().flatten() {
             if light == Fraction::ONE {
                 break;
             }

@@ -1,7 +1,7 @@
 //! The names of an NPC's states, and of its reasons for changing them. The table that joins them is in the sim.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, FromRepr};
+use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
 
 /// An inspector is in `patrol` while it walks, and in `inspect` while it looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)] //
@@ -26,8 +26,17 @@ pub enum State {
 }
 
 impl State {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
     pub const fn is_calm(self) -> bool {
         matches!(self, Self::Patrol | Self::Rest | Self::Interact | Self::Inspect)
+    }
+
+    /// It is sure of no thief, and so still heeds noises, evidence and howls.
+    pub const fn is_unsure(self) -> bool {
+        self.is_calm() || matches!(self, Self::Suspicious | Self::Search)
     }
 }
 

@@ -13,7 +13,7 @@ pub const TICKS_PER_SECOND: u32 = 60;
 pub struct Metres(pub i32);
 
 impl Metres {
-    pub const SHIFT: u32 = 12;
+    pub(crate) const SHIFT: u32 = 12;
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(1 << Self::SHIFT);
     pub const HALF: Self = Self(Self::ONE.0 / 2);
@@ -158,6 +158,14 @@ impl Mul<Metres> for Fraction {
 
     fn mul(self, length: Metres) -> Metres {
         length.scaled(self.0.into(), Self::ONE.0.into())
+    }
+}
+
+impl Mul<Ticks> for Fraction {
+    type Output = Ticks;
+
+    fn mul(self, span: Ticks) -> Ticks {
+        Ticks((u64::from(span.0) * u64::from(self.0) / u64::from(Self::ONE.0)) as u32)
     }
 }
 

@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::FromRepr;
 
-use crate::{
-    Angle, Barrier, Fraction, Gait, Map, Metres, Motion, NpcId, Point, Species, State, ThiefId, Tick, Ticks, Why,
-};
+use crate::{Angle, Cloud, Fraction, Gait, Metres, Motion, NpcId, Point, Species, State, ThiefId, Tick, Ticks, Why};
 
 /// A team gets a view on each tick that is a multiple of this.
 pub const VIEW_PERIOD: Ticks = Ticks(2);
@@ -160,24 +158,4 @@ pub struct Missile {
     pub kind: MissileKind,
     pub at: Point,
     pub heading: Angle,
-}
-
-/// A disc of smoke, [`crate::Tuning::smoke_radius`] wide.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Cloud {
-    pub at: Point,
-    pub until: Tick,
-}
-
-impl Map {
-    /// Whether smoke lies on the line between two points.
-    pub fn smoked(&self, smoke: &[Cloud], a: Point, b: Point) -> bool {
-        smoke.iter().any(|cloud| cloud.at.within(self.tuning().smoke_radius, cloud.at.nearest_on(a, b)))
-    }
-
-    /// The line of sight, for NPCs and thieves alike: blocked by tiles and smoke.
-    pub fn in_sight(&self, smoke: &[Cloud], a: Point, b: Point) -> bool {
-        self.clear(Barrier::Sight, a, b) && !self.smoked(smoke, a, b)
-    }
 }

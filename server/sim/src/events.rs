@@ -1,7 +1,7 @@
 //! The tick's one ordered list of events. A system that runs later in the tick subscribes by reading it.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Metres, Point, Sound, Tick};
+use skulk_shared::{Event, Tick};
 
 #[derive(Resource, Default)]
 pub struct Events {
@@ -22,11 +22,6 @@ impl Events {
 
     pub fn publish(&mut self, event: Event) {
         self.list.push(event);
-    }
-
-    /// A sound that the team notices, and NPCs do not.
-    pub fn publish_faint(&mut self, sound: Sound, at: Point) {
-        self.publish(Event::Noise { sound, at, range: Metres::ZERO, thief: None });
     }
 
     pub fn all(&self) -> &[Event] {

@@ -8,8 +8,6 @@
 #![deny(clippy::float_arithmetic)]
 
 #[cfg(feature = "drill")]
-mod disorder;
-#[cfg(feature = "drill")]
 mod drill;
 mod events;
 mod fog;

@@ -132,8 +132,9 @@ impl Lookout {
     /// The nearest guard at a post with a view of a way.
     pub fn blocker(&self, sight: Sight, way: &[Tile]) -> Option<&Track> {
         let blockers = self.tracks.values().filter(|track| {
-            let is_flesh = !matches!(track.npc.species, Species::Inspector | Species::Construct);
-            is_flesh && track.is_at_a_post() && way.iter().any(|tile| track.watches(sight, tile.centre()))
+            track.npc.species.is_flesh()
+                && track.is_at_a_post()
+                && way.iter().any(|tile| track.watches(sight, tile.centre()))
         });
         blockers.min_by_key(|track| track.npc.at.distance_squared(sight.at))
     }

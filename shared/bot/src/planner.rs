@@ -160,7 +160,7 @@ impl Planner {
         }
 
         let motion = sight.me.motion;
-        let breath = Ticks((motion.fatigue.rest() * Metres(sight.tuning.breath.0 as i32)).0 as u32);
+        let breath = motion.fatigue.rest() * sight.tuning.breath;
         let may_run = !motion.winded && start < breath && (problem.pace == Gait::Run || problem.forecast.is_urgent());
         let fastest = if motion.posture == Posture::Carrying {
             Gait::Sneak
@@ -175,13 +175,8 @@ impl Planner {
             let Some(risk) = self.risk(problem, to, start + delay + span) else { return };
             // Half of the step is on the tile that it leaves.
             let Some(before) = self.risk(problem, tile, start + delay) else { return };
-            let noise = match gait {
-                Gait::Sneak => None,
-                Gait::Walk => Some(sight.tuning.walk_noise),
-                Gait::Run => Some(sight.tuning.run_noise),
-            };
-            let loudness = if terrain == Terrain::LoudFloor { 2 } else { 1 };
-            let is_heard = noise.is_some_and(|noise| risk.earshot.min(before.earshot) < noise * loudness + Metres::ONE);
+            let noise = gait.noise(terrain, sight.tuning);
+            let is_heard = noise.is_some_and(|noise| risk.earshot.min(before.earshot) < noise + Metres::ONE);
             let cover = |tile, risk: Risk| {
                 if sight.map.terrain(tile) == Terrain::Foliage { risk.covered } else { risk.exposed }
             };
@@ -253,8 +248,7 @@ fn delay(sight: Sight, tile: Tile) -> Ticks {
     if !sight.map.blocks(Barrier::Body, tile) {
         Ticks::ZERO
     } else if sight.map.is_locked(tile) && sight.me.keys == 0 {
-        let left = sight.me.progress.unwrap_or_default().rest();
-        Ticks((left * Metres(sight.tuning.pick_time.0 as i32)).0 as u32)
+        sight.me.progress.unwrap_or_default().rest() * sight.tuning.pick_time
     } else {
         DOOR_TIME
     }

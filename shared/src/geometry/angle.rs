@@ -10,7 +10,6 @@ pub struct Angle(pub u16);
 
 impl Angle {
     pub const EAST: Self = Self(0);
-    pub const EIGHTH: Self = Self(1 << 13);
     pub const QUARTER: Self = Self(1 << 14);
     pub const HALF: Self = Self(1 << 15);
 
@@ -177,6 +176,6 @@ mod tests {
         let facing = Angle::degrees(350);
         assert!(facing.covers(Angle::degrees(30), 90) && !facing.covers(Angle::degrees(40), 90));
         assert!(facing.covers(facing + Angle::HALF, 360));
-        assert_eq!(facing.towards(Angle::QUARTER, Angle::EIGHTH), facing + Angle::EIGHTH);
+        assert_eq!(facing.towards(Angle::QUARTER, Angle::degrees(45)), facing + Angle::degrees(45));
     }
 }

@@ -39,6 +39,12 @@ impl Tile {
         Self::new(-self.y, self.x)
     }
 
+    /// The square that it is in, on a coarser grid of squares `2^bits` tiles wide.
+    #[inline]
+    pub const fn block(self, bits: u32) -> Self {
+        Self::new(self.x >> bits, self.y >> bits)
+    }
+
     /// The four tiles that share a side with it.
     pub fn neighbours(self) -> [Self; 4] {
         Self::SIDES.map(|side| self + side)
@@ -116,6 +122,12 @@ impl Area {
             min: Tile::new(self.min.x.min(tile.x), self.min.y.min(tile.y)),
             max: Tile::new(self.max.x.max(tile.x), self.max.y.max(tile.y)),
         }
+    }
+
+    /// The blocks that it touches; see [`Tile::block`].
+    #[inline]
+    pub const fn blocks(self, bits: u32) -> Self {
+        Self { min: self.min.block(bits), max: self.max.block(bits) }
     }
 
     /// In reading order.

@@ -94,7 +94,8 @@ fn every_change_of_state_has_its_reason_and_every_blow_its_wind_up() {
             for event in sim.events() {
                 match event {
                     Event::StateChanged { npc, from, to, why } if species(npc) != Species::Inspector => {
-                        let fits = |row: &table::Row| row.from.contains(from) && (row.to, row.why) == (*to, *why);
+                        let fits =
+                            |row: &table::Row| from != to && (row.from)(*from) && (row.to, row.why) == (*to, *why);
                         assert!(*why != Why::Start && table::TABLE.iter().any(fits), "seed {seed}: {event:?}");
                     }
                     Event::Swung { npc } if species(npc) != Species::Sentry => {

@@ -10,7 +10,12 @@ use skulk_levels::Scenario;
 use skulk_shared::{State, Why};
 use skulk_sim::table::{Row, TABLE};
 
-/// Each scenario is run as a test of its own. Here it is enough that one expects the row.
+fn sources(row: &Row) -> impl Iterator<Item = State> {
+    State::all().filter(|state| (row.from)(*state))
+}
+
+/// Each scenario is run as a test of its own. Here it is enough that one expects the row, or for a row that holds an
+/// NPC where it is, the change that starts the hold.
 #[test]
 fn each_row_has_a_scenario() {
     let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/states")).unwrap();
@@ -21,12 +26,15 @@ fn each_row_has_a_scenario() {
     let has_scenario = |row: &Row| {
         changes.iter().any(|(event, fields)| {
             *event == "state_changed"
-                && row.from.iter().any(|from| fields.get("from") == Some(&json!(from)))
+                && sources(row).any(|from| from == row.to || fields.get("from") == Some(&json!(from)))
                 && (fields.get("why"), fields.get("to")) == (Some(&json!(row.why)), Some(&json!(row.to)))
         })
     };
-    let missing: Vec<_> =
-        TABLE.iter().filter(|row| !has_scenario(row)).map(|row| (row.from, row.why, row.to)).collect();
+    let missing: Vec<_> = TABLE
+        .iter()
+        .filter(|row| !has_scenario(row))
+        .map(|row| (Vec::from_iter(sources(row)), row.why, row.to))
+        .collect();
     assert!(missing.is_empty(), "no scenario in scenarios/states expects {missing:?}");
 }
 
@@ -34,23 +42,22 @@ fn each_row_has_a_scenario() {
 fn diagram() -> String {
     let mut arrows = BTreeMap::<(String, State), Vec<Why>>::new();
     for row in TABLE {
-        let calm = row.from.iter().filter(|from| from.is_calm());
-        let is_from_all_calm =
-            calm.count() == (0..).map_while(State::from_repr).filter(|state| state.is_calm()).count();
-        for from in row.from {
+        let is_from_all_calm = State::all().filter(|state| state.is_calm()).all(row.from);
+        for from in sources(row) {
             let from = if is_from_all_calm && from.is_calm() { "calm".to_owned() } else { from.to_string() };
             let whys = arrows.entry((from, row.to)).or_default();
             whys.extend(Some(row.why).filter(|why| !whys.contains(why)));
         }
     }
     let mut text = "```mermaid\nflowchart LR\n    subgraph calm\n".to_owned();
-    for state in (0..).map_while(State::from_repr).filter(|state| state.is_calm()) {
+    for state in State::all().filter(|state| state.is_calm()) {
         writeln!(text, "        {state}").unwrap();
     }
     text += "    end\n";
     for ((from, to), whys) in arrows {
         let whys: Vec<_> = whys.iter().map(Why::to_string).collect();
-        writeln!(text, "    {from} -->|{}| {to}", whys.join(", ")).unwrap();
+        let arrow = if from == to.to_string() { "-.->|held after " } else { "-->|" };
+        writeln!(text, "    {from} {arrow}{}| {to}", whys.join(", ")).unwrap();
     }
     text + "```\n"
 }

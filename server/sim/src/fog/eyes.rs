@@ -43,7 +43,7 @@ impl<'w> Eyes<'w> {
         self.sees_all || self.places().any(|eye| self.sees_from(eye, place))
     }
 
-    pub fn sees_from(&self, eye: Point, place: Point) -> bool {
+    fn sees_from(&self, eye: Point, place: Point) -> bool {
         self.is_in_range(eye, place) && self.with_margin(eye, place, |tile| self.map.blocks(Barrier::Sight, tile))
     }
 

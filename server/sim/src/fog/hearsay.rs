@@ -111,16 +111,12 @@ impl Fog {
         let mut places: Vec<_> = moving.map(|(_, npc)| rough(npc.at)).collect();
         places.sort_unstable();
         places.dedup();
-        self.news.events.extend(places.into_iter().map(|at| faint(Sound::Patrol, at)));
+        self.news.events.extend(places.into_iter().map(|at| Event::faint(Sound::Patrol, at)));
     }
 }
 
 fn distant_howl(npc: NpcId, world: &World, eyes: &Eyes) -> Option<Event> {
     let range = world.get::<Npc>(world.resource::<Roster<NpcId>>().get(npc)?)?.traits.howl;
     let at = world.resource::<Crowd>().get(npc)?.at;
-    eyes.hears(at, range).then(|| faint(Sound::Howl, rough(at)))
-}
-
-fn faint(sound: Sound, at: Point) -> Event {
-    Event::Noise { sound, at, range: Metres::ZERO, thief: None }
+    eyes.hears(at, range).then(|| Event::faint(Sound::Howl, rough(at)))
 }

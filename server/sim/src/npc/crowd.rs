@@ -28,13 +28,6 @@ pub struct Figure {
     pub watches: Option<ThiefId>,
 }
 
-impl Figure {
-    /// It can be knocked out or shot down.
-    pub fn is_flesh(&self) -> bool {
-        !matches!(self.species, Species::Construct | Species::Inspector)
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Link {
     block: Tile,
@@ -51,13 +44,10 @@ pub struct Crowd {
     links: Vec<Option<Link>>,
 }
 
-fn block(tile: Tile) -> Tile {
-    Tile::new(tile.x >> BLOCK_BITS, tile.y >> BLOCK_BITS)
-}
-
 impl Crowd {
     pub fn new(bounds: Area, npcs: usize) -> Self {
-        let blocks = Grid::filled(block(bounds.max).x + 1, block(bounds.max).y + 1, None);
+        let last = bounds.max.block(BLOCK_BITS);
+        let blocks = Grid::filled(last.x + 1, last.y + 1, None);
         Self { frames: std::array::from_fn(|_| vec![None; npcs]), newest: 0, blocks, links: vec![None; npcs] }
     }
 
@@ -79,8 +69,7 @@ impl Crowd {
     /// The NPCs within `range`, in an order that follows from their places and ids alone.
     pub fn near(&self, at: Point, range: Metres) -> impl Iterator<Item = (NpcId, &Figure)> {
         let area = Area::near(at, range + Metres(1));
-        let firsts =
-            Area { min: block(area.min), max: block(area.max) }.tiles().filter_map(|it| *self.blocks.get(it)?);
+        let firsts = area.blocks(BLOCK_BITS).tiles().filter_map(|it| *self.blocks.get(it)?);
         let ids = firsts.flat_map(|first| std::iter::successors(Some(first), |id| self.links[id.index()]?.next));
         ids.filter_map(move |id| Some((id, self.get(id).filter(|npc| npc.at.within(range, at))?)))
     }
@@ -93,7 +82,7 @@ impl Crowd {
     #[inline]
     fn place(&mut self, id: NpcId, figure: Figure) {
         self.frames[self.newest][id.index()] = Some(figure);
-        let block = block(figure.at.tile());
+        let block = figure.at.tile().block(BLOCK_BITS);
         if self.links[id.index()].is_none_or(|link| link.block != block) {
             self.unlink(id);
             let next = self.pointer_to(id, block).replace(id);

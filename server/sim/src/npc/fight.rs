@@ -65,7 +65,7 @@ impl Brawl<'_, '_> {
 
     fn touch(&mut self, npc: &Npc, pose: &Pose) {
         for mark in self.team.iter().filter(|mark| mark.posture != Posture::Hidden) {
-            if npc.cell.is_none_or(|cell| mark.room == Some(cell))
+            if npc.minds(mark.room)
                 && npc.reaches(pose, mark.at, &self.site)
                 && let Some(mut thief) = self.roster.find(&mut self.thieves, mark.id).filter(|thief| thief.is_about())
             {
@@ -89,7 +89,7 @@ impl Brawl<'_, '_> {
         if shoots {
             let (aim, range) = (pose.at.angle_to(mind.last_known), tuning.bolt_range.max(npc.traits.reach));
             self.air.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, range);
-            self.events.publish_faint(Sound::Shot, pose.at);
+            self.events.publish(Event::faint(Sound::Shot, pose.at));
         } else if let Some(mut thief) = mind.quarry.and_then(|(id, _)| self.roster.find(&mut self.thieves, id))
             && thief.is_about()
             && npc.reaches(pose, thief.at(), &self.site)

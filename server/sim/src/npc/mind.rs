@@ -1,7 +1,7 @@
 //! What an NPC remembers, and how it goes from one state to the next.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Ticks, Tile, Traits, Tuning, Why};
+use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Tile, Traits, Tuning, Why};
 
 use super::crowd::Crowd;
 use super::senses::{Senses, Sighting};
@@ -51,11 +51,6 @@ impl Mind {
         self.hunting || matches!(self.state, State::Howl | State::Escape)
     }
 
-    /// Its quarry has just gone down. Among several thieves it would otherwise flicker from one hunt to the next.
-    fn is_collecting_itself(&self, now: Tick) -> bool {
-        self.why == Why::ThiefDown && now - self.since < Ticks::SECOND
-    }
-
     /// Moves to a state, and says so.
     pub fn change(&mut self, npc: NpcId, to: State, why: Why, events: &mut Events) {
         events.publish(Event::StateChanged { npc, from: self.state, to, why });
@@ -64,7 +59,7 @@ impl Mind {
 
     /// Later news overrides earlier, so the best comes last.
     fn take_in(&mut self, senses: &Senses, traits: &Traits, tuning: &Tuning, now: Tick) {
-        let is_unsure = self.state.is_calm() || matches!(self.state, State::Suspicious | State::Search);
+        let is_unsure = self.state.is_unsure();
         if is_unsure {
             for (place, lead) in [(senses.evidence, Why::Evidence), (senses.noise, Why::Noise)] {
                 if let Some(place) = place {
@@ -148,7 +143,7 @@ pub fn think(
         mind.take_in(senses, &npc.traits, site.tuning(), now);
         let situation =
             Situation { npc, pose, mind, senses, legs: &legs, site: &site, crowd: &crowd, team: &team, now };
-        if let Some(row) = table::next(mind.state, &situation).filter(|_| !mind.is_collecting_itself(now)) {
+        if let Some(row) = table::next(mind.state, &situation) {
             mind.enter(row, npc.id, senses, &team, &site, &mut events);
             legs.stop();
         }

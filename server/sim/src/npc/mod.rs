@@ -42,6 +42,11 @@ impl Npc {
         place.within(self.traits.reach, pose.at) && site.map().clear(Barrier::Body, pose.at, place)
     }
 
+    /// One that is confined has no part in what goes on outside its room.
+    pub fn minds(&self, room: Option<RoomId>) -> bool {
+        self.cell.is_none_or(|cell| room == Some(cell))
+    }
+
     /// True once in each `period`, at a different tick for each NPC, to spread work that need not be done every tick.
     pub fn has_turn(&self, now: Tick, period: Ticks) -> bool {
         (now + Ticks(self.id.0.into())).every(period)

@@ -86,6 +86,11 @@ impl Situation<'_> {
         self.mind.quarry.is_some_and(|(thief, _)| !self.team.is_standing(thief))
     }
 
+    /// For a second. Among several thieves it would otherwise flicker from one hunt to the next.
+    pub fn is_collecting_itself(&self) -> bool {
+        self.mind.why == Why::ThiefDown && self.now - self.mind.since < Ticks::SECOND
+    }
+
     pub fn has_lost_thief(&self) -> bool {
         self.unsensed_for(self.site.tuning().lost_after)
     }

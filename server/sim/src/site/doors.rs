@@ -1,7 +1,7 @@
 //! Doors and locks.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{BODY_RADIUS, Metres, NpcId, Point, Sound, Tile, TileState};
+use skulk_shared::{BODY_RADIUS, Event, Metres, NpcId, Point, Sound, Tile, TileState};
 
 use super::Site;
 use super::items::Items;
@@ -23,7 +23,7 @@ impl Site {
     pub fn open_in_passing(&mut self, door: Tile, npc: NpcId, events: &mut Events) {
         self.set(door, TileState::Open);
         self.ajar.push((door, npc));
-        events.publish_faint(Sound::Door, door.centre());
+        events.publish(Event::faint(Sound::Door, door.centre()));
     }
 
     pub fn shut(&mut self, door: Tile) {
@@ -58,6 +58,6 @@ pub fn shut_behind(
     };
     while let Some(door) = site.ajar.iter().map(|(door, _)| *door).find(|door| is_free(*door)) {
         site.shut(door);
-        events.publish_faint(Sound::Door, door.centre());
+        events.publish(Event::faint(Sound::Door, door.centre()));
     }
 }

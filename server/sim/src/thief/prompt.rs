@@ -74,7 +74,8 @@ impl Reach<'_> {
             let npc = self.crowd.recall(id, delay)?;
             let from_behind =
                 npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER && npc.watches != Some(self.thief.id);
-            (npc.is_flesh() && !npc.hunting && from_behind).then(|| offer(Deed::Takedown, npc.at, Target::Npc(id)))
+            (npc.species.is_flesh() && !npc.hunting && from_behind)
+                .then(|| offer(Deed::Takedown, npc.at, Target::Npc(id)))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Thieves move, are heard, and enter rooms.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Gait, Input, Metres, Posture, Sound, Terrain, ThiefId};
+use skulk_shared::{Event, Input, Metres, Posture, Sound, ThiefId};
 
 use super::Thief;
 use crate::events::Events;
@@ -30,16 +30,11 @@ pub fn walk(roster: Res<Roster<ThiefId>>, mut thieves: Query<&mut Thief>, site: 
 
 /// The count survives a halt, so that tapping a key is no quieter than holding it.
 fn tread(thief: &mut Thief, site: &Site, events: &mut Events) {
-    let tuning = site.tuning();
-    let (speed, range) = match thief.gait {
-        None | Some(Gait::Sneak) => return,
-        Some(Gait::Walk) => (tuning.walk_speed, tuning.walk_noise),
-        Some(Gait::Run) => (tuning.run_speed, tuning.run_noise),
-    };
-    thief.stride += speed.0;
+    let Some(gait) = thief.gait else { return };
+    let Some(range) = gait.noise(site.map().terrain(thief.at().tile()), site.tuning()) else { return };
+    thief.stride += gait.speed(site.tuning()).0;
     if thief.stride >= STRIDE {
         thief.stride -= STRIDE;
-        let range = if site.map().terrain(thief.at().tile()) == Terrain::LoudFloor { range * 2 } else { range };
         events.publish(Event::Noise { sound: Sound::Footstep, at: thief.at(), range, thief: Some(thief.id) });
     }
 }

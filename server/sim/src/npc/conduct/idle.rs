@@ -80,7 +80,7 @@ impl Actor<'_> {
         self.legs.stop();
         if self.mind.deadline.is_none() {
             let time = self.site.tuning().idle_time;
-            let most = (self.npc.traits.vary * Metres(time.0 as i32)).0;
+            let most = (self.npc.traits.vary * time).0 as i32;
             let change = self.habits.whims.range(-most..=most);
             self.allow(Ticks(time.0.saturating_add_signed(change)));
         }

@@ -30,8 +30,7 @@ pub fn notice(
     roster.each_of(&mut npcs, glances, |(npc, pose, mut senses)| {
         let is_in_sight = |at| {
             let range = site.tuning().sight_range(npc.traits.view, site.map().light(at));
-            sight::sees(npc, pose, at, range, &site, &air.smoke)
-                && npc.cell.is_none_or(|cell| site.rooms.at(at.tile()) == Some(cell))
+            sight::sees(npc, pose, at, range, &site, &air.smoke) && npc.minds(site.rooms.at(at.tile()))
         };
         let mut near = items.evidence_near(pose.at, npc.traits.view);
         if let Some(id) = near.find(|id| !senses.noticed.contains(&items.piece(*id)) && is_in_sight(items[*id].at)) {

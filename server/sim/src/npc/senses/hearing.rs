@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::Flood;
-use skulk_shared::{Barrier, Event, Metres, NpcId, Point, State};
+use skulk_shared::{Barrier, Event, Metres, NpcId, Point};
 
 use super::Senses;
 use crate::events::Events;
@@ -51,7 +51,7 @@ pub fn listen(
     mut ways: ResMut<Ways>,
     mut events: ResMut<Events>,
 ) {
-    let minds_noise = |_, npc: &Figure| npc.state.is_calm() || matches!(npc.state, State::Suspicious | State::Search);
+    let minds_noise = |_, npc: &Figure| npc.state.is_unsure();
     events.react(|event, answers| {
         let &Event::Noise { sound, at, range: range @ Metres(1..), thief } = event else { return };
         for (npc, _) in hearers(at, range, minds_noise, &crowd, &site, &mut ways.flood) {

@@ -53,7 +53,7 @@ fn sense(
     site: &Site,
     smoke: &[Cloud],
 ) -> Option<(Sense, Metres)> {
-    if mark.posture == Posture::Down || npc.cell.is_some_and(|cell| mark.room != Some(cell)) {
+    if mark.posture == Posture::Down || !npc.minds(mark.room) {
         return None;
     }
     let range = site.tuning().sight_range(npc.traits.view, mark.light);

@@ -5,15 +5,17 @@
 //! widening sweeps, until it is nearer than it has yet been. Each wall that it leaves brings it strictly nearer, so it
 //! arrives if there is a way.
 
+mod wall;
+
 use skulk_shared::{Angle, BODY_RADIUS, Metres, Point, Ticks, Tile, ray, slide};
+
+use self::wall::{Feel, Wall};
 
 const WHISKER: Metres = Metres::ONE;
 /// It can turn a radian in about this distance.
 const TURNING_RADIUS: Metres = Metres::new(0.35);
 /// Having run this far and got no closer, it is in a dead end.
 const NO_CLOSER: Metres = Metres::new(1.5);
-/// How much farther from the target it follows a wall before it first turns back.
-const FIRST_ALLOWANCE: Metres = Metres::whole(4);
 /// Along one wall, with no way to get nearer.
 const GIVE_UP_AFTER: Ticks = Ticks::seconds(90);
 /// A target that jumps farther than this is a new one.
@@ -179,97 +181,11 @@ impl Steering {
     }
 }
 
-enum Feel {
-    Wall,
-    Free,
-    FullLap,
-}
-
-/// A wall being followed, a tile at a time.
-#[derive(Clone, Hash)]
-struct Wall {
-    /// The tile that it is heading for, and the side of it on which the wall is.
-    tile: Tile,
-    side: Tile,
-    /// Whether the wall is on its left.
-    on_left: bool,
-    /// The `tile` and `side` where it touched.
-    touched: (Tile, Tile),
-    /// Faces of wall passed since then: those with the wall on the right count backwards.
-    passed: i32,
-    allowance: Metres,
-    followed_for: Ticks,
-}
-
-impl Wall {
-    /// It follows the side that stands most squarely between it and the target, in the direction that gains most.
-    fn touch(at: Point, target: Point, blocks: impl Fn(Tile) -> bool) -> Self {
-        let (tile, offset) = (at.tile(), target - at);
-        let towards = Tile::SIDES.into_iter().filter(|side| side.corner().dot(offset) > 0);
-        let side = towards.max_by_key(|side| (feels(tile, *side, &blocks), side.corner().dot(offset)));
-        let side = side.unwrap_or(Tile::SIDES[0]);
-        let on_left = side.perpendicular().corner().dot(offset) >= 0;
-        Self {
-            tile,
-            side,
-            on_left,
-            touched: (tile, side),
-            passed: 0,
-            allowance: FIRST_ALLOWANCE,
-            followed_for: Ticks::ZERO,
-        }
-    }
-
-    fn heading(&self) -> Tile {
-        if self.on_left { self.side.perpendicular() } else { -self.side.perpendicular() }
-    }
-
-    /// At a tile: decides whether to leave the wall, and if not, which tile comes next.
-    fn feel_on(&mut self, target: Point, blocks: impl Fn(Tile) -> bool) -> Feel {
-        let distance = |tile: Tile| tile.centre().distance(target.tile().centre());
-        let (here, at_touch) = (distance(self.tile), distance(self.touched.0));
-        if here < at_touch {
-            return Feel::Free;
-        }
-        let is_beside_wall = feels(self.tile, self.side, &blocks);
-        if is_beside_wall && here > at_touch + self.allowance {
-            (self.on_left, self.allowance) = (!self.on_left, self.allowance * 2);
-        }
-
-        let from = self.tile;
-        for _ in Tile::SIDES {
-            let heading = self.heading();
-            if !feels(from, self.side, &blocks) {
-                // Round the end of the wall. If there is no wall there either, a door has opened.
-                (self.tile, self.side) = (from + self.side, -heading);
-                if self.passed != 0 && !feels(self.tile, self.side, &blocks) {
-                    return Feel::Free;
-                }
-            } else {
-                self.passed += if self.on_left { 1 } else { -1 };
-                if feels(from, heading, &blocks) { self.side = heading } else { self.tile = from + heading }
-            }
-            if self.passed != 0 && (self.tile, self.side) == self.touched {
-                break;
-            }
-            if self.tile != from {
-                return Feel::Wall;
-            }
-        }
-        Feel::FullLap
-    }
-}
-
 /// A step straight at a place, and whether a wall took most of it.
 fn run(at: Point, place: Point, speed: Metres, blocks: impl Fn(Tile) -> bool) -> (Point, bool) {
     let free = at.towards(place, speed);
     let to = slide(at, free - at, blocks);
     (to, to != free && at.distance(place) - to.distance(place) < speed / 3)
-}
-
-/// A whisker from the middle of a tile to one side.
-fn feels(tile: Tile, side: Tile, blocks: impl Fn(Tile) -> bool) -> bool {
-    !ray::clear(tile.centre(), (tile + side).centre(), blocks)
 }
 
 #[cfg(test)]

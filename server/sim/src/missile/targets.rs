@@ -1,12 +1,11 @@
-//! What flies: bolts, coins and smoke bombs. Each tick's flight is one ray, so nothing is too fast to hit.
+//! What a missile does to whatever it meets: actors, lamps, walls and the floor.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skulk_shared::{
-    Angle, Area, BODY_RADIUS, Barrier, Cloud, Event, Metres, MissileKind, NpcId, Point, Sound, Terrain,
-};
-use skulk_shared::{ThiefId, Ticks, TileState, Tuning, ray};
+use skulk_shared::{Area, BODY_RADIUS, Cloud, Event, Metres, MissileKind, NpcId, Point, Sound, Terrain, ThiefId};
+use skulk_shared::{Ticks, TileState, ray};
 
+use super::{Flight, Sender};
 use crate::events::Events;
 use crate::npc::senses::Senses;
 use crate::npc::{Construct, Npc, Staff, Wounds};
@@ -19,56 +18,6 @@ const LAMP_RADIUS: Metres = Metres::new(0.3);
 /// From the centre of the largest construct to its corner, and a step more.
 const LARGEST_HULL: Metres = Metres::whole(12);
 
-#[derive(Clone, Copy, Hash)]
-pub enum Sender {
-    Thief(ThiefId),
-    Npc(NpcId),
-}
-
-#[derive(Clone, Copy, Hash)]
-pub struct Flight {
-    pub serial: u64,
-    pub kind: MissileKind,
-    sender: Sender,
-    origin: Point,
-    pub heading: Angle,
-    flown: Metres,
-    range: Metres,
-}
-
-impl Flight {
-    /// From the origin each time, so that rounding does not bend its course.
-    pub fn at(&self) -> Point {
-        self.origin + self.heading.offset(self.flown)
-    }
-
-    fn thief(&self) -> Option<ThiefId> {
-        if let Sender::Thief(id) = self.sender { Some(id) } else { None }
-    }
-
-    fn speed(&self, tuning: &Tuning) -> Metres {
-        match self.kind {
-            MissileKind::Bolt => tuning.bolt_speed.0,
-            MissileKind::ConstructBolt => tuning.construct_bolt_speed.0,
-            MissileKind::Coin | MissileKind::SmokeBomb => tuning.throw_speed.0,
-        }
-    }
-}
-
-#[derive(Resource, Default, Hash)]
-pub struct Air {
-    pub flights: Vec<Flight>,
-    pub smoke: Vec<Cloud>,
-    launched: u64,
-}
-
-impl Air {
-    pub fn launch(&mut self, kind: MissileKind, sender: Sender, origin: Point, heading: Angle, range: Metres) {
-        self.flights.push(Flight { serial: self.launched, kind, sender, origin, heading, flown: Metres::ZERO, range });
-        self.launched += 1;
-    }
-}
-
 enum Victim {
     Thief(ThiefId, NpcId),
     Npc(NpcId, ThiefId),
@@ -79,48 +28,41 @@ enum Victim {
 /// All that a missile can strike.
 #[derive(SystemParam)]
 pub struct Targets<'w, 's> {
-    site: ResMut<'w, Site>,
+    pub(super) site: ResMut<'w, Site>,
     items: ResMut<'w, Items>,
     staff: Staff<'w, 's>,
     npcs: Query<'w, 's, (&'static Npc, &'static mut Senses, &'static mut Wounds)>,
     constructs: Query<'w, 's, &'static mut Construct>,
     team: Res<'w, Roster<ThiefId>>,
     thieves: Query<'w, 's, &'static mut Thief>,
-    events: ResMut<'w, Events>,
-}
-
-pub fn fly(air: ResMut<Air>, mut targets: Targets) {
-    let Air { flights, smoke, .. } = air.into_inner();
-    smoke.retain(|cloud| cloud.until > targets.events.now());
-    flights.retain_mut(|flight| {
-        let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
-        flight.flown = (flight.flown + flight.speed(targets.site.tuning())).min(flight.range);
-        let wall = targets.site.map().cast(Barrier::Body, from, flight.at());
-        let (to, spent) = (wall.map_or(flight.at(), ray::Hit::outside), wall.is_some() || flight.flown == flight.range);
-
-        if matches!(flight.kind, MissileKind::Coin | MissileKind::SmokeBomb) {
-            if spent {
-                smoke.extend(targets.land(flight, to));
-            }
-            return !spent;
-        }
-        let victim = targets.first_victim(flight.sender, from, to, just_fired);
-        targets.break_lamps(flight, from, victim.as_ref().map_or(to, |(at, _)| *at));
-        if let Some((at, victim)) = victim {
-            targets.events.publish_faint(Sound::Impact, at);
-            targets.wound(victim, flight.origin, at);
-            return false;
-        }
-        if let Some(wall) = wall {
-            targets.events.publish_faint(Sound::Impact, to);
-            targets.site.strike(wall.at, flight.thief(), &mut targets.items, &mut targets.events);
-        }
-        !spent
-    });
+    pub(super) events: ResMut<'w, Events>,
 }
 
 impl Targets<'_, '_> {
-    fn land(&mut self, flight: &Flight, at: Point) -> Option<Cloud> {
+    /// A bolt flies a stretch, which may end at a wall. True if it struck an actor on the way.
+    pub(super) fn hit(
+        &mut self,
+        flight: &Flight,
+        from: Point,
+        to: Point,
+        wall: Option<ray::Hit>,
+        just_fired: bool,
+    ) -> bool {
+        let victim = self.first_victim(flight.sender, from, to, just_fired);
+        self.break_lamps(flight, from, victim.as_ref().map_or(to, |(at, _)| *at));
+        if let Some((at, victim)) = victim {
+            self.events.publish(Event::faint(Sound::Impact, at));
+            self.wound(victim, flight.origin, at);
+            return true;
+        }
+        if let Some(wall) = wall {
+            self.events.publish(Event::faint(Sound::Impact, to));
+            self.site.strike(wall.at, flight.thief(), &mut self.items, &mut self.events);
+        }
+        false
+    }
+
+    pub(super) fn land(&mut self, flight: &Flight, at: Point) -> Option<Cloud> {
         let (tuning, is_coin) = (self.site.tuning(), flight.kind == MissileKind::Coin);
         let (sound, range) = if is_coin { (Sound::Coin, tuning.coin_noise) } else { (Sound::Smoke, Metres::ZERO) };
         self.events.publish(Event::Noise { sound, at, range, thief: flight.thief() });
@@ -155,7 +97,7 @@ impl Targets<'_, '_> {
             }),
             Sender::Thief(thief) => {
                 for (id, npc) in self.staff.crowd.near(to, from.distance(to) + LARGEST_HULL) {
-                    if npc.is_flesh() {
+                    if npc.species.is_flesh() {
                         victims.extend(graze(npc.at).map(|at| (at, Victim::Npc(id, thief))));
                     } else if let Some(construct) = self.staff.roster.find(&mut self.constructs, id) {
                         // In the hull's own frame, so that its last step counts as well as the bolt's.

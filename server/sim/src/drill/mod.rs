@@ -1,0 +1,4 @@
+//! For tests and benchmarks: what no order can do to a sim.
+
+mod alarm;
+mod disorder;

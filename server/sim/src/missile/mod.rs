@@ -1,0 +1,77 @@
+//! What flies: bolts, coins and smoke bombs. Each tick's flight is one ray, so nothing is too fast to hit.
+
+mod targets;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Angle, Barrier, Cloud, Metres, MissileKind, NpcId, Point, ThiefId, Tuning, ray};
+
+use self::targets::Targets;
+
+#[derive(Clone, Copy, Hash)]
+pub enum Sender {
+    Thief(ThiefId),
+    Npc(NpcId),
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Flight {
+    pub serial: u64,
+    pub kind: MissileKind,
+    sender: Sender,
+    origin: Point,
+    pub heading: Angle,
+    flown: Metres,
+    range: Metres,
+}
+
+impl Flight {
+    /// From the origin each time, so that rounding does not bend its course.
+    pub fn at(&self) -> Point {
+        self.origin + self.heading.offset(self.flown)
+    }
+
+    fn thief(&self) -> Option<ThiefId> {
+        if let Sender::Thief(id) = self.sender { Some(id) } else { None }
+    }
+
+    fn speed(&self, tuning: &Tuning) -> Metres {
+        match self.kind {
+            MissileKind::Bolt => tuning.bolt_speed.0,
+            MissileKind::ConstructBolt => tuning.construct_bolt_speed.0,
+            MissileKind::Coin | MissileKind::SmokeBomb => tuning.throw_speed.0,
+        }
+    }
+}
+
+#[derive(Resource, Default, Hash)]
+pub struct Air {
+    pub flights: Vec<Flight>,
+    pub smoke: Vec<Cloud>,
+    launched: u64,
+}
+
+impl Air {
+    pub fn launch(&mut self, kind: MissileKind, sender: Sender, origin: Point, heading: Angle, range: Metres) {
+        self.flights.push(Flight { serial: self.launched, kind, sender, origin, heading, flown: Metres::ZERO, range });
+        self.launched += 1;
+    }
+}
+
+pub fn fly(air: ResMut<Air>, mut targets: Targets) {
+    let Air { flights, smoke, .. } = air.into_inner();
+    smoke.retain(|cloud| cloud.until > targets.events.now());
+    flights.retain_mut(|flight| {
+        let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
+        flight.flown = (flight.flown + flight.speed(targets.site.tuning())).min(flight.range);
+        let wall = targets.site.map().cast(Barrier::Body, from, flight.at());
+        let (to, spent) = (wall.map_or(flight.at(), ray::Hit::outside), wall.is_some() || flight.flown == flight.range);
+
+        if matches!(flight.kind, MissileKind::Coin | MissileKind::SmokeBomb) {
+            if spent {
+                smoke.extend(targets.land(flight, to));
+            }
+            return !spent;
+        }
+        !targets.hit(flight, from, to, wall, just_fired) && !spent
+    });
+}
