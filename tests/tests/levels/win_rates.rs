@@ -3,33 +3,47 @@
 use rayon::prelude::*;
 use skulk_bot::Style;
 use skulk_levels::Scenario;
-use skulk_shared::Outcome;
+use skulk_shared::{Event, Outcome};
 
-/// The share of matches that one bot wins, in percent.
-fn win_rate(level: &str, style: Style) -> u64 {
-    let seeds = std::env::var("SKULK_SEEDS").map_or(20, |count| count.parse().expect("SKULK_SEEDS is a number"));
-    let is_lost = |seed: &u64| {
-        crate::play(Scenario::load(&crate::level_for(level, *seed)).unwrap(), style, 1, *seed).0.outcome != Outcome::Won
-    };
-    let lost: Vec<_> = (1..=seeds).into_par_iter().filter(is_lost).collect();
-    let won = seeds - lost.len() as u64;
-    println!("{level}, {style}: won {won} of {seeds}; not with the seeds {lost:?}");
-    won * 100 / seeds
+/// Shares of the matches that one bot plays, in percent.
+struct Rates {
+    won: usize,
+    /// Won, and never spotted.
+    unspotted: usize,
 }
 
-fn sneaking_wins(level: &str) {
-    assert!(win_rate(level, Style::Careful) >= 70);
-    assert!(win_rate(level, Style::Reckless) <= 20);
+fn rates(level: &str, style: Style) -> Rates {
+    let seeds = std::env::var("SKULK_SEEDS").map_or(20, |count| count.parse().expect("SKULK_SEEDS is a number"));
+    let spotted_in_a_win = |seed: usize| {
+        let scenario = Scenario::load(&crate::level_for(level, seed as u64)).unwrap();
+        crate::play(scenario, style, 1, seed as u64).1.into_iter().find_map(|event| match event {
+            Event::MatchEnded { outcome: Outcome::Won, results, .. } => Some(results.spotted),
+            _ => None,
+        })
+    };
+    let matches: Vec<_> = (1..=seeds).into_par_iter().map(spotted_in_a_win).collect();
+    let lost: Vec<_> = (1..=seeds).filter(|seed| matches[seed - 1].is_none()).collect();
+    let (won, unspotted) = (seeds - lost.len(), matches.iter().filter(|spotted| **spotted == Some(0)).count());
+    println!("{level}, {style}: won {won} of {seeds}, {unspotted} unspotted; not with the seeds {lost:?}");
+    Rates { won: won * 100 / seeds, unspotted: unspotted * 100 / seeds }
+}
+
+/// Gives how a careful bot did.
+fn sneaking_wins(level: &str) -> Rates {
+    let careful = rates(level, Style::Careful);
+    assert!(careful.won >= 70);
+    assert!(rates(level, Style::Reckless).won <= 20);
+    careful
 }
 
 fn effort_wins(level: &str) {
-    assert!(win_rate(level, Style::Careful) >= 50);
-    assert!(win_rate(level, Style::Idle) <= 5);
+    assert!(rates(level, Style::Careful).won >= 50);
+    assert!(rates(level, Style::Idle).won <= 5);
 }
 
 #[test]
 fn manor() {
-    sneaking_wins("manor");
+    assert!(sneaking_wins("manor").unspotted >= 50);
 }
 
 #[test]
@@ -39,12 +53,12 @@ fn museum() {
 
 #[test]
 fn docks() {
-    sneaking_wins("docks");
+    assert!(sneaking_wins("docks").unspotted >= 50);
 }
 
 #[test]
 fn generated_levels() {
-    sneaking_wins("random");
+    assert!(sneaking_wins("random").unspotted >= 50);
 }
 
 #[test]

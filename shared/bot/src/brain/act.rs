@@ -24,7 +24,8 @@ impl Brain {
     fn take_down(&mut self, sight: Sight) -> Option<Input> {
         let prompt = sight.me.prompt.filter(|prompt| prompt.deed == Deed::Takedown)?;
         let npc = sight.view.npcs.iter().min_by_key(|npc| npc.at.distance_squared(prompt.at))?;
-        let is_in_the_way = self.agenda.victim() == Some(npc.id) || self.patience.stalled(sight.now) > COIN_AFTER;
+        let is_stuck = self.patience.stalled(sight.now) > COIN_AFTER && self.may_leave_a_body(sight);
+        let is_in_the_way = self.agenda.victim() == Some(npc.id) || is_stuck;
         let is_due = !self.is_careful || is_in_the_way || matches!(npc.state, State::Suspicious | State::Howl);
         is_due.then(|| Input { buttons: self.legs.press(prompt.at.tile(), sight.now), ..self.still() })
     }

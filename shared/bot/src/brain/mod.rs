@@ -16,10 +16,13 @@ use crate::sight::Sight;
 use crate::survey::Survey;
 use crate::tools::{self, Press};
 
-/// How long a plan is kept: with NPCs about, and without.
+/// How long a plan is kept: with an NPC close by, with NPCs about, and without.
+const CLOSE_PLAN: Ticks = Ticks(8);
 const WARY_PLAN: Ticks = Ticks(14);
 pub(crate) const CALM_PLAN: Ticks = Ticks(30);
 const ERRAND_LASTS: Ticks = Ticks::new(1.5);
+/// An NPC this near is close by.
+const CLOSE: Metres = Metres::whole(10);
 /// After this long with no headway it tries a coin, a takedown, another way, smoke, and then another errand.
 const COIN_AFTER: Ticks = Ticks::seconds(8);
 const TAKEDOWN_AFTER: Ticks = Ticks::seconds(14);
@@ -119,11 +122,19 @@ impl Brain {
         let (fear, pace) =
             if self.is_careful { (errand.fear(sight.goal), Gait::Walk) } else { (Fear::Nothing, Gait::Run) };
         self.forecast.make(sight, &self.lookout, &self.rooms, fear);
-        let caution = if self.forecast.is_urgent() { FULL_CAUTION } else { self.patience.caution(sight) };
+        let close_by = || self.lookout.tracks.values().filter(|track| track.npc.at.within(CLOSE, sight.at));
+        let lasts = match (self.forecast.is_calm(), close_by().next()) {
+            (true, _) => CALM_PLAN,
+            (false, None) => WARY_PLAN,
+            (false, Some(_)) => CLOSE_PLAN,
+        };
+        // A search ends by itself, so it is no time to lose patience.
+        let is_tense = self.forecast.is_urgent() || close_by().any(|track| !track.npc.state.is_calm());
+        let caution = if is_tense { FULL_CAUTION } else { self.patience.caution(sight) };
         let Self { rooms, compass, forecast, .. } = self;
         let plan = self.planner.plan(&Problem { sight, rooms, compass, forecast, pace, caution });
         self.set_out(sight, &plan);
-        self.next_plan = sight.now + if self.forecast.is_calm() { CALM_PLAN } else { WARY_PLAN };
+        self.next_plan = sight.now + lasts;
 
         let stalled = self.patience.stalled(sight.now);
         if fear == Fear::Notice && stalled > COIN_AFTER && sight.now >= self.next_coin {
@@ -143,7 +154,7 @@ impl Brain {
         }
         if self.is_careful && sight.goal != Goal::Siege {
             let way = self.compass.way_from(sight.at.tile());
-            if stalled > TAKEDOWN_AFTER {
+            if stalled > TAKEDOWN_AFTER && self.may_leave_a_body(sight) {
                 self.agenda.mark(self.lookout.blocker(sight, &way), sight.now);
             }
             if stalled > DETOUR_AFTER && sight.now >= self.next_detour {
@@ -163,6 +174,11 @@ impl Brain {
         let is_after_someone = matches!(sight.goal, Goal::Evade | Goal::Siege);
         self.next_errand = sight.now + if is_after_someone { CALM_PLAN } else { ERRAND_LASTS };
         *self.errand.insert(errand)
+    }
+
+    /// A body costs the best rank, and in a team that is not the bot's alone to spend: it tries all else first.
+    fn may_leave_a_body(&self, sight: Sight) -> bool {
+        sight.mates().next().is_none() || self.patience.stalled(sight.now) > SMOKE_AFTER
     }
 
     /// Hands the legs the plan's first stretch. Only a safe one is smoothed far, since that strays from its tiles.

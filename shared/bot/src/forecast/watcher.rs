@@ -15,6 +15,9 @@ const FRINGE: i32 = 10;
 /// For each metre by which one that may have strayed is nearer than [`ELBOW_ROOM`], walls or no walls.
 const CROWDED: i32 = 6;
 const ELBOW_ROOM: Metres = Metres::whole(3);
+/// The same for one that is roused, and may go anywhere.
+const CROWDED_BY_A_SEARCH: i32 = 12;
+const SEARCH_ROOM: Metres = Metres::whole(5);
 
 /// A thief is not at a tile's very centre.
 const MARGIN: Metres = Metres::new(0.6);
@@ -47,6 +50,7 @@ pub(super) struct Watcher {
     behind: i32,
     /// How near it may be without harm.
     berth: Metres,
+    is_roused: bool,
     listens: bool,
     /// An inspector needs no light, and sees through leaves.
     inspects: bool,
@@ -93,6 +97,7 @@ impl Watcher {
                 _ if traits.touch => traits.reach + Metres::whole(2),
                 _ => Metres::ZERO,
             },
+            is_roused: is_wary && !npc.state.is_calm(),
             listens: is_wary
                 && !traits.deaf
                 && !inspects
@@ -113,6 +118,7 @@ impl Watcher {
             smell: Metres::ZERO,
             behind: 0,
             berth: Metres::ZERO,
+            is_roused: false,
             listens: true,
             inspects: false,
             trust: FULL_TRUST * 3 / 4,
@@ -153,7 +159,8 @@ impl Watcher {
         };
         let harm = if is_clear && gap < self.berth { SEEN } else { 0 };
         let is_crowded = pose.stray > Metres::ZERO && terrain != Terrain::Locker;
-        let crowded = if is_crowded { (pose.stray + ELBOW_ROOM - gap).0.max(0) * CROWDED / Metres::ONE.0 } else { 0 };
+        let (room, cost) = if self.is_roused { (SEARCH_ROOM, CROWDED_BY_A_SEARCH) } else { (ELBOW_ROOM, CROWDED) };
+        let crowded = if is_crowded { (pose.stray + room - gap).0.max(0) * cost / Metres::ONE.0 } else { 0 };
 
         // What is further ahead is less sure, and can still be put right.
         let fading = BEATS as i32 * 3 / 2;
