@@ -41,8 +41,10 @@ pub struct Incident {
 struct Witness {
     /// The last few things that it noticed or did, since it was last calm.
     recent: VecDeque<Told>,
-    /// Whom it last sensed, where and when.
-    sensed: Option<(ThiefId, Point, Tick)>,
+    /// Whom it last sensed, and where.
+    sensed: Option<(ThiefId, Point)>,
+    /// When it last began to sense each thief, since it lost one.
+    met: BTreeMap<ThiefId, Tick>,
     /// The alarm that it is part of.
     alarm: Option<usize>,
 }
@@ -70,8 +72,9 @@ impl Story {
         let told = || (tick, event.clone());
         match *event {
             Event::Sensed { npc, thief, at, .. } => {
-                let before = self.witness(npc).sensed.replace((thief, at, tick));
-                if before.is_none_or(|(whom, _, when)| whom != thief || tick - when > OLD_NEWS) {
+                let witness = self.witness(npc);
+                witness.sensed = Some((thief, at));
+                if witness.met.insert(thief, tick).is_none_or(|when| tick - when > OLD_NEWS) {
                     self.note(npc, told());
                 }
             }
@@ -152,9 +155,10 @@ impl Story {
         let witness = self.witness(npc);
         if why == Why::Lost {
             witness.sensed = None;
+            witness.met.clear();
         }
         if matches!(to, State::Howl | State::Alert) && why != Why::HeardHowl && witness.alarm.is_none() {
-            let (thief, at) = witness.sensed.map(|(thief, at, _)| (thief, at)).unzip();
+            let (thief, at) = witness.sensed.unzip();
             let shooter = witness.recent.iter().rev().find_map(|(_, event)| match event {
                 Event::NpcShot { thief, .. } => Some(*thief),
                 _ => None,
@@ -174,7 +178,7 @@ impl Story {
         self.add_to_alarm(npc, told.clone());
         let blows = self.blows.remove(&thief).unwrap_or_default();
         let witness = self.witness(npc);
-        let at = witness.sensed.filter(|(whom, ..)| *whom == thief).map(|(_, at, _)| at);
+        let at = witness.sensed.filter(|(whom, _)| *whom == thief).map(|(_, at)| at);
         let mut events: Vec<_> = witness.recent.iter().cloned().chain(blows).collect();
         events.sort_by_key(|(tick, _)| *tick);
         let tick = told.0;

@@ -115,3 +115,12 @@ Bust: NPC 2 has seen enough
   0:08.0 The match is lost.";
     assert_eq!(story, expected);
 }
+
+#[test]
+fn an_npc_that_looks_from_one_thief_to_another_tells_of_each_once() {
+    let at = Tile::new(4, 5).centre();
+    let sees = |thief| Sensed { npc: OTTO, thief, how: Sense::Sight, from: at, at, light: Fraction::ONE };
+    let howls = turns(OTTO, State::Suspicious, State::Howl, Why::MeterFull);
+    let story = told(&[sees(ADA), sees(BO), sees(ADA), howls, sees(BO), sees(ADA)]);
+    assert_eq!(["sees Ada", "sees Bo"].map(|words| story.matches(words).count()), [1, 1], "{story}");
+}
