@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy::text::EditableText;
 use bevy::ui::UiStack;
 use serde::{Deserialize, Serialize};
+use skulk_scene::place;
 
-use crate::staging::metres;
 use crate::ui::Ui;
 use crate::world::Stage;
 
@@ -56,12 +56,12 @@ impl Shown {
         if let Some(stage) = world.get_resource::<Stage>() {
             shown.tick = Some(stage.before.tick.0);
             for thief in &stage.after.thieves {
-                let from = metres(stage.before.thief(thief.id).unwrap_or(thief).motion.at);
+                let from = place(stage.before.thief(thief.id).unwrap_or(thief).motion.at);
                 let own = stage.own.filter(|own| own.id == thief.id);
-                let at = own.map_or(from.lerp(metres(thief.motion.at), stage.share), |own| own.at);
+                let at = own.map_or(from.lerp(place(thief.motion.at), stage.share), |own| own.at);
                 shown.thieves.insert(stage.names.get(&thief.id).cloned().unwrap_or_default(), at.into());
             }
-            shown.npcs = stage.after.npcs.iter().map(|npc| (npc.id.0, metres(npc.at).into())).collect();
+            shown.npcs = stage.after.npcs.iter().map(|npc| (npc.id.0, place(npc.at).into())).collect();
         }
         shown
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use skulk_shared::{Known, Metres, Point, ThiefId, View};
+use skulk_shared::{Known, ThiefId, View};
 
 use crate::Frame;
 use crate::screens::{Screen, on};
@@ -18,15 +18,6 @@ pub fn plugin(app: &mut App) {
         Update,
         strike.in_set(Frame::Stage).run_if(resource_exists::<Stage>).run_if(not(on(Screen::Title))),
     );
-}
-
-/// A place as the world's drawing takes it.
-pub fn metres(point: Point) -> Vec2 {
-    Vec2::new(point.x.to_f32(), point.y.to_f32())
-}
-
-pub fn point(place: Vec2) -> Point {
-    Point::new(Metres::new(place.x.into()), Metres::new(place.y.into()))
 }
 
 /// The player hears from their thief, or with none, from the middle of the screen.

@@ -3,13 +3,15 @@
 use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
+use skulk_scene::point;
+use skulk_shared::Sound;
 
 use super::MARGIN;
 use crate::feed::Feed;
 use crate::screens::{Route, Screen};
 use crate::settings::Settings;
 use crate::sound::{Cue, Heard};
-use crate::staging::{ears, point};
+use crate::staging::ears;
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
 use crate::world::{Lens, Stage};
@@ -35,8 +37,9 @@ pub(super) fn draw(
         let near_it = ears + heard.offset.move_towards(Vec2::ZERO, 0.8);
         on_screen && (stage.lifted || stage.known().map.in_sight(&stage.after.smoke, point(ears), point(near_it)))
     };
-    for heard in
-        sounds.read().filter(|heard| matches!(heard.cue, Cue::Howl | Cue::Bay | Cue::Bell) || !in_plain_sight(heard))
+    for heard in sounds
+        .read()
+        .filter(|heard| matches!(heard.cue, Cue::Noise(Sound::Howl) | Cue::Bay | Cue::Bell) || !in_plain_sight(heard))
     {
         if let Some(words) = heard.cue.caption() {
             captions.retain(|(shown, _)| *shown != words);

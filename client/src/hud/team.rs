@@ -23,8 +23,7 @@ pub(super) fn draw(mut ui: ResMut<Ui>, stage: If<Res<Stage>>, session: If<Res<Se
             ui.put(strong(clock(stage.before.tick.elapsed()), 16.0));
         });
         for thief in stage.before.thieves.iter().filter(|thief| stage.own.is_none_or(|own| own.id != thief.id)) {
-            let mut members = session.lobby().into_iter().flat_map(|lobby| &lobby.members);
-            let here = members.any(|member| member.thief == Some(thief.id) && member.connected);
+            let here = session.members().iter().any(|member| member.thief == Some(thief.id) && member.connected);
             ui.nest(plate(palette::thief(thief.id)).pad(8.0, 2.0).gap(8.0).width(190.0), |ui| {
                 let name = stage.names.get(&thief.id).map_or("", String::as_str);
                 ui.nest(row().grow().clipped(), |ui| ui.put(strong(name, 14.0).one_line()));

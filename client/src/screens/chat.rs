@@ -18,8 +18,8 @@ pub fn corner() -> Element {
 pub fn lines(ui: &mut Ui, session: &Session, seconds: f32) {
     ui.nest(column().gap(2.0).align(AlignItems::Start), |ui| {
         for ((from, text), opacity) in session.chat.fresh(seconds) {
-            let mut members = session.lobby().into_iter().flat_map(|lobby| &lobby.members);
-            let thief = members.find(|member| Some(&member.name) == from.as_ref()).and_then(|member| member.thief);
+            let speaker = session.members().iter().find(|member| Some(&member.name) == from.as_ref());
+            let thief = speaker.and_then(|member| member.thief);
             let line = row().wrapping().fill(INK.with_alpha(0.97)).pad(8.0, 2.0).faded(opacity);
             ui.nest(line.with(|node| (node.column_gap, node.max_width) = (px(7), percent(100))), |ui| {
                 if let Some(name) = from {

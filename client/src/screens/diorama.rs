@@ -1,10 +1,12 @@
 //! The scene behind the title screen: a thief tails a guard round a small house, for ever.
 
 use bevy::prelude::*;
-use skulk_shared::{Angle, Barrier, Gait, Holder, Item, ItemId, Known, Level, Motion, NpcId, NpcView, Point};
-use skulk_shared::{State, ThiefView, Tick, Ticks, Tile, View};
+use skulk_scene::{extent, opening, place, point};
+use skulk_shared::{
+    Angle, Barrier, Gait, Known, Level, Motion, NpcView, Point, State, ThiefView, Tick, Ticks, Tile, View,
+};
 
-use crate::staging::{Stagehand, metres, point};
+use crate::staging::Stagehand;
 use crate::world::{Focus, Lens};
 
 /// In metres a second.
@@ -17,15 +19,14 @@ const MENU_WIDTH: f32 = 545.0;
 pub struct Diorama {
     level: Level,
     known: Known,
+    npcs: Vec<NpcView>,
 }
 
 impl Default for Diorama {
     fn default() -> Self {
         let level = skulk_levels::parse("diorama", include_str!("diorama.toml")).expect("the title screen is tested");
-        let mut known = Known::new(level.plan.clone());
-        let items = level.items.iter().map(|&(kind, tile)| Item { kind, at: tile.centre(), holder: Holder::Floor });
-        known.items = (0..).map(ItemId).zip(items).collect();
-        Self { level, known }
+        let (known, View { npcs, .. }) = opening(&level);
+        Self { level, known, npcs }
     }
 }
 
@@ -36,8 +37,7 @@ pub fn stage(
     (lens, scale): (Res<Lens>, Res<UiScale>),
     diorama: Local<Diorama>,
 ) {
-    let (tick, terrain) = (Tick::new(time.elapsed_secs_f64()), &diorama.level.plan.terrain);
-    let middle = IVec2::new(terrain.width(), terrain.height()).as_vec2() / 2.0;
+    let (tick, middle) = (Tick::new(time.elapsed_secs_f64()), extent(&diorama.level.plan) / 2.0);
     let menu = MENU_WIDTH * scale.0;
     let aside = Vec2::new(-menu / 2.0, 19.0 * scale.0) / lens.pixels_per_metre;
     // The house is about as wide as the window is high, and draws back when there is less room beside the menu.
@@ -53,22 +53,12 @@ impl Diorama {
         let (at, facing) = walk(&self.level.npcs[0].route, walked - TAIL);
         let thief =
             ThiefView { motion: Motion { at, ..default() }, facing, gait: Some(Gait::Sneak), health: 3, ..default() };
-        let npcs = (0..).map(NpcId).zip(&self.level.npcs).map(|(id, npc)| {
-            let kind = &self.level.kinds[npc.kind.index()];
-            let ((at, facing), state) = match npc.facing {
-                Some(facing) => ((npc.at.centre(), facing), State::Rest),
-                None => (walk(&npc.route, walked), State::Patrol),
-            };
-            NpcView {
-                id,
-                species: kind.species,
-                at,
-                facing,
-                state,
-                view: kind.traits.view,
-                fov: kind.traits.fov,
-                ..default()
+        let npcs = self.npcs.iter().zip(&self.level.npcs).map(|(npc, spawn)| {
+            if spawn.route.len() == 1 {
+                return NpcView { state: State::Rest, ..*npc };
             }
+            let (at, facing) = walk(&spawn.route, walked);
+            NpcView { at, facing, ..*npc }
         });
         let npcs = npcs.filter(|npc| npc.state == State::Patrol || self.known.map.clear(Barrier::Sight, at, npc.at));
         View { tick, thieves: vec![thief], npcs: npcs.collect(), ..default() }
@@ -77,12 +67,12 @@ impl Diorama {
 
 /// The place and the heading after some metres round a loop, whose corners are rounded off.
 fn walk(route: &[Tile], distance: f32) -> (Point, Angle) {
-    let corners = || route.iter().map(|tile| metres(tile.centre()));
+    let corners = || route.iter().map(|tile| place(tile.centre()));
     let legs = || corners().zip(corners().cycle().skip(1));
     let lap: f32 = legs().map(|(from, to)| from.distance(to)).sum();
     let along = |distance: f32| {
         let mut left = distance.rem_euclid(lap);
-        legs().fold(metres(route[0].centre()), |at, (from, to)| {
+        legs().fold(place(route[0].centre()), |at, (from, to)| {
             let step = (to - from).clamp_length_max(left.max(0.0));
             left -= from.distance(to);
             at + step

@@ -8,7 +8,7 @@ use super::{Route, Screen};
 use crate::session::Session;
 
 pub fn leave(session: &Session, route: &mut Route, commands: &mut Commands) {
-    let people = session.lobby().into_iter().flat_map(|lobby| &lobby.members).filter(|member| member.role != Part::Bot);
+    let people = session.members().iter().filter(|member| member.role != Part::Bot);
     if session.server.is_some() && people.count() > 1 { route.open(Screen::Farewell) } else { route.leave(commands) }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use skulk_net::{ChatLine, Client, Invite, Join, JoinError, Link, Lobby, Name, Request};
+use skulk_net::{ChatLine, Client, Invite, Join, JoinError, Link, Lobby, Member, Name, Request};
 use skulk_server::host::Server;
 use skulk_shared::Input;
 
@@ -111,6 +111,10 @@ impl Session {
 
     pub fn lobby(&self) -> Option<&Lobby> {
         self.client.lobby()
+    }
+
+    pub fn members(&self) -> &[Member] {
+        self.lobby().map_or(&[], |lobby| &lobby.members)
     }
 
     pub fn is_solo(&self) -> bool {

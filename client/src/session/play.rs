@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 use skulk_net::{Phase, Request};
+use skulk_scene::place;
 
 use super::Session;
 use crate::controls::{Action, Controls};
 use crate::screens::{Route, Screen};
-use crate::staging::{Stagehand, metres, next_thief};
+use crate::staging::{Stagehand, next_thief};
 use crate::world::{Lens, Own};
 
 pub(super) fn steer(
@@ -21,7 +22,7 @@ pub(super) fn steer(
     let picture = client.picture().filter(|_| route.shows(Screen::Play));
     let input = match picture.and_then(|picture| Some((picture.own?, picture.known.map.tuning()))) {
         Some((own, tuning)) => {
-            let cursor = window.cursor_position().map(|cursor| lens.to_world(cursor) - metres(own.motion.at));
+            let cursor = window.cursor_position().map(|cursor| lens.to_world(cursor) - place(own.motion.at));
             steering.input(&controls, cursor, tuning)
         }
         None => steering.idle(),
@@ -55,7 +56,7 @@ pub(super) fn stage(mut session: If<ResMut<Session>>, mut stagehand: Stagehand, 
     stagehand.show(picture.known, [picture.from, picture.to], anew, |stage| {
         stage.share = picture.share;
         stage.own =
-            picture.own.map(|own| Own { id: own.thief, at: metres(own.motion.at), aim: own.facing, gait: own.gait });
+            picture.own.map(|own| Own { id: own.thief, at: place(own.motion.at), aim: own.facing, gait: own.gait });
         (stage.lifted, stage.debug) = (session.debug, session.debug);
         stage.map = held(Action::Map);
         stage.focus = session.focus;

@@ -4,10 +4,10 @@ use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
 use fundsp::math::rnd1;
+use skulk_scene::place;
 use skulk_shared::{Deed, Event, NpcId, Outcome, Point, Sound, Species, State, ThiefId, View};
 
 use super::Cue;
-use crate::staging::metres;
 
 /// A sound this many metres to one side is as far over as any gets.
 const WIDTH: f32 = 7.0;
@@ -39,16 +39,16 @@ impl Heard {
     /// The sound of `event` to someone who stands at `ears`.
     pub fn of(event: &Event, view: &View, ears: Vec2) -> Option<Self> {
         let placed = |cue, at: Point, pitch| {
-            let offset = metres(at) - ears;
+            let offset = place(at) - ears;
             (offset.length() < EARSHOT).then_some(Self { cue, offset, pitch })
         };
         let by_thief = |cue, id: ThiefId| placed(cue, view.thief(id)?.motion.at, 1.0);
         let by_npc = |cue, id: NpcId| view.npc(id).and_then(|npc| placed(cue, npc.at, voice_of(id, npc.species)));
         match *event {
             Event::Howled { npc, .. } => {
-                by_npc(if view.npc(npc)?.species == Species::Hound { Cue::Bay } else { Cue::Howl }, npc)
+                by_npc(if view.npc(npc)?.species == Species::Hound { Cue::Bay } else { Cue::Noise(Sound::Howl) }, npc)
             }
-            Event::Noise { sound, at, .. } => placed(noise(sound), at, varied(view.tick.0.into())),
+            Event::Noise { sound, at, .. } => placed(Cue::Noise(sound), at, varied(view.tick.0.into())),
             Event::Used { deed, at, .. } => placed(handling(deed)?, at, 1.0),
             Event::Pinged { at, .. } => placed(Cue::Ping, at, 1.0),
             Event::StateChanged { npc, from, to, .. } => by_npc(bark(view.npc(npc)?.species, from, to)?, npc),
@@ -76,26 +76,11 @@ impl Heard {
     }
 }
 
-fn noise(sound: Sound) -> Cue {
-    match sound {
-        Sound::Footstep => Cue::Footstep,
-        Sound::Patrol => Cue::Patrol,
-        Sound::Door => Cue::Door,
-        Sound::Coin => Cue::Coin,
-        Sound::Smoke => Cue::Smoke,
-        Sound::Shot => Cue::Shot,
-        Sound::Impact => Cue::Impact,
-        Sound::Rubble => Cue::Rubble,
-        Sound::Glass => Cue::Glass,
-        Sound::Howl => Cue::Howl,
-    }
-}
-
 /// A deed with none is heard through the event that it causes.
 fn handling(deed: Deed) -> Option<Cue> {
     match deed {
         Deed::Takedown | Deed::Revive => None,
-        Deed::Open | Deed::Shut => Some(Cue::Door),
+        Deed::Open | Deed::Shut => Some(Cue::Noise(Sound::Door)),
         Deed::Unlock | Deed::Pick => Some(Cue::Lock),
         Deed::LampOn | Deed::LampOff => Some(Cue::Switch),
         Deed::Hide | Deed::Emerge | Deed::Stash => Some(Cue::Locker),

@@ -2,6 +2,7 @@
 //!
 //! Sounds reach it through a short queue. With no device nothing drains the queue, and further sounds are dropped.
 
+use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +25,7 @@ const CEILING: f32 = 0.85;
 
 /// Every clip. It takes a moment to synthesise.
 struct Bank {
-    cues: Vec<Clip>,
+    cues: HashMap<Cue, Clip>,
     stems: Vec<Clip>,
 }
 
@@ -96,7 +97,7 @@ impl Mixer {
     /// Synthesises every clip. Mixers are silent until this has been done once.
     pub fn warm_up() {
         BANK.get_or_init(|| Bank {
-            cues: Cue::iter().map(Cue::clip).collect(),
+            cues: Cue::all().map(|cue| (cue, cue.clip())).collect(),
             stems: Tension::iter().map(Tension::stem).collect(),
         });
     }
@@ -107,7 +108,7 @@ impl Mixer {
                 if self.voices.len() == VOICES {
                     self.voices.remove(0);
                 }
-                let clip = &bank.cues[heard.cue as usize].0;
+                let clip = &bank.cues[&heard.cue].0;
                 self.voices.push(Voice { clip, played: 0.0, speed: heard.pitch, gains: heard.gains() });
             }
         }

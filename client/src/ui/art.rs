@@ -15,7 +15,6 @@ pub enum Icon {
     Smoke,
     Bolt,
     Key,
-    Gem,
     Eye,
     Crosshair,
 }
@@ -130,10 +129,6 @@ fn icon(icon: Icon) -> Board {
         Icon::Key => {
             board.stroke(&disc(6.5, 12.0, 4.0), 2.5, ink);
             board.stroke(&lines(&[&[(11.0, 12.0), (21.5, 12.0), (21.5, 16.5)], &[(17.0, 12.0), (17.0, 15.5)]]), 2.5, ink);
-        }
-        Icon::Gem => {
-            board.fill(&lines(&[&[(6.5, 3.5), (17.5, 3.5), (23.0, 9.5), (12.0, 22.0), (1.0, 9.5)]]), ink);
-            board.stroke(&lines(&[&[(1.0, 9.5), (23.0, 9.5)], &[(12.0, 3.0), (8.0, 9.5), (12.0, 22.0), (16.0, 9.5), (12.0, 3.0)]]), 1.0, gap);
         }
         Icon::Eye => {
             board.within(&disc(12.0, 18.0, 13.0), |board| board.fill(&disc(12.0, 6.0, 13.0), ink));

@@ -2,10 +2,10 @@
 
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
+use skulk_scene::{extent, place};
 
 use super::Viewer;
 use crate::controls::{Action, Controls};
-use crate::staging::metres;
 use crate::ui::Ui;
 use crate::world::{Focus, Lens, Stage};
 
@@ -26,10 +26,9 @@ pub(super) fn steer(
     let by_keys =
         PAN_KEYS.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum::<Vec2>().try_normalize();
     if let Some(way) = controls.stick(Gamepad::right_stick).or(by_keys) {
-        let from = if let Focus::Place(place) = viewer.focus { place } else { lens.centre };
-        let terrain = &viewer.player.known().map.plan().terrain;
+        let from = if let Focus::Place(at) = viewer.focus { at } else { lens.centre };
         let to = from + way * PAN_SPEED * time.delta_secs() / lens.pixels_per_metre;
-        viewer.focus = Focus::Place(to.clamp(Vec2::ZERO, IVec2::new(terrain.width(), terrain.height()).as_vec2()));
+        viewer.focus = Focus::Place(to.clamp(Vec2::ZERO, extent(viewer.player.known().map.plan())));
     }
 
     let closer = wheel.delta.y > 0.0 || controls.hotkey(KeyCode::PageUp, Some(GamepadButton::RightTrigger2));
@@ -43,7 +42,7 @@ pub(super) fn steer(
         let view = viewer.player.views().0;
         let npcs = view.npcs.iter().map(|npc| (npc.at, Focus::Npc(npc.id)));
         let everyone = npcs.chain(view.thieves.iter().map(|thief| (thief.motion.at, Focus::Thief(thief.id))));
-        let near = everyone.map(|(at, who)| (lens.to_window(metres(at)).distance(click), who));
+        let near = everyone.map(|(at, who)| (lens.to_window(place(at)).distance(click), who));
         match near.filter(|(distance, _)| *distance < PICK_RADIUS).min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, who)) => viewer.follow(who),
             None => viewer.selected = None,

@@ -1,7 +1,6 @@
 //! What the rest of the client tells the world to show.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 use skulk_scene::Own;
@@ -77,12 +76,8 @@ impl Stage {
         &self.known
     }
 
-    /// Copies what has changed, so it is cheap enough for every frame on the largest level.
+    /// Copies what has changed of the same floor plan, so it is cheap enough for every frame on the largest level.
     pub fn learn(&mut self, known: &Known) {
-        if !Arc::ptr_eq(self.known.map.plan(), known.map.plan()) {
-            self.known = known.clone();
-            return;
-        }
         skulk_scene::follow(&mut self.known.map, &known.map);
         copy_if_changed(&mut self.known.items, &known.items);
         copy_if_changed(&mut self.known.npcs, &known.npcs);

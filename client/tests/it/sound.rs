@@ -2,7 +2,7 @@
 
 use bevy::math::Vec2;
 use skulk::sound::{Cue, Heard, Mixer, RATE, Tension};
-use skulk_shared::{Angle, Buttons, Input, Metres, Order, Seed, TICKS_PER_SECOND, ThiefId};
+use skulk_shared::{Angle, Buttons, Input, Metres, Order, Seed, Sound, TICKS_PER_SECOND, ThiefId};
 use skulk_sim::{Fog, Sim};
 use strum::IntoEnumIterator;
 
@@ -81,15 +81,15 @@ fn each_cue_of_a_match_is_on_its_own_side_and_nothing_clips() {
             .find(|heard| heard.cue == cue)
             .unwrap_or_else(|| panic!("no {cue:?}"))
     };
-    for cue in [Cue::Coin, Cue::Puzzled, Cue::Howl] {
+    for cue in [Cue::Noise(Sound::Coin), Cue::Puzzled, Cue::Noise(Sound::Howl)] {
         let [left, right] = loudness(&alone(first(cue)));
         assert!(right > 1.3 * left, "{cue:?} should be on the right: {left} and {right}");
     }
-    for cue in [Cue::Impact, Cue::Glass] {
+    for cue in [Cue::Noise(Sound::Impact), Cue::Noise(Sound::Glass)] {
         let [left, right] = loudness(&alone(first(cue)));
         assert!(left > 1.3 * right, "{cue:?} should be on the left: {left} and {right}");
     }
-    let [left, right] = loudness(&alone(first(Cue::Shot)));
+    let [left, right] = loudness(&alone(first(Cue::Noise(Sound::Shot))));
     assert!((left / right - 1.0).abs() < 0.1, "the thief's own shot should be in the middle");
 
     assert_eq!(ticks[0].1, Tension::Calm);
@@ -99,7 +99,7 @@ fn each_cue_of_a_match_is_on_its_own_side_and_nothing_clips() {
 
 #[test]
 fn every_cue_can_be_heard_and_fades_with_distance() {
-    for cue in Cue::iter() {
+    for cue in Cue::all() {
         let [near, far] =
             [1.0, 16.0].map(|metres| loudness(&alone(Heard { offset: Vec2::new(0.0, metres), ..cue.into() }))[0]);
         assert!(near > 0.001 && far < near / 2.0, "{cue:?}: {near} near and {far} far");
@@ -108,7 +108,7 @@ fn every_cue_can_be_heard_and_fades_with_distance() {
 
 #[test]
 fn everything_at_once_does_not_clip() {
-    let din = |tick: usize| Cue::iter().skip(tick % 7).chain([Cue::Shot; 16]).map(Heard::from).collect();
+    let din = |tick: usize| Cue::all().skip(tick % 7).chain([Cue::Noise(Sound::Shot); 16]).map(Heard::from).collect();
     assert_no_clipping(&render(
         (0..120).map(|tick| (if tick % 20 == 0 { din(tick) } else { Vec::new() }, Tension::Hunted)),
         1.0,

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use skulk_shared::{ItemKind, Tile};
 
-use crate::palette::{DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
+use crate::palette::{BRICK, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{pick, roll};
 use crate::{Colour, figures};
@@ -90,7 +90,7 @@ fn dossier(pen: &mut Pen) {
 fn rubble(pen: &mut Pen, seed: Tile) {
     for index in 0..6 {
         let mut lump = pen.here().turned((roll(seed, 0) + index as f32 * 0.382) * TAU);
-        let clay = Colour::hex(if index % 3 == 0 { 0xa89c8e } else { 0xc0603f }).shade(0.8 + 0.3 * roll(seed, index));
+        let clay = if index % 3 == 0 { Colour::hex(0xa89c8e) } else { BRICK }.shade(0.8 + 0.3 * roll(seed, index));
         lump.at((0.34 - 0.055 * index as f32, 0.0)).turned(index as f32).slab(
             Vec2::ZERO,
             (0.12, 0.07),

@@ -26,6 +26,8 @@ pub const SAFE: Colour = Colour::hex(0x4fe3a1);
 pub const EVIDENCE: Colour = Colour::hex(0xd98cff);
 /// Glass and gems.
 pub const ICE: Colour = Colour::hex(0x8fe3ff);
+/// Brick, whole or in pieces.
+pub(crate) const BRICK: Colour = Colour::hex(0xc0603f);
 
 const THIEVES: [u32; limits::THIEVES] = [
     0x2ee6d6, 0xff6fb5, 0xa6e83a, 0xffd23f, 0x9d8cff, 0xff8a4c, 0x5cb3ff, 0xf4f4f4, 0x3ccf7a, 0xe06bff, 0xffb3a0,

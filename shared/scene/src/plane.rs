@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, UVec2, Vec2};
-use skulk_shared::{Angle, Area, Metres, Point, Tile};
+use skulk_shared::{Angle, Area, FloorPlan, Metres, Point, Tile};
 
 /// No sense or sound reaches farther. A range in a view is held to it, since a view may come from any file.
 pub(crate) const FARTHEST: Metres = Metres::whole(96);
@@ -14,6 +14,11 @@ pub fn place(point: Point) -> Vec2 {
 
 pub fn point(place: Vec2) -> Point {
     Point::new(Metres::new(place.x.into()), Metres::new(place.y.into()))
+}
+
+/// The width and height of a level.
+pub fn extent(plan: &FloorPlan) -> Vec2 {
+    corner(plan.terrain.area().max) + 1.0
 }
 
 pub(crate) fn corner(tile: Tile) -> Vec2 {
@@ -42,16 +47,8 @@ pub(crate) fn grown(area: Area, tiles: i32) -> Area {
     Area { min: area.min - Tile::new(tiles, tiles), max: area.max + Tile::new(tiles, tiles) }
 }
 
-/// The tiles that are in both. It may be empty.
-pub(crate) fn overlap(a: Area, b: Area) -> Area {
-    Area {
-        min: Tile::new(a.min.x.max(b.min.x), a.min.y.max(b.min.y)),
-        max: Tile::new(a.max.x.min(b.max.x), a.max.y.min(b.max.y)),
-    }
-}
-
 /// The share of a gap to close in `seconds`, so that it halves in each `half_life` at any frame rate.
-pub fn ease(seconds: f32, half_life: f32) -> f32 {
+pub(crate) fn ease(seconds: f32, half_life: f32) -> f32 {
     1.0 - (-seconds / half_life).exp2()
 }
 

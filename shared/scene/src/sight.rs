@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec2;
 use skulk_shared::{Area, Barrier, Map, Tile, ray};
 
-use crate::plane::{corner, overlap, place, point, tile_at, turn};
+use crate::plane::{corner, place, point, tile_at, turn};
 
 /// The most that one ray is turned from the next, where nothing is in the way.
 const STEP: f32 = TAU / 96.0;
@@ -71,7 +71,7 @@ impl Gaze {
             let [a, b, c, d] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step| blocks(*tile - step.into()));
             !(a == b && c == d || a == c && b == d)
         };
-        overlap(near, Area { max: bounds.max + Tile::new(1, 1), ..bounds }).tiles().filter(turns).map(corner)
+        near.overlap(Area { max: bounds.max + Tile::new(1, 1), ..bounds }).tiles().filter(turns).map(corner)
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::camera::ScalingMode;
 use bevy::core_pipeline::tonemapping::DebandDither;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use skulk_scene::{Moment, Viewport};
+use skulk_scene::{Moment, Viewport, extent};
 use skulk_shared::{Event, Sound, ThiefId};
 
 use super::{Focus, Show, Stage};
@@ -105,8 +105,7 @@ impl Rig {
 
     /// The lens for the next frame, which comes `step` seconds after the last.
     fn advance(&mut self, stage: &Stage, moment: &Moment, size: UVec2, density: f32, step: f32) -> Lens {
-        let terrain = &stage.known().map.plan().terrain;
-        let level = IVec2::new(terrain.width(), terrain.height()).as_vec2();
+        let level = extent(stage.known().map.plan());
         let usual = size.y as f32 / HEIGHT;
         let scale = if stage.map {
             (size.as_vec2() / (level + 4.0)).min_element().clamp(size.y as f32 / MAP_HEIGHT, usual)

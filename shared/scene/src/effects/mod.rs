@@ -5,12 +5,11 @@ mod draw;
 use std::collections::VecDeque;
 
 use glam::Vec2;
-
 use skulk_shared::{Deed, Event, Known, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
 
 use crate::cast::Cast;
 use crate::earshot::Earshot;
-use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAFE};
+use crate::palette::{self, AMBER, BRICK, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{FARTHEST, burst, centre, place, point, ramp};
 use crate::signs::{Icon, Signs};
@@ -20,7 +19,6 @@ use crate::{Colour, figures};
 const MOST: usize = 192;
 /// How far the gun's muzzle is from a thief.
 const MUZZLE: f32 = 0.95;
-const MASONRY: Colour = Colour::hex(0xc0603f);
 const METAL: Colour = Colour::hex(0x8f9bb0);
 
 enum Kind {
@@ -96,7 +94,7 @@ impl Effects {
         let thief = |id: ThiefId| cast.thieves.get(&id).map(|role| role.at);
         let cell = |tile: Tile, of: Option<NpcId>| match of {
             Some(id) => Some((npc(id)?.at + figures::cell_offset(known.hulls.get(&id)?, tile), METAL)),
-            None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { MASONRY })),
+            None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { BRICK })),
         };
         let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });
         let wave = |at, range, colour| Kind::Wave(Earshot::of(&known.map, at, range).into(), colour);

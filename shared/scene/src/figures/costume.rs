@@ -3,13 +3,13 @@
 use glam::{Vec2, vec2};
 use skulk_shared::{Species, ThiefId};
 
+use super::SIDES;
 use crate::Colour;
 use crate::palette::{self, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER};
 use crate::pen::Pen;
 
 const STEEL: Colour = Colour::hex(0xbcc7d6);
 const LEATHER: Colour = Colour::hex(0x6b4429);
-const SIDES: [f32; 2] = [-1.0, 1.0];
 
 #[derive(Clone, Copy)]
 enum Outfit {

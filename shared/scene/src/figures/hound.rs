@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 use skulk_shared::State;
 
+use super::SIDES;
 use crate::Colour;
 use crate::cast::Role;
 use crate::palette::{DANGER, INK, PAPER};
@@ -10,7 +11,6 @@ use crate::pen::Pen;
 
 const COAT: Colour = Colour::hex(0xc98443);
 const SADDLE: Colour = Colour::hex(0x45302c);
-const SIDES: [f32; 2] = [-1.0, 1.0];
 
 pub(super) fn draw(pen: &mut Pen, state: State, role: &Role, gaze: f32, now: f32) {
     let step = (role.stride * 2.0).sin() * (role.pace.length() / 1.5).min(1.0) * 0.14;

@@ -2,13 +2,13 @@
 
 use glam::{Vec2, vec2};
 
+use super::SIDES;
 use super::costume::Costume;
 use crate::Colour;
 use crate::cast::Role;
 use crate::pen::Pen;
 
 const SHOE: Colour = Colour::hex(0x3a3040);
-const SIDES: [f32; 2] = [-1.0, 1.0];
 
 /// `gaze` is the turn of the head from the shoulders.
 pub(super) fn draw(pen: &mut Pen, costume: &Costume, role: &Role, gaze: f32, now: f32) {

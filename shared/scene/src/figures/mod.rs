@@ -20,6 +20,8 @@ pub(crate) use pose::Pose;
 
 /// Figures are a little larger than life, so that they read at a glance.
 const STATURE: f32 = 1.25;
+/// Left, then right.
+const SIDES: [f32; 2] = [-1.0, 1.0];
 const GLOOM: Colour = Colour::hex(0x221d44);
 
 /// Dims a figure that stands in the dark, and flashes one that was just hit.

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Vec2, vec2};
 use skulk_shared::{Area, Map, Terrain, Tile};
 
-use super::floors::Decor;
+use super::decor::Decor;
 use super::walls::{OAK, book};
 use crate::Colour;
 use crate::palette::{GOLD, INK, PAPER};

@@ -1,6 +1,7 @@
 //! The ground: all that stands still, painted in colour and as a blueprint.
 
 mod blueprint;
+mod decor;
 mod floors;
 mod furniture;
 mod islands;
@@ -9,12 +10,12 @@ mod walls;
 use glam::{UVec2, Vec2};
 use skulk_shared::{Area, FloorPlan, Map, RoomId, Rooms, Terrain, Tile, TileState};
 
-use crate::palette::INK;
+use crate::palette::{BRICK, ICE, INK, SAFE};
 use crate::pen::Pen;
 use crate::plane::{corner, grown, ramp};
 use crate::raster::Canvas;
 use crate::{Colour, Shape};
-use floors::Decor;
+use decor::Decor;
 pub(crate) use furniture::back_to_wall;
 pub(crate) use islands::islands_in;
 pub(crate) use walls::cracks;
@@ -126,9 +127,9 @@ impl Ground {
     fn flat(&self, map: &Map, area: Area, scale: u32) -> Vec<u8> {
         let texel = |tile: Tile| {
             let colour = match (standing(map, tile), self.decor_at(map, tile)) {
-                (Terrain::Brick, _) => walls::BRICK,
-                (Terrain::Glass, _) => crate::palette::ICE,
-                (Terrain::Exit, _) => crate::palette::SAFE,
+                (Terrain::Brick, _) => BRICK,
+                (Terrain::Glass, _) => ICE,
+                (Terrain::Exit, _) => SAFE,
                 (Terrain::Foliage, _) => furniture::LEAF,
                 (_, Some(decor)) => decor.colour,
                 (_, None) => walls::CAP,

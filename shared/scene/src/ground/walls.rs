@@ -5,15 +5,14 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use skulk_shared::{Map, Terrain, Tile, TileState};
 
-use super::floors::Decor;
+use super::decor::Decor;
 use super::{border, hatch, standing};
 use crate::Colour;
-use crate::palette::{GOLD, ICE, INK, PAPER};
+use crate::palette::{BRICK, GOLD, ICE, INK, PAPER};
 use crate::pen::Pen;
 use crate::plane::{pick, roll};
 
 pub(super) const CAP: Colour = Colour::hex(0x3b2f45);
-pub(super) const BRICK: Colour = Colour::hex(0xc0603f);
 const CORNICE: Colour = Colour::hex(0xe3cba5);
 pub(super) const OAK: Colour = Colour::hex(0x55331f);
 /// Where a wall's top ends and its face begins, down its tile.

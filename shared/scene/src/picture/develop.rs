@@ -5,7 +5,7 @@ use skulk_shared::Area;
 use tiny_skia::Pixmap;
 
 use crate::palette::{BLUEPRINT, CHALK};
-use crate::plane::{corner, overlap};
+use crate::plane::corner;
 use crate::raster::Canvas;
 use crate::veil::{bounds, cover};
 use crate::{Colour, Cone, Frame, Sheet, Shown, Veil, Viewport};
@@ -78,7 +78,7 @@ impl Pixels {
 }
 
 fn cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, shown: Area) -> Option<()> {
-    let (area, scale) = (overlap(bounds(cone.eye, &cone.rim), shown), pixels.scale as i32);
+    let (area, scale) = (bounds(cone.eye, &cone.rim).overlap(shown), pixels.scale as i32);
     let outline = [&[cone.eye], &cone.rim[..]].concat();
     let mask = cover(&outline, corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 use skulk_shared::{Event, Known, ThiefId, Tick, View};
 
 use super::{Picture, develop, viewport, whole};
-use crate::plane::corner;
+use crate::plane::extent;
 use crate::raster::Canvas;
 use crate::{Frame, Ground, Moment, Options, Scene, Sheet, Viewport};
 
@@ -55,7 +55,7 @@ impl Film {
     pub fn still(&mut self, known: &Known, view: &View) -> Still {
         let was = self.viewport;
         let moment = Moment::of(view);
-        let (half, far) = (self.viewport.half(), corner(known.map.plan().terrain.area().max) + 1.0);
+        let (half, far) = (self.viewport.half(), extent(known.map.plan()));
         // The camera stands still until the thief nears the edge, which keeps a GIF small.
         if let Some(leader) =
             moment.leader().filter(|leader| !self.viewport.shows(leader.at, -half.min_element() * 0.4))

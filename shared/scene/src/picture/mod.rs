@@ -8,15 +8,12 @@ mod routes;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use skulk_shared::{
-    Angle, Barrier, FloorPlan, Holder, Hull, Item, ItemId, Known, Level, Map, Motion, NpcId, NpcSpawn, NpcView,
-    Species, State, ThiefId, ThiefView, Tile, View, limits,
-};
+use skulk_shared::{FloorPlan, Known, Level};
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use crate::palette::PAPER;
-use crate::plane::{centre, corner};
-use crate::{Moment, Options, Scene, Viewport, debug};
+use crate::plane::{centre, extent};
+use crate::{Moment, Options, Scene, Viewport, debug, opening};
 pub use film::{Film, Still};
 pub use gif::{Cel, Gif};
 pub use routes::Routes;
@@ -99,50 +96,11 @@ pub fn level(level: &Level, size: [u32; 2]) -> Picture {
 
 /// The whole of a floor plan, as large as fits.
 fn whole(plan: &FloorPlan, size: [u32; 2]) -> Viewport {
-    let tiles = corner(plan.terrain.area().max) + 1.0;
+    let tiles = extent(plan);
     let scale = (UVec2::from(size) / tiles.as_uvec2()).min_element().clamp(1, FINEST);
     viewport(tiles / 2.0, tiles.as_uvec2() * scale, scale)
 }
 
 fn viewport(centre: Vec2, size: UVec2, scale: u32) -> Viewport {
     Viewport { centre, size, scale, sign_size: (SIGN_SCALE / scale as f32).max(1.0) }
-}
-
-/// A level's first moment, with every NPC just as its kind has it.
-fn opening(level: &Level) -> (Known, View) {
-    let mut known = Known::new(level.plan.clone());
-    let item = |&(kind, tile): &(_, Tile)| Item { kind, at: tile.centre(), holder: Holder::Floor };
-    known.items.extend((0..).map(ItemId).zip(level.items.iter().map(item)));
-    let hull = |(id, npc): (NpcId, &NpcSpawn)| Some((id, Hull::new(npc.body.clone()?, level.plan.tuning.cell_hp)));
-    known.hulls.extend((0..).map(NpcId).zip(&level.npcs).filter_map(hull));
-
-    let npc = |(id, npc): (NpcId, &NpcSpawn)| {
-        let kind = &level.kinds[npc.kind.index()];
-        NpcView {
-            id,
-            species: kind.species,
-            at: npc.at.centre(),
-            facing: npc.facing.unwrap_or_else(|| longest_way(&known.map, npc.at)),
-            state: if kind.species == Species::Inspector { State::Inspect } else { State::Patrol },
-            view: kind.traits.view,
-            fov: kind.traits.fov,
-            smell: kind.traits.smell,
-            confined: kind.traits.confined,
-            ..NpcView::default()
-        }
-    };
-    let thief = |(id, spawn): (u8, &Tile)| {
-        let motion = Motion { at: spawn.centre(), ..Motion::default() };
-        ThiefView { id: ThiefId(id), motion, ..ThiefView::default() }
-    };
-    let thieves = (0..=u8::MAX).zip(&level.spawns).map(thief).collect();
-    let npcs = (0..).map(NpcId).zip(&level.npcs).map(npc).collect();
-    (known, View { thieves, npcs, ..View::default() })
-}
-
-fn longest_way(map: &Map, from: Tile) -> Angle {
-    let length = |side: &Tile| {
-        (1..limits::MAP_SIDE).take_while(|step| !map.blocks(Barrier::Sight, from + *side * *step)).count()
-    };
-    Tile::SIDES.into_iter().rev().max_by_key(length).map_or(Angle::EAST, |side| Angle::of(side.corner()))
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 use skulk_shared::{Area, Barrier, Map, Tile};
 use tiny_skia::{FillRule, Mask, Transform};
 
-use crate::plane::{corner, grown, overlap, tile_at};
+use crate::plane::{corner, grown, tile_at};
 use crate::raster;
 
 /// Values are from 0 to 255, in reading order.
@@ -43,7 +43,7 @@ impl Field {
 
     /// Gives some tiles one value, which is `chosen` from their sum in whole tiles and their number.
     pub fn level(&mut self, area: Area, chosen: impl Fn(u32, u32) -> u32) {
-        let (tiles, grain) = (overlap(area, self.area).tiles(), self.grain);
+        let (tiles, grain) = (area.overlap(self.area).tiles(), self.grain);
         let rows = tiles.clone().flat_map(|tile| (0..grain).map(move |y| (tile, y)));
         let sum: u32 = rows.map(|(tile, y)| self.row(tile, y).iter().copied().map(u32::from).sum::<u32>()).sum();
         let value = chosen(sum / grain.pow(2) as u32, tiles.clone().count() as u32).min(u8::MAX.into());
@@ -52,7 +52,7 @@ impl Field {
 
     /// Raises the squares inside an outline to their `strength`, which is given their distance from `middle`.
     pub fn stamp(&mut self, middle: Vec2, outline: &[Vec2], strength: impl Fn(f32) -> f32) -> Option<()> {
-        let area = overlap(self.area, bounds(middle, outline));
+        let area = self.area.overlap(bounds(middle, outline));
         let cover =
             cover(outline, corner(area.min), [area.width(), area.height()].map(|side| side * self.grain), self.grain)?;
         let first = corner(area.min) + 0.5 / self.grain as f32 - middle;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use skulk_shared::{Area, Barrier, Fraction, Map, Terrain, Tile, TileState};
 
 use super::field::Field;
-use crate::plane::{centre, corner, grown, overlap, point, ramp};
+use crate::plane::{centre, corner, grown, point, ramp};
 use crate::sight::{Gaze, Smoke};
 
 /// Corners of a square that differ by more than this have the edge of a shadow between them.
@@ -31,7 +31,7 @@ impl Samples {
     /// The light over an area, or none if that is just as it was.
     pub fn refresh(&mut self, map: &Map, area: Area, grain: i32) -> Option<&Field> {
         let mut stale = std::mem::take(&mut self.stale);
-        stale.retain(|stale| overlap(*stale, area).tiles().next().is_some());
+        stale.retain(|stale| stale.overlap(area).tiles().next().is_some());
         if stale.is_empty() && (area, grain) == (self.field.area, self.field.grain) {
             return None;
         }

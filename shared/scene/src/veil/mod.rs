@@ -51,11 +51,6 @@ impl Veil {
         Self { tints: vec![[0; 4]], lights: vec![[0; 2]], light, samples: light::Samples::new() }
     }
 
-    /// The tiles that it covers.
-    pub fn area(&self) -> Area {
-        self.light.area
-    }
-
     /// In texels.
     pub fn size(&self) -> UVec2 {
         self.light.size()
@@ -125,7 +120,7 @@ impl Veil {
     /// Blends the four texels round a place.
     fn filter(&self, at: Vec2, texel: impl Fn(usize) -> Vec4) -> Vec4 {
         let last = self.size() - 1;
-        let at = ((at - corner(self.area().min)) * self.light.grain as f32 - 0.5).clamp(Vec2::ZERO, last.as_vec2());
+        let at = ((at - corner(self.light.area.min)) * self.light.grain as f32 - 0.5).clamp(Vec2::ZERO, last.as_vec2());
         let (low, high) = (at.as_uvec2(), (at.as_uvec2() + 1).min(last));
         let share = at - low.as_vec2();
         let row = |y: u32| {
