@@ -4,6 +4,7 @@ mod cli;
 mod controls;
 mod feed;
 mod hud;
+mod notices;
 mod screens;
 mod session;
 mod settings;
@@ -13,6 +14,7 @@ mod staging;
 mod ui;
 mod viewer;
 mod window;
+mod words;
 pub mod world;
 
 use std::path::PathBuf;
@@ -52,7 +54,14 @@ impl Plugin for Game {
 
         app.insert_resource(self.clone())
             .configure_sets(Update, (Advance, Route, Stage, world::Drawing, Hud, Page, Notices).chain())
-            .add_plugins((world::plugin, feed::plugin, settings::plugin, controls::plugin, ui::plugin, sound::plugin))
+            .add_plugins((
+                world::plugin,
+                notices::plugin,
+                settings::plugin,
+                controls::plugin,
+                ui::plugin,
+                sound::plugin,
+            ))
             .add_plugins((session::plugin, viewer::plugin, staging::plugin, hud::plugin, screens::plugin))
             .add_plugins((window::plugin, shown::plugin));
     }

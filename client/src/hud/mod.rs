@@ -9,7 +9,7 @@ mod tools;
 
 use bevy::prelude::*;
 
-pub use objective::{clock, objective};
+pub use objective::objective;
 
 use crate::Frame;
 use crate::screens::{Route, Screen};

@@ -1,18 +1,13 @@
 //! Top left: what to do, and how far the team has got.
 
 use bevy::prelude::*;
-use skulk_shared::{Countdown, FloorPlan, Goal, TICKS_PER_SECOND, Ticks, View};
+use skulk_shared::{Countdown, FloorPlan, Goal, View};
 
 use super::MARGIN;
 use crate::ui::*;
+use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, SAFE};
-
-/// Minutes and seconds.
-pub fn clock(time: Ticks) -> String {
-    let seconds = time.0 / TICKS_PER_SECOND;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
 
 pub(super) fn draw(mut ui: ResMut<Ui>, stage: If<Res<Stage>>, art: Res<Art>) {
     objective(&mut ui, &art, stage.known().map.plan(), &stage.before);

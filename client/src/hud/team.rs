@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use skulk_shared::Posture;
 
-use super::{MARGIN, clock};
+use super::MARGIN;
 use crate::session::Session;
 use crate::ui::*;
+use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{self, AMBER, CHALK, DANGER};
 

@@ -6,9 +6,10 @@ use skulk_net::Invite;
 
 use super::Screen;
 use super::sheet::{Pages, bay};
-use crate::feed::{Notices, sentence};
+use crate::notices::Notices;
 use crate::session::Session;
 use crate::ui::*;
+use crate::words::sentence;
 use crate::world::palette::{AMBER, CHALK, GOLD, ICE, INK};
 
 /// Of a host name.

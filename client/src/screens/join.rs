@@ -8,10 +8,10 @@ use super::Screen;
 use super::options::name_field;
 use super::sheet::{Pages, bay};
 use crate::Game;
-use crate::feed::sentence;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::ui::*;
+use crate::words::sentence;
 use crate::world::palette::{AMBER, GOLD, PAPER};
 
 const ADDRESS: &str = "Invite or address";

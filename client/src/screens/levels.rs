@@ -9,9 +9,9 @@ use skulk_server::host;
 use skulk_shared::limits;
 
 use super::Screen;
+use super::connecting::start;
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
-use super::waiting::start;
 use crate::Game;
 use crate::controls::Controls;
 use crate::session::Session;
@@ -43,7 +43,7 @@ pub fn caption(level: &str) -> String {
     if level.starts_with("random:") {
         RANDOM.to_owned()
     } else {
-        crate::feed::capitalised(&skulk_shared::printable(level))
+        crate::words::capitalised(&skulk_shared::printable(level))
     }
 }
 

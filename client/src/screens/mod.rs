@@ -1,6 +1,7 @@
 //! The screens, one to a file, and the way between them.
 
 mod chat;
+mod connecting;
 mod crew;
 mod diorama;
 mod farewell;
@@ -11,13 +12,14 @@ mod levels;
 mod lobby;
 mod options;
 mod pause;
+mod play;
 mod preview;
 mod replays;
 mod results;
 mod route;
 mod sheet;
 mod title;
-mod waiting;
+mod trouble;
 
 use bevy::prelude::*;
 
@@ -37,12 +39,12 @@ pub fn plugin(app: &mut App) {
             replays::draw.run_if(on(Screen::Replays)),
             options::draw.run_if(on(Screen::Settings)),
             keys::draw.run_if(on(Screen::Keys)),
-            waiting::connecting.run_if(on(Screen::Connecting)),
-            waiting::trouble.run_if(on(Screen::Trouble)),
+            connecting::draw.run_if(on(Screen::Connecting)),
+            trouble::draw.run_if(on(Screen::Trouble)),
             farewell::draw.run_if(on(Screen::Farewell)),
             lobby::draw.run_if(on(Screen::Lobby)),
             invite::draw.run_if(on(Screen::Invite)),
-            pause::play.run_if(on(Screen::Play)),
+            play::draw.run_if(on(Screen::Play)),
             chat::draw.run_if(on(Screen::Chat)),
             pause::draw.run_if(on(Screen::Pause)),
             results::draw.run_if(on(Screen::Results)),

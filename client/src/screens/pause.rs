@@ -1,27 +1,15 @@
-//! A match with no menu over it, and the menu that Esc opens. Only a solo game stands still under that.
+//! The menu that Esc opens over a match. Only a solo game stands still under it.
 
 use bevy::prelude::*;
 use skulk_net::Request;
 
 use super::sheet::Pages;
-use super::{Route, Screen, chat, crew, farewell};
+use super::{Screen, crew, farewell};
 use crate::controls::{Action, Controls};
 use crate::session::Session;
 use crate::ui::*;
 use crate::world::Stage;
 use crate::world::palette::{CHALK, GOLD};
-
-/// Seconds for which a line of chat stays up during play.
-const CHAT_SECONDS: f32 = 12.0;
-
-pub fn play(mut ui: ResMut<Ui>, mut route: ResMut<Route>, session: If<Res<Session>>, controls: Controls) {
-    ui.page(Screen::Play.into(), column(), |ui| ui.nest(chat::corner(), |ui| chat::lines(ui, &session, CHAT_SECONDS)));
-    if controls.hotkey(KeyCode::Escape, Some(GamepadButton::Start)) {
-        route.open(Screen::Pause);
-    } else if controls.began(Action::Chat) && !session.is_solo() {
-        route.open(Screen::Chat);
-    }
-}
 
 pub fn draw(
     mut pages: Pages,

@@ -10,9 +10,9 @@ use skulk_shared::{FloorPlan, Goal};
 
 use crate::Game;
 use crate::controls::Controls;
-use crate::hud::clock;
 use crate::settings::Best;
 use crate::ui::*;
+use crate::words::clock;
 use crate::world::palette::{CHALK, GOLD};
 
 /// The most pixels across and down, before the interface is scaled.

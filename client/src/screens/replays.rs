@@ -10,15 +10,14 @@ use bevy::prelude::*;
 use skulk_replay::{Reader, Summary};
 use skulk_shared::Outcome;
 
-use super::Screen;
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
-use super::waiting::Trouble;
+use super::trouble::Trouble;
+use super::{Route, Screen};
 use crate::Game;
-use crate::feed::sentence;
-use crate::hud::clock;
 use crate::ui::*;
 use crate::viewer::{Viewer, open_replay};
+use crate::words::{clock, sentence};
 use crate::world::palette::{AMBER, CHALK, GOLD, PAPER};
 
 const PAGE: usize = 8;
@@ -64,12 +63,8 @@ pub fn draw(
                 if it.focused && open.as_ref().is_none_or(|(open, _)| open != path) {
                     *open = Some((path.clone(), open_replay(path).map(|player| player.summary().clone())));
                 }
-                match it.pressed.then(|| Viewer::open(path)) {
-                    Some(Ok(viewer)) => viewer.show(route, &mut commands),
-                    Some(Err(error)) => {
-                        Trouble::new("Could not open the replay", error, None).show(route, &mut commands)
-                    }
-                    None => {}
+                if it.pressed {
+                    watch(path, route, &mut commands);
                 }
             });
         });
@@ -84,6 +79,17 @@ pub fn draw(
             None => {}
         }
     });
+}
+
+/// Opens the viewer on a file, or says why not.
+pub fn watch(path: &Path, route: &mut Route, commands: &mut Commands) {
+    match Viewer::open(path) {
+        Ok(viewer) => {
+            commands.insert_resource(viewer);
+            route.open(Screen::Viewer);
+        }
+        Err(error) => Trouble::new("Could not open the replay", error, None).show(route, commands),
+    }
 }
 
 fn describe(ui: &mut Ui, summary: &Summary, path: &Path) {

@@ -7,12 +7,11 @@ use skulk_replay::Summary;
 use skulk_shared::{Goal, Outcome, Rank, Results};
 
 use super::sheet::Pages;
-use super::waiting::Trouble;
-use super::{Route, Screen, chat, crew, farewell, levels};
-use crate::hud::clock;
+use super::{Route, Screen, chat, crew, farewell, levels, replays};
 use crate::session::Session;
 use crate::ui::*;
-use crate::viewer::{Viewer, tell};
+use crate::viewer::tell;
+use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, PAPER};
 
@@ -142,10 +141,7 @@ fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Com
         crew::ready_button(ui, session);
     }
     match session.finish.as_ref().and_then(|finish| finish.replay.as_ref()) {
-        Some((path, _)) if ui.button("Watch the replay") => match Viewer::open(path) {
-            Ok(viewer) => viewer.show(route, commands),
-            Err(error) => Trouble::new("Could not open the replay", error, None).show(route, commands),
-        },
+        Some((path, _)) if ui.button("Watch the replay") => replays::watch(path, route, commands),
         None if ui.button("Save the replay") => session.ask(Request::FetchReplay),
         _ => {}
     }

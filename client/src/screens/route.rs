@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use skulk_net::{Link, Phase};
 use strum::IntoStaticStr;
 
-use super::waiting::Trouble;
+use super::trouble::Trouble;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::viewer::Viewer;

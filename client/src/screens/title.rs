@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use skulk_server::host;
 
 use super::Screen;
-
+use super::connecting::start;
 use super::sheet::Pages;
-use super::waiting::start;
 use crate::Game;
 use crate::settings::Settings;
 use crate::ui::*;
@@ -23,7 +22,6 @@ const ITEMS: [(&str, Option<Screen>, &str); 6] = [
 
 pub fn draw(
     mut pages: Pages,
-
     game: Res<Game>,
     settings: Res<Settings>,
     mut commands: Commands,

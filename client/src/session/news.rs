@@ -8,7 +8,7 @@ use skulk_net::{Notice, Phase, Request};
 use skulk_replay::Summary;
 
 use super::Session;
-use crate::feed::Notices;
+use crate::notices::Notices;
 use crate::settings::Settings;
 use crate::viewer::open_replay;
 use crate::world::Happened;

@@ -6,10 +6,10 @@ use skulk_shared::{TICKS_PER_SECOND, Tick};
 
 use super::{SPEEDS, Viewer};
 use crate::controls::Controls;
-use crate::feed::sentence;
 use crate::screens::{Route, Screen};
 use crate::staging::next_thief;
 use crate::ui::*;
+use crate::words::sentence;
 use crate::world::palette::{AMBER, CHALK, DANGER, EVIDENCE, GOLD, PAPER};
 
 /// How far left and right move the timeline, in ticks.

@@ -15,7 +15,7 @@ pub use dossier::tell;
 
 use crate::Frame;
 use crate::controls::{Action, Controls};
-use crate::screens::{Route, Screen, on};
+use crate::screens::{Screen, on};
 use crate::staging::Stagehand;
 use crate::world::{Cut, Focus, Happened};
 
@@ -65,11 +65,6 @@ impl Viewer {
             zoom,
             selected,
         })
-    }
-
-    pub fn show(self, route: &mut Route, commands: &mut Commands) {
-        commands.insert_resource(self);
-        route.open(Screen::Viewer);
     }
 
     fn length(&self) -> f64 {

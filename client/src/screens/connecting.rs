@@ -1,0 +1,38 @@
+//! On the way into a room: starting a server, and waiting for one.
+
+use bevy::prelude::*;
+use skulk_server::host;
+
+use super::sheet::Pages;
+use super::trouble::Trouble;
+use super::{Route, Screen};
+use crate::Game;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::ui::*;
+use crate::world::palette::CHALK;
+
+/// Starts a server inside the process, and joins it.
+pub fn start(server: host::Settings, game: &Game, settings: &Settings, route: &mut Route, commands: &mut Commands) {
+    match host::start(server) {
+        Ok(server) => commands.insert_resource(Session::on(server, game, settings)),
+        Err(error) => Trouble::new("Could not start", error, None).show(route, commands),
+    }
+}
+
+pub fn draw(mut pages: Pages, session: If<Res<Session>>, time: Res<Time<Real>>, mut commands: Commands) {
+    let (heading, detail) = match session.lobby() {
+        None if session.server.is_none() => ("Knocking", session.join.invite.address()),
+        _ => ("Unrolling the plans", String::new()),
+    };
+    pages.paper(Screen::Connecting, |ui, route| {
+        ui.nest(column().grow().centred().gap(18.0), |ui| {
+            ui.put(title(heading, 36.0));
+            ui.put(body(detail).colour(CHALK));
+            ui.bars((time.elapsed_secs() * 10.0) as i32 % 17, 16);
+            if ui.button("Cancel") || ui.back() {
+                route.leave(&mut commands);
+            }
+        });
+    });
+}
