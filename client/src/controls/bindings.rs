@@ -40,49 +40,30 @@ impl Action {
 
     /// Its name on the controls page, its default keys, and its gamepad button.
     #[rustfmt::skip]
-    const fn row(self) -> (&'static str, &'static [Binding], Option<GamepadButton>) {
+    const fn row(self) -> (&'static str, &'static [Binding], &'static [GamepadButton]) {
         use Binding::{Key, Mouse};
         use {GamepadButton as Pad, KeyCode::*};
 
         match self {
-            Self::Up    => ("Move up",      &[Key(KeyW), Key(ArrowUp)],        Some(Pad::DPadUp)),
-            Self::Left  => ("Move left",    &[Key(KeyA), Key(ArrowLeft)],      Some(Pad::DPadLeft)),
-            Self::Down  => ("Move down",    &[Key(KeyS), Key(ArrowDown)],      Some(Pad::DPadDown)),
-            Self::Right => ("Move right",   &[Key(KeyD), Key(ArrowRight)],     Some(Pad::DPadRight)),
-            Self::Run   => ("Run",          &[Key(ShiftLeft)],                 Some(Pad::LeftTrigger2)),
-            Self::Sneak => ("Sneak",        &[Key(ControlLeft), Key(KeyC)],    Some(Pad::LeftTrigger)),
-            Self::Use   => ("Use",          &[Key(KeyE)],                      Some(Pad::South)),
-            Self::Shoot => ("Shoot",        &[Mouse(MouseButton::Left)],       Some(Pad::RightTrigger2)),
-            Self::Coin  => ("Throw a coin", &[Key(KeyQ)],                      Some(Pad::West)),
-            Self::Smoke => ("Throw smoke",  &[Key(KeyF)],                      Some(Pad::North)),
-            Self::Ping  => ("Ping",         &[Mouse(MouseButton::Middle)],     Some(Pad::RightTrigger)),
-            Self::Chat  => ("Chat",         &[Key(Enter)],                     None),
-            Self::Map   => ("Map",          &[Key(Tab)],                       Some(Pad::Select)),
-            Self::Debug => ("Debug view",   &[Key(F3)],                        None),
+            Self::Up    => ("Move up",      &[Key(KeyW), Key(ArrowUp)],        &[Pad::DPadUp]),
+            Self::Left  => ("Move left",    &[Key(KeyA), Key(ArrowLeft)],      &[Pad::DPadLeft]),
+            Self::Down  => ("Move down",    &[Key(KeyS), Key(ArrowDown)],      &[Pad::DPadDown]),
+            Self::Right => ("Move right",   &[Key(KeyD), Key(ArrowRight)],     &[Pad::DPadRight]),
+            Self::Run   => ("Run",          &[Key(ShiftLeft)],                 &[Pad::LeftTrigger2]),
+            Self::Sneak => ("Sneak",        &[Key(ControlLeft), Key(KeyC)],    &[Pad::LeftTrigger]),
+            Self::Use   => ("Use",          &[Key(KeyE)],                      &[Pad::South]),
+            Self::Shoot => ("Shoot",        &[Mouse(MouseButton::Left)],       &[Pad::RightTrigger2]),
+            Self::Coin  => ("Throw a coin", &[Key(KeyQ)],                      &[Pad::West]),
+            Self::Smoke => ("Throw smoke",  &[Key(KeyF)],                      &[Pad::North]),
+            Self::Ping  => ("Ping",         &[Mouse(MouseButton::Middle)],     &[Pad::RightTrigger]),
+            Self::Chat  => ("Chat",         &[Key(Enter)],                     &[Pad::RightThumb]),
+            Self::Map   => ("Map",          &[Key(Tab)],                       &[Pad::Select]),
+            Self::Debug => ("Debug view",   &[Key(F3)],                        &[]),
         }
     }
 
     pub const fn title(self) -> &'static str {
         self.row().0
-    }
-
-    pub const fn pad_button(self) -> Option<GamepadButton> {
-        self.row().2
-    }
-
-    /// What is written on its gamepad button.
-    pub fn pad_legend(self) -> Option<&'static str> {
-        Some(match self.pad_button()? {
-            GamepadButton::South => "A",
-            GamepadButton::West => "X",
-            GamepadButton::North => "Y",
-            GamepadButton::LeftTrigger => "LB",
-            GamepadButton::RightTrigger => "RB",
-            GamepadButton::LeftTrigger2 => "LT",
-            GamepadButton::RightTrigger2 => "RT",
-            GamepadButton::Select => "View",
-            _ => "Left stick",
-        })
     }
 }
 
@@ -91,26 +72,34 @@ impl Action {
 pub struct Bindings {
     /// Only those that the player changed.
     keys: BTreeMap<Action, Vec<Binding>>,
+    buttons: BTreeMap<Action, Vec<GamepadButton>>,
     /// What this keyboard prints on a key, where a QWERTY one prints something else.
     legends: BTreeMap<KeyCode, String>,
 }
 
 impl Bindings {
     pub fn of(&self, action: Action) -> &[Binding] {
-        self.keys.get(&action).map_or(action.row().1, Vec::as_slice)
+        bound(&self.keys, |action| action.row().1, action)
     }
 
-    /// No key does two things, and no action is left without one: whichever had this key gets the old one.
+    pub fn on_pad(&self, action: Action) -> &[GamepadButton] {
+        bound(&self.buttons, |action| action.row().2, action)
+    }
+
     pub fn rebind(&mut self, action: Action, binding: Binding) {
-        if let Some(rival) = Action::iter().find(|other| *other != action && self.of(*other).contains(&binding)) {
-            let kept: Vec<_> = self.of(rival).iter().copied().filter(|kept| *kept != binding).collect();
-            self.keys.insert(rival, if kept.is_empty() { self.of(action).to_vec() } else { kept });
+        rebind(&mut self.keys, |action| action.row().1, action, binding);
+    }
+
+    /// An action with no button gets none, since it would have none to give in exchange.
+    pub fn rebind_on_pad(&mut self, action: Action, button: GamepadButton) {
+        if !self.on_pad(action).is_empty() {
+            rebind(&mut self.buttons, |action| action.row().2, action, button);
         }
-        self.keys.insert(action, vec![binding]);
     }
 
     pub fn reset(&mut self) {
         self.keys.clear();
+        self.buttons.clear();
     }
 
     /// Notes the letter that a key turned out to type.
@@ -128,6 +117,44 @@ impl Bindings {
             Binding::Mouse(button) => format!("{button:?} click"),
         }
     }
+
+    /// What is written on an action's gamepad button.
+    pub fn pad_legend(&self, action: Action) -> Option<String> {
+        let legend = match self.on_pad(action).first()? {
+            GamepadButton::South => "A",
+            GamepadButton::West => "X",
+            GamepadButton::North => "Y",
+            GamepadButton::LeftTrigger => "LB",
+            GamepadButton::RightTrigger => "RB",
+            GamepadButton::LeftTrigger2 => "LT",
+            GamepadButton::RightTrigger2 => "RT",
+            GamepadButton::LeftThumb => "LS",
+            GamepadButton::RightThumb => "RS",
+            GamepadButton::Select => "View",
+            GamepadButton::DPadUp => "✚ ↑",
+            GamepadButton::DPadDown => "✚ ↓",
+            GamepadButton::DPadLeft => "✚ ←",
+            GamepadButton::DPadRight => "✚ →",
+            other => &format!("{other:?}"),
+        };
+        Some(legend.to_owned())
+    }
+}
+
+type Defaults<T> = fn(Action) -> &'static [T];
+
+fn bound<T>(changed: &BTreeMap<Action, Vec<T>>, defaults: Defaults<T>, action: Action) -> &[T] {
+    changed.get(&action).map_or(defaults(action), Vec::as_slice)
+}
+
+/// No key does two things, and no action is left without one: whichever had this key gets the old one.
+fn rebind<T: Copy + PartialEq>(changed: &mut BTreeMap<Action, Vec<T>>, defaults: Defaults<T>, action: Action, key: T) {
+    let of = |action| bound(changed, defaults, action);
+    if let Some(rival) = Action::iter().find(|other| *other != action && of(*other).contains(&key)) {
+        let kept: Vec<_> = of(rival).iter().copied().filter(|kept| *kept != key).collect();
+        changed.insert(rival, if kept.is_empty() { of(action).to_vec() } else { kept });
+    }
+    changed.insert(action, vec![key]);
 }
 
 fn qwerty_legend(key: KeyCode) -> String {

@@ -61,8 +61,8 @@ impl Controls<'_, '_> {
             Binding::Key(key) => stroke.of(&self.keys, key),
             Binding::Mouse(button) => stroke.of(&self.mouse, button),
         });
-        on_desk
-            || action.pad_button().is_some_and(|button| self.pads.iter().any(|pad| stroke.of(pad.digital(), button)))
+        let on_pad = |button: &GamepadButton| self.pads.iter().any(|pad| stroke.of(pad.digital(), *button));
+        on_desk || self.settings.controls.on_pad(action).iter().any(on_pad)
     }
 
     pub fn began(&self, action: Action) -> bool {
@@ -100,13 +100,13 @@ impl Controls<'_, '_> {
     /// What is written on the key or button for this action, on the device in use.
     pub fn legend(&self, action: Action) -> String {
         let bindings = &self.settings.controls;
-        let on_pad = action.pad_legend().filter(|_| self.device() == Device::Gamepad).map(str::to_owned);
+        let on_pad = bindings.pad_legend(action).filter(|_| self.device() == Device::Gamepad);
         on_pad.or_else(|| Some(bindings.legend(*bindings.of(action).first()?))).unwrap_or_default()
     }
 
     pub fn movement_legend(&self) -> String {
         let keys = [Action::Up, Action::Left, Action::Down, Action::Right].map(|action| self.legend(action));
-        self.device().pick(&keys.join(" "), &keys[0]).to_owned()
+        self.device().pick(&keys.join(" "), "Left stick").to_owned()
     }
 
     /// The player's own keys for what a level's text calls `{use}`, `{move}` and so on.

@@ -1,4 +1,4 @@
-//! The list of controls, where keys are rebound.
+//! The list of controls, where keys and buttons are rebound.
 
 use bevy::prelude::*;
 use strum::IntoEnumIterator;
@@ -11,6 +11,7 @@ use crate::ui::*;
 use crate::world::palette::GOLD;
 
 const RESERVED: [KeyCode; 2] = [KeyCode::Escape, KeyCode::F11];
+const RESERVED_ON_PAD: [GamepadButton; 2] = [GamepadButton::East, GamepadButton::Start];
 
 pub fn draw(
     mut pages: Pages,
@@ -25,14 +26,16 @@ pub fn draw(
         let key = keys.get_just_pressed().find(|key| !RESERVED.contains(key)).map(|key| Binding::Key(*key));
         let pressed = key.or(mouse.get_just_pressed().next().map(|button| Binding::Mouse(*button)));
         pressed.inspect(|binding| bindings.rebind(action, *binding));
-        let gave_up =
-            keys.just_pressed(KeyCode::Escape) || pads.iter().any(|pad| pad.just_pressed(GamepadButton::East));
-        rebinding.take_if(|_| pressed.is_some() || gave_up);
+        let button = pads.iter().flat_map(Gamepad::get_just_pressed).next().copied();
+        if let Some(button) = button.filter(|button| !RESERVED_ON_PAD.contains(button)) {
+            bindings.rebind_on_pad(action, button);
+        }
+        rebinding.take_if(|_| pressed.is_some() || button.is_some() || keys.just_pressed(KeyCode::Escape));
         // A page with no controls, so that the key does nothing else.
         return pages.paper(Screen::Keys, |ui, _| {
             ui.nest(column().grow().centred().gap(12.0), |ui| {
                 ui.put(title(action.title(), 36.0).colour(GOLD));
-                ui.put(body("Press the key or mouse button that you want for it."));
+                ui.put(body("Press the key or button that you want for it."));
             });
         });
     }
@@ -48,7 +51,7 @@ pub fn draw(
                 for &action in actions {
                     let it = ui.setting(action.title(), Role::Button, |ui, _| {
                         bindings.of(action).iter().for_each(|binding| ui.keycap(&bindings.legend(*binding)));
-                        let on_pad = note(action.pad_legend().unwrap_or("–")).one_line();
+                        let on_pad = note(bindings.pad_legend(action).unwrap_or("–".into())).one_line();
                         ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(on_pad));
                     });
                     if it.pressed {
@@ -57,7 +60,7 @@ pub fn draw(
                 }
                 ui.put(spring());
                 if side == 0 {
-                    ui.put(note("Choose a line to give it another key. The mouse or the right stick aims."));
+                    ui.put(note("Choose a line to give it another key or button."));
                 } else if ui.button("Restore the defaults") {
                     bindings.reset();
                 }

@@ -7,6 +7,8 @@ use bevy::prelude::*;
 
 use super::Ui;
 use super::intent::Intent;
+use super::keypad::{HOME_KEY, Keypad};
+use crate::controls::Device;
 use crate::sound::{Cue, Heard};
 
 /// How much farther a control counts for lying to one side of the way that the focus moves.
@@ -18,6 +20,8 @@ pub enum Role {
     /// Left and right change its value.
     Dial,
     Field,
+    /// Of the keyboard on the screen.
+    Key,
 }
 
 /// A control as it was last laid out.
@@ -52,6 +56,7 @@ pub(super) struct Focus {
     place: Vec2,
     /// One is acted on in each frame, so that quick presses are not lost on a slow one.
     pub intents: VecDeque<Intent>,
+    pub keypad: Option<Keypad>,
     response: Response,
     back: bool,
     cursor: Option<Vec2>,
@@ -72,6 +77,10 @@ impl Focus {
         self.current().is_some_and(|control| control.role == Role::Field)
     }
 
+    pub fn close_keypad(&mut self) {
+        self.name = self.keypad.take().map(|keypad| keypad.field);
+    }
+
     fn nearest(&self, cost: impl Fn(Rect) -> Option<f32>) -> Option<String> {
         let costed = self.controls.iter().filter_map(|control| Some((cost(control.area)?, control)));
         costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, control)| control.name.clone())
@@ -86,9 +95,13 @@ impl Focus {
         })
     }
 
-    fn obey(&mut self, intent: Intent) {
+    fn obey(&mut self, intent: Intent, device: Device) {
         let Some(&Control { area, role, .. }) = self.current() else { return };
         match intent {
+            Intent::Accept if role == Role::Field && device == Device::Gamepad => {
+                self.keypad = self.name.replace(HOME_KEY.to_owned()).map(|field| Keypad { field, shifted: false });
+            }
+            Intent::Back if role == Role::Key => self.close_keypad(),
             Intent::Accept => self.response.pressed = true,
             Intent::Back => self.back = true,
             Intent::Move(CompassQuadrant::West) if role == Role::Dial => self.response.step = -1,
@@ -120,6 +133,7 @@ pub(super) fn steer(
     mut ui: ResMut<Ui>,
     window: Single<&Window>,
     mouse: Res<ButtonInput<MouseButton>>,
+    device: Res<Device>,
     typed: Query<&bevy::text::EditableText>,
     mut sounds: MessageWriter<Heard>,
 ) {
@@ -144,7 +158,7 @@ pub(super) fn steer(
     let still_typing = typed.iter().any(|field| !field.pending_edits.is_empty());
     let busy = page_is_turning || still_typing || mouse.just_pressed(MouseButton::Left);
     if let Some(intent) = focus.intents.pop_front_if(|_| !busy) {
-        focus.obey(intent);
+        focus.obey(intent, *device);
     }
 
     focus.place = focus.current().map_or(focus.place, |control| control.area.center());

@@ -7,6 +7,7 @@ mod chord;
 mod element;
 mod focus;
 mod intent;
+mod keypad;
 mod mount;
 mod widgets;
 
@@ -56,6 +57,8 @@ struct Tree {
 pub struct Ui {
     /// What has been described so far, inside the element that is open.
     described: Vec<Tree>,
+    /// What goes over all of that.
+    overlay: Vec<Tree>,
     focus: Focus,
 }
 

@@ -35,7 +35,8 @@ pub(super) fn mount(mut ui: ResMut<Ui>, commands: Commands, fonts: Res<Fonts>, m
     let mut mounter = Mounter { commands, fonts: &fonts };
     let element = super::column().inset(0.0).clipped();
     let root = root.get_or_insert_with(|| mounter.spawn(None));
-    mounter.update(root, Tree { element, children: std::mem::take(&mut ui.described) });
+    let Ui { described, overlay, .. } = &mut *ui;
+    mounter.update(root, Tree { element, children: described.drain(..).chain(overlay.drain(..)).collect() });
 }
 
 /// Notes where the controls were laid out, and gives the keyboard to the field that has the focus.
@@ -52,6 +53,9 @@ pub(super) fn survey(
     for (entity, Named(name, role), node, transform, _) in
         nodes.iter().sort_by_key::<&ComputedStackIndex, _>(|index| index.0)
     {
+        if ui.focus.keypad.is_some() != (*role == Role::Key) {
+            continue;
+        }
         let field = fields.iter_many(children.iter_descendants(entity)).next();
         if ui.focused() == Some(name) {
             typing = field.map(|(entity, ..)| entity);

@@ -110,6 +110,7 @@ impl Ui {
         if let Some(typed) = shown.and_then(|control| control.typed.as_ref()) {
             value.clone_from(typed);
         }
+        let entered = self.keypad(name, value, limit);
         let content = Content::Field { name: name.to_owned(), value: value.clone(), limit };
         let edge = if it.focused { GOLD } else { CHALK.with_alpha(0.35) };
         let frame = strip().pad(12.0, 0.0).fill(INK).outline(edge);
@@ -120,7 +121,7 @@ impl Ui {
                 ui.put(hint.pinned(UiRect { left: px(15), ..UiRect::AUTO }));
             }
         });
-        it.pressed
+        it.pressed || entered
     }
 
     /// A key or a button, as it looks on the device.

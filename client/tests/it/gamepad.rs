@@ -1,13 +1,15 @@
 //! The game with nothing but a gamepad.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::BTreeMap;
 
 use bevy::input::gamepad::{
     GamepadAxis,
     GamepadButton::{self, *},
 };
+use skulk::Shown;
 
-use crate::fixtures::data_folder;
+use crate::fixtures::{data_folder, server};
 use crate::headless::Headless;
 use crate::player::Player;
 
@@ -22,6 +24,27 @@ impl Headless {
             self.press_button(direction);
         }
         panic!("{direction:?} never reaches `{control}`: {:?}", self.look());
+    }
+
+    /// Moves the focus across the keyboard on the screen to each key in turn, and presses it.
+    #[track_caller]
+    fn press_keys<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>) {
+        for key in keys.into_iter().map(|key| format!("Key {key}")) {
+            let reached = (0..20).any(|_| {
+                let Shown { controls, focus, .. } = self.look();
+                let ([x, y], [to_x, to_y]) = (controls[focus.as_ref().unwrap()], controls[&key]);
+                let button = match (to_y.total_cmp(&y), to_x.total_cmp(&x)) {
+                    (Less, _) => DPadUp,
+                    (Greater, _) => DPadDown,
+                    (Equal, Less) => DPadLeft,
+                    (Equal, Greater) => DPadRight,
+                    (Equal, Equal) => South,
+                };
+                self.press_button(button);
+                button == South
+            });
+            assert!(reached, "the pad never reaches `{key}`");
+        }
     }
 }
 
@@ -77,4 +100,47 @@ fn the_pad_reaches_every_control_of_every_menu() {
         assert!(all_reached, "under {way:?} it reaches only {visits:?}");
         way.iter().for_each(|_| game.press_button(East));
     }
+}
+
+#[test]
+fn the_pad_types_a_name_and_a_line_of_chat() {
+    let ((server, _data), data) = (server("hall"), data_folder());
+    let mut game = Headless::open(data.path());
+    game.click("Join");
+    game.type_text(&server.local_invite().to_string());
+    game.move_to("Your name", DPadDown);
+    game.press_button(South);
+    game.press_keys(["Shift", "b", "Shift", "o", "x", "Delete"]);
+    game.press_button(East);
+    let closed = game.look();
+    assert_eq!((closed.screen.as_str(), closed.focus.as_deref()), ("join", Some("Your name")));
+    game.move_to("Join", DPadDown);
+    game.press_button(South);
+    game.wait_for_screen("lobby");
+    game.press_button(South);
+    game.wait_for_thief("Bo", |_| true);
+
+    game.press_button(RightThumb);
+    game.press_button(South);
+    game.press_keys(["g", "o", "Space", "2", "Enter"]);
+    game.wait_until("the line is said", |shown| shown.screen == "play" && shown.says("go 2"));
+}
+
+#[test]
+fn a_button_that_is_rebound_is_named_and_works_after_a_restart() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    ["Settings", "Keys and buttons", "Use"].into_iter().for_each(|control| game.click(control));
+    game.press_button(North);
+    // B gives up, and takes nothing.
+    game.click("Use");
+    game.press_button(East);
+    drop(game);
+
+    let mut game = Headless::open(data.path());
+    game.play("Corridor");
+    game.lean(GamepadAxis::LeftStickX, 1.0);
+    let hint = game.wait_for_words("loot.");
+    assert!(hint.texts.windows(3).any(|words| words == ["Press", "", "Y"]), "{hint:?}");
+    game.take_the_loot(|game| game.press_button(North));
 }
