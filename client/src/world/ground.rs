@@ -2,7 +2,6 @@
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use bevy::render::render_resource::TextureFormat;
 use bevy::tasks::ComputeTaskPool;
 use skulk_scene::Ground;
 use skulk_shared::{Area, Tile};
@@ -85,7 +84,7 @@ pub(super) fn tile(
         }
     });
     for (patch, sheet) in sheets {
-        let (mesh, sheet) = (square(sheet.size.x as f32), texture(sheet.size, sheet.pixels, TextureFormat::Rgba8Unorm));
+        let (mesh, sheet) = (square(sheet.size.x as f32), texture(sheet.size, sheet.pixels));
         let material = GroundMaterial { to_veil: layers.to_veil, veil: layers.tints.clone(), sheet: images.add(sheet) };
         commands.spawn((
             Patch(patch),

@@ -63,10 +63,9 @@ pub(super) fn upload(
 ) -> Result {
     let frame = show.scene.frame();
     let veil = &frame.veil;
-    images
-        .insert(&layers.tints, texture(veil.size(), veil.tints().as_flattened().to_vec(), TextureFormat::Rgba8Unorm))?;
-    images
-        .insert(&layers.lights, texture(veil.size(), veil.lights().as_flattened().to_vec(), TextureFormat::Rg8Unorm))?;
+    for (layer, texels) in [(&layers.tints, veil.tints()), (&layers.lights, veil.lights())] {
+        images.insert(layer, texture(veil.size(), texels.as_flattened().to_vec()))?;
+    }
 
     let [mut cones, mut shapes] = [(); 2].map(|()| Triangles::new(lens.projector(), lens.viewport.scale));
     frame.cones.iter().for_each(|cone| cones.cone(cone));
@@ -76,8 +75,8 @@ pub(super) fn upload(
     Ok(())
 }
 
-pub(super) fn texture(size: UVec2, bytes: Vec<u8>, format: TextureFormat) -> Image {
+pub(super) fn texture(size: UVec2, rgba: Vec<u8>) -> Image {
     let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    let image = Image::new(extent, TextureDimension::D2, bytes, format, RenderAssetUsages::RENDER_WORLD);
+    let image = Image::new(extent, TextureDimension::D2, rgba, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
     Image { sampler: ImageSampler::linear(), ..image }
 }

@@ -27,7 +27,7 @@ fn constants() -> String {
     let rgb = |colour: Colour| Vec4::from(colour.to_array()).truncate();
     let colours = [("BLUEPRINT", rgb(palette::BLUEPRINT)), ("CHALK", rgb(palette::CHALK)), ("HAZE", Veil::HAZE)];
     let colours = colours.map(|(name, Vec3 { x, y, z })| format!("const {name} = vec3<f32>({x}, {y}, {z});\n"));
-    let numbers = [("BRIGHTEST", Veil::BRIGHTEST), ("SHEEN", Veil::SHEEN)];
+    let numbers = [("BRIGHTEST", Veil::BRIGHTEST), ("SHEEN", Veil::SHEEN), ("STEEPEST", Veil::STEEPEST)];
     colours.concat() + &numbers.map(|(name, value)| format!("const {name}: f32 = {value};\n")).concat()
 }
 

@@ -83,7 +83,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let light = veil_at(in.in_veil);
     let distance = length(in.offset);
     let range = mix(in.size.x, in.size.y, light.r);
-    let steepness = length(vec2(dpdx(range), dpdy(range))) / length(dpdx(in.offset)) * step(in.size.x, distance);
+    let steepness = light.b * STEEPEST * (in.size.y - in.size.x) * step(in.size.x, distance);
     let depth = min((range - distance) / max(steepness, 1.0), dot(in.style, vec3(in.offset.x, abs(in.offset.y), 1.0)));
     let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
     let stripe = ramp(abs(fract(distance * 2.5) - 0.5), 0.2, 0.3);

@@ -10,11 +10,29 @@ use bevy::input::gamepad::*;
 use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
 use bevy::input::mouse::MouseButtonInput;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::WgpuSettings;
 use skulk::{Game, Shown};
 
 use crate::player::Player;
+
+/// Bevy with no devices, and a plugin, ready for its first frame.
+pub fn windowless(renderer: WgpuSettings, plugin: impl Plugin) -> App {
+    let plugins = DefaultPlugins
+        .set(RenderPlugin { render_creation: renderer.into(), synchronous_pipeline_compilation: true, ..default() })
+        .set(AudioPlugin { global_volume: Volume::SILENT.into(), ..default() })
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::gilrs::GilrsPlugin>()
+        .disable::<bevy::log::LogPlugin>()
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>();
+    let mut app = App::new();
+    app.add_plugins((plugins, plugin));
+    app.finish();
+    app.cleanup();
+    app
+}
 
 pub struct Headless {
     pub app: App,
@@ -24,19 +42,8 @@ pub struct Headless {
 
 impl Headless {
     pub fn open(data: &Path) -> Self {
-        let no_renderer = WgpuSettings { backends: None, ..default() }.into();
-        let plugins = DefaultPlugins
-            .set(bevy::render::RenderPlugin { render_creation: no_renderer, ..default() })
-            .set(AudioPlugin { global_volume: Volume::SILENT.into(), ..default() })
-            .disable::<bevy::winit::WinitPlugin>()
-            .disable::<bevy::gilrs::GilrsPlugin>()
-            .disable::<bevy::log::LogPlugin>()
-            .disable::<PipelinedRenderingPlugin>()
-            .disable::<TerminalCtrlCHandlerPlugin>();
-        let mut app = App::new();
-        app.add_plugins((plugins, Game { data: data.to_owned(), name: None }));
-        app.finish();
-        app.cleanup();
+        let no_renderer = WgpuSettings { backends: None, ..default() };
+        let mut app = windowless(no_renderer, Game { data: data.to_owned(), name: None });
 
         let world = app.world_mut();
         let window = world.query_filtered::<Entity, With<Window>>().single(world).unwrap();

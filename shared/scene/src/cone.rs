@@ -61,15 +61,14 @@ impl Cone {
     }
 
     /// Its colour at a place within its rim. It is thinner over what is dim, where a little goes a long way, and has a
-    /// dark edge to stand out from what is bright. The window's shader does the same sums.
+    /// dark edge to stand out from what is bright. The window's shader does the same sums, and a test of the
+    /// client compares the two pictures.
     pub fn colour_at(&self, place: Vec2, veil: &Veil) -> Colour {
-        const STEP: f32 = 0.02;
-        let [light, backdrop] = veil.light(place);
+        let [light, backdrop, slope] = veil.light(place);
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
         let (distance, range) = (offset.length(), dark + (lit - dark) * light);
         // At the edge of a shadow the range falls steeply, which would make the cone's own edge too thin to draw.
-        let rise = |along: Vec2| (veil.light(place + along * STEP)[0] - light) * (lit - dark) / STEP;
-        let steepness = if distance >= dark { rise(Vec2::X).hypot(rise(Vec2::Y)) } else { 0.0 };
+        let steepness = if distance >= dark { slope * (lit - dark) } else { 0.0 };
         let depth = ((range - distance) / steepness.max(1.0)).min(a * offset.x + b * offset.y.abs() + c);
         let edge = 0.9 * (1.0 - ramp(depth, 0.08, 0.11)) + 0.22 * (1.0 - ramp(depth, 0.0, 0.7));
         let stripe = ramp(((distance * 2.5).fract() - 0.5).abs(), 0.2, 0.3);

@@ -68,6 +68,30 @@ impl Field {
         Some(())
     }
 
+    /// Each square is mixed with the eight round it.
+    pub fn blurred(&self) -> Self {
+        let pass = |field: &Self, step| {
+            let mix = |([a, b], value): ([u16; 2], &u8)| ((a + b + 2 * u16::from(*value) + 2) / 4) as u8;
+            Self { values: field.beside(step).zip(&field.values).map(mix).collect(), ..*field }
+        };
+        pass(&pass(self, UVec2::X), UVec2::Y)
+    }
+
+    /// How steeply the values change at each square, in units of `steepest`, which is in wholes to a metre.
+    pub fn slopes(&self, steepest: f32) -> impl Iterator<Item = u8> {
+        let rises = |step| self.beside(step).map(|[a, b]| (f32::from(b) - f32::from(a)) / 2.0);
+        let slope = move |(x, y)| (Vec2::new(x, y).length() * self.grain as f32 / steepest).round() as u8;
+        rises(UVec2::X).zip(rises(UVec2::Y)).map(slope)
+    }
+
+    /// For each square, the values one step before and after it. Those at the edge stand in for what is beyond.
+    fn beside(&self, step: UVec2) -> impl Iterator<Item = [u16; 2]> {
+        let size = self.size();
+        let value = move |at: UVec2| u16::from(self.values[(at.y * size.x + at.x) as usize]);
+        let squares = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)));
+        squares.map(move |at| [value(at.saturating_sub(step)), value((at + step).min(size - 1))])
+    }
+
     /// Carries values from open ground over the walls beside it, which no ray enters. They lose a share `fading`
     /// on the way across.
     pub fn spill(&mut self, map: &Map, fading: f32) {

@@ -26,7 +26,7 @@ const GROPE: f32 = 1.5;
 #[derive(Clone)]
 pub struct Veil {
     tints: Vec<[u8; 4]>,
-    lights: Vec<[u8; 2]>,
+    lights: Vec<[u8; 4]>,
     light: Field,
     samples: light::Samples,
 }
@@ -43,12 +43,14 @@ impl Veil {
     pub const BRIGHTEST: f32 = 1.5;
     /// The share of its own colour that a [`crate::Shown::Seen`] shape keeps in any light.
     pub const SHEEN: f32 = 0.55;
+    /// The change of light in a metre that a slope of 255 stands for.
+    pub const STEEPEST: f32 = 4.0;
     /// What is added to the ground as its tint falls, so that the dark is moonlit and not muddy.
     pub const HAZE: Vec3 = Vec3::new(0.085, 0.06, 0.17);
 
     pub(crate) fn new() -> Self {
         let light = Field::new(Area::around(Tile::default(), 0), 1);
-        Self { tints: vec![[0; 4]], lights: vec![[0; 2]], light, samples: light::Samples::new() }
+        Self { tints: vec![[0; 4]], lights: vec![[0; 4]], light, samples: light::Samples::new() }
     }
 
     /// In texels.
@@ -61,21 +63,21 @@ impl Veil {
         &self.tints
     }
 
-    /// For each texel: [`Map::light`], and how bright the picture is there.
-    pub fn lights(&self) -> &[[u8; 2]] {
+    /// For each texel: [`Map::light`], how bright the picture is, and how steeply the light changes. The fourth is spare.
+    pub fn lights(&self) -> &[[u8; 4]] {
         &self.lights
     }
 
     /// The factors for red, green and blue at a place, and the share of it that is seen.
     pub fn tint(&self, at: Vec2) -> (Vec3, f32) {
-        let texel = self.filter(at, |index| Vec4::from_array(self.tints[index].map(f32::from))) / 255.0;
+        let texel = self.filter(&self.tints, at);
         (texel.truncate() * Self::BRIGHTEST, texel.w)
     }
 
-    /// The light at a place, and how bright the picture is there.
-    pub fn light(&self, at: Vec2) -> [f32; 2] {
-        let texel = self.filter(at, |index| Vec2::from(self.lights[index].map(f32::from)).extend(0.0).extend(0.0));
-        [texel.x / 255.0, texel.y / 255.0]
+    /// The light at a place, how bright the picture is there, and by how much the light changes in a metre.
+    pub fn light(&self, at: Vec2) -> [f32; 3] {
+        let texel = self.filter(&self.lights, at);
+        [texel.x, texel.y, texel.z * Self::STEEPEST]
     }
 
     pub(crate) fn disturb(&mut self, map: &Map, tile: Tile) {
@@ -91,8 +93,7 @@ impl Veil {
         let seen = seen(map, viewport, Field::new(area, grain), eyes);
         self.tints.iter_mut().zip(seen.values).for_each(|(tint, seen)| tint[3] = seen);
         let brightness = |[red, _, _, seen]: [u8; 4]| ((u32::from(red).pow(2) * u32::from(seen)) >> 16) as u8;
-        self.lights.clear();
-        self.lights.extend(self.light.values.iter().zip(&self.tints).map(|(light, tint)| [*light, brightness(*tint)]));
+        self.lights.iter_mut().zip(&self.tints).for_each(|(light, tint)| light[1] = brightness(*tint));
     }
 
     fn relight(&mut self, map: &Map) {
@@ -115,10 +116,16 @@ impl Veil {
         };
         self.tints.clear();
         self.tints.extend(self.light.values.iter().zip(glow.values).map(tint));
+
+        // A cone is outlined where the light gives out, and along a sharp shadow that line would show every texel.
+        let soft = self.light.blurred();
+        self.lights.clear();
+        self.lights.extend(soft.values.iter().zip(soft.slopes(Self::STEEPEST)).map(|(light, slope)| [*light, 0, slope, 0]));
     }
 
     /// Blends the four texels round a place.
-    fn filter(&self, at: Vec2, texel: impl Fn(usize) -> Vec4) -> Vec4 {
+    fn filter(&self, texels: &[[u8; 4]], at: Vec2) -> Vec4 {
+        let texel = |index: usize| Vec4::from_array(texels[index].map(f32::from));
         let last = self.size() - 1;
         let at = ((at - corner(self.light.area.min)) * self.light.grain as f32 - 0.5).clamp(Vec2::ZERO, last.as_vec2());
         let (low, high) = (at.as_uvec2(), (at.as_uvec2() + 1).min(last));
@@ -127,7 +134,7 @@ impl Veil {
             let [left, right] = [low.x, high.x].map(|x| texel((y * (last.x + 1) + x) as usize));
             left.lerp(right, share.x)
         };
-        row(low.y).lerp(row(high.y), share.y)
+        row(low.y).lerp(row(high.y), share.y) / 255.0
     }
 }
 

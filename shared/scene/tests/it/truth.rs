@@ -41,7 +41,7 @@ fn the_veil_has_the_light_of_the_rules() {
         let mut set = random(seed).lifted();
         set.step();
         for (at, light) in clear_cases(&set, |at| set.known.map.light(at)) {
-            let [drawn, _] = set.scene.frame().veil.light(at);
+            let [drawn, ..] = set.scene.frame().veil.light(at);
             assert!((drawn - light.to_f32()).abs() < 0.1, "seed {seed} at {at}: {drawn} for {light:?}");
         }
     }
