@@ -26,7 +26,7 @@ pub(super) fn draw(
 ) {
     let plan = stage.known().map.plan();
     let edge = UiRect { left: px(0), right: px(0), bottom: MARGIN, top: auto() };
-    let Some((own, thief)) = stage.own.and_then(|own| Some((own, stage.after.thief(own.id)?))) else {
+    let Some((own, thief)) = stage.own.zip(stage.own_thief()) else {
         return ui.nest(row().pinned(edge).centred(), |ui| {
             ui.nest(plate(Color::NONE).gap(18.0), |ui| {
                 ui.put(label("Spectating", 12.0));

@@ -77,6 +77,7 @@ pub(super) fn upload(
 
 pub(super) fn texture(size: UVec2, rgba: Vec<u8>) -> Image {
     let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    let image = Image::new(extent, TextureDimension::D2, rgba, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
+    let image =
+        Image::new(extent, TextureDimension::D2, rgba, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
     Image { sampler: ImageSampler::linear(), ..image }
 }

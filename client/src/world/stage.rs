@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use skulk_scene::Own;
-use skulk_shared::{Event, Known, NpcId, ThiefId, Tick, View};
+use skulk_shared::{Event, Known, NpcId, ThiefId, ThiefView, Tick, View};
 
 /// The match on screen. The world is drawn while this exists: fill it each frame, before [`super::Drawing`].
 ///
@@ -74,6 +74,11 @@ impl Stage {
 
     pub fn known(&self) -> &Known {
         &self.known
+    }
+
+    /// The player's thief, as the server last told of it.
+    pub fn own_thief(&self) -> Option<&ThiefView> {
+        self.after.thief(self.own?.id)
     }
 
     /// Copies what has changed of the same floor plan, so it is cheap enough for every frame on the largest level.

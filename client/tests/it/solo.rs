@@ -39,6 +39,19 @@ fn a_capture_is_game_over_with_its_story_and_retry_starts_afresh() {
 }
 
 #[test]
+fn the_briefing_waits_until_the_thief_sets_off_and_is_back_for_a_restart() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Corridor");
+    assert!(game.wait_until("ten seconds have passed", |shown| shown.tick > Some(600)).says("Go east."));
+    game.holding(KeyCode::KeyD, |game| game.wait_for_thief("Thief", |[x, _]| x > 3.5));
+    assert!(!game.look().says("Go east."));
+    game.press(KeyCode::Escape);
+    game.click("Restart");
+    game.wait_until("the briefing is back", |shown| shown.screen == "play" && shown.says("Go east."));
+}
+
+#[test]
 fn pause_stops_the_match() {
     let data = data_folder();
     let mut game = Headless::open(data.path());

@@ -120,7 +120,8 @@ impl Veil {
         // A cone is outlined where the light gives out, and along a sharp shadow that line would show every texel.
         let soft = self.light.blurred();
         self.lights.clear();
-        self.lights.extend(soft.values.iter().zip(soft.slopes(Self::STEEPEST)).map(|(light, slope)| [*light, 0, slope, 0]));
+        self.lights
+            .extend(soft.values.iter().zip(soft.slopes(Self::STEEPEST)).map(|(light, slope)| [*light, 0, slope, 0]));
     }
 
     /// Blends the four texels round a place.
