@@ -106,8 +106,8 @@ impl Session {
         }
     }
 
-    /// Call it once a frame. A button counts as pressed once for each call that holds it, but for `SHOOT`, which
-    /// may be held. Gives a datagram for the server when one is due.
+    /// Call it once a frame. A button counts as pressed once for each call that holds it. Gives a datagram for
+    /// the server when one is due.
     pub fn update(&mut self, now: Instant, controls: Input) -> Option<Vec<u8>> {
         let now = self.ticks_at(now).max(self.updated);
         let elapsed = now - std::mem::replace(&mut self.updated, now);

@@ -111,7 +111,7 @@ impl Prediction {
                 self.motion.step(map, &self.next);
                 self.pending.push_back(Pending { input: self.next, lead: self.lead });
                 self.issue(self.next);
-                self.next = as_sent(Input { buttons: Buttons(controls.buttons.0 & Buttons::SHOOT.0), ..controls });
+                self.next = as_sent(Input { buttons: Buttons::NONE, ..controls });
             }
         }
 
@@ -173,4 +173,25 @@ fn merge(so_far: Input, controls: Input) -> Input {
 fn part_of(offset: Point, share: f64) -> Point {
     const WHOLE: i64 = 1 << 16;
     offset.scaled((share * WHOLE as f64) as i64, WHOLE)
+}
+
+#[cfg(test)]
+mod tests {
+    use skulk_shared::FloorPlan;
+
+    use super::*;
+
+    #[test]
+    fn a_press_happens_once_however_long_its_frame() {
+        let map = Map::new(FloorPlan::sketch(&["..."]).into());
+        for buttons in [Buttons::SHOOT, Buttons::USE, Buttons::COIN, Buttons::SMOKE, Buttons::PING] {
+            for frame in [0.4, 1.0, 5.0, LONGEST_FRAME] {
+                let mut prediction = Prediction::new(&ThiefView::default());
+                prediction.advance(&map, frame, Input { buttons, ..Input::default() });
+                prediction.advance(&map, 2.0, Input::default());
+                let presses = prediction.unreceived().into_iter().filter(|input| input.buttons == buttons);
+                assert_eq!(presses.count(), 1, "{buttons:?} in a frame of {frame} ticks");
+            }
+        }
+    }
 }
