@@ -1,5 +1,6 @@
 //! The scene's text. An entity that already says the right words is kept, since laying text out is slow.
 
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
 use super::{Fonts, Lens, Scenery, Show, palette};
@@ -9,6 +10,11 @@ use super::{Fonts, Lens, Scenery, Show, palette};
 pub(super) struct Words {
     /// In physical pixels.
     size: f32,
+}
+
+/// Bevy lays text out only for a camera that saw some in the last frame, so one blank label is always in view.
+pub(super) fn prime(mut commands: Commands) {
+    commands.spawn((Text2d::default(), NoFrustumCulling));
 }
 
 pub(super) fn write(

@@ -40,7 +40,7 @@ pub fn plugin(app: &mut App) {
         .add_message::<Happened>()
         .add_message::<Cut>()
         .configure_sets(Update, Drawing.run_if(resource_exists::<Stage>))
-        .add_systems(Startup, camera::spawn)
+        .add_systems(Startup, (camera::spawn, labels::prime))
         .add_systems(Update, frame.chain().in_set(Drawing))
         .add_systems(
             Update,

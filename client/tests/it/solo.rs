@@ -1,6 +1,7 @@
 //! A solo game: pause, the debug view, game over and retry, and what stays behind.
 
 use bevy::prelude::*;
+use bevy::text::TextLayoutInfo;
 use skulk::world::Stage;
 
 use crate::fixtures::data_folder;
@@ -49,6 +50,22 @@ fn the_briefing_waits_until_the_thief_sets_off_and_is_back_for_a_restart() {
     game.press(KeyCode::Escape);
     game.click("Restart");
     game.wait_until("the briefing is back", |shown| shown.screen == "play" && shown.says("Go east."));
+}
+
+#[test]
+fn a_prompt_has_its_words_from_its_first_frame() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Corridor");
+    let first_frame = game.holding(KeyCode::KeyD, |game| {
+        (0..5000).find_map(|_| {
+            game.look();
+            let world = game.app.world_mut();
+            let mut labels = world.query::<(&Text2d, &TextLayoutInfo)>();
+            labels.iter(world).find(|(text, _)| text.0 == "Steal").map(|(_, layout)| layout.glyphs.len())
+        })
+    });
+    assert_eq!(first_frame, Some("Steal".len()));
 }
 
 #[test]
