@@ -69,6 +69,25 @@ fn a_prompt_has_its_words_from_its_first_frame() {
 }
 
 #[test]
+fn a_hint_moves_out_of_the_way_of_a_guard() {
+    let data = data_folder();
+    let mut rows = vec![".".repeat(30); 17];
+    rows[8].replace_range(1..2, "P");
+    let guard = "[[npc]]\nkind = 'guard'\nat = [20, 14]\nfacing = 90\nroute = [[20, 14]]\n[kinds.guard]\nview = 0";
+    let level = format!("map = '''\n{}\n'''\n[[hint]]\nat = [1, 8]\ntext = 'Mind him.'\n{guard}", rows.join("\n"));
+    std::fs::write(data.path().join("levels/a.toml"), level).unwrap();
+    let mut game = Headless::open(data.path());
+    game.play("A");
+    let mut is_aloft_at = |east: f32| {
+        game.holding(KeyCode::KeyD, |game| game.wait_for_thief("Thief", |[x, _]| x > east));
+        let world = game.app.world_mut();
+        let mut texts = world.query::<(&Text, &UiGlobalTransform)>();
+        texts.iter(world).find(|(text, _)| text.0 == "Mind him.").unwrap().1.translation.y < 360.0
+    };
+    assert_eq!([is_aloft_at(4.0), is_aloft_at(19.0)], [false, true]);
+}
+
+#[test]
 fn pause_stops_the_match() {
     let data = data_folder();
     let mut game = Headless::open(data.path());
