@@ -66,6 +66,8 @@ impl Shot<'_> {
 
     pub fn signs(&self, signs: &mut Signs, exits: &[Vec2]) {
         let Self { known, moment, options, now, .. } = *self;
+        let figures = self.npcs().map(|(npc, _)| npc.at).chain(moment.own_thief().map(|thief| thief.at));
+        figures.for_each(|at| signs.keep_clear(at));
         self.npcs().for_each(|(npc, role)| signs::npcs::badge(signs, npc, role, known, now));
         for thief in &moment.thieves {
             let is_own = moment.own == Some(thief.view.id);
@@ -73,7 +75,6 @@ impl Shot<'_> {
             signs::thieves::tag(signs, thief, name.map(String::as_str), now);
             signs::thieves::prompt(signs, thief, is_own.then_some(options.use_key));
             if is_own {
-                signs.keep_clear(thief.at);
                 signs::thieves::exposure(signs, thief, &known.map);
             }
         }

@@ -157,7 +157,7 @@ impl<'a> Signs<'a> {
     /// A place for a plate that is on screen and covers no other sign: where it is wanted, opposite, or farther off.
     fn make_room(&mut self, about: Vec2, offset: Vec2, half: Vec2) -> Vec2 {
         let room = (self.viewport.half() - half).max(Vec2::ZERO);
-        let wanted = [1.0, -1.4, 1.55, -2.0, 2.1].map(|times| self.beside(about, offset * times));
+        let wanted = [1.0, -1.4, 1.55, -2.0, 2.1, -2.6, 2.7].map(|times| self.beside(about, offset * times));
         let held = |at: Vec2| at.clamp(self.viewport.centre - room, self.viewport.centre + room);
         let is_free = |at: &Vec2| {
             held(*at).y == at.y

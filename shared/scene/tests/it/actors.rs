@@ -125,6 +125,22 @@ fn only_the_player_is_prompted_and_with_their_own_key() {
 }
 
 #[test]
+fn no_words_hide_a_guard() {
+    let own = Own { id: ThiefId(0), at: Vec2::new(6.0, 4.0), aim: Angle::EAST, gait: None };
+    let prompt = Some(Prompt { deed: Deed::Hide, at: point(own.at) });
+    for y in [2.5, 3.0, 3.5, 4.5, 5.0] {
+        let mut set = changed(Species::Guard, State::Chase, Why::Stronger);
+        set.view.npcs.push(NpcView { id: NpcId(1), ..guard(6.2, y) });
+        set.view.thieves.push(ThiefView { prompt, ..thief(6.0, 4.0) });
+        set.viewport.size *= 2;
+        set.scene.draw(&set.known, &Moment::of(&set.view).with_own(Some(own)), &set.viewport, &set.options, 0.0);
+        let labels = &set.scene.frame().labels;
+        assert_eq!(labels.len(), 3);
+        assert!(labels.iter().all(|label| (label.at.y - y).abs() > 0.7), "a guard at {y}: {labels:?}");
+    }
+}
+
+#[test]
 fn the_debug_view_names_the_state_and_each_range() {
     let mut set = changed(Species::Coward, State::Escape, Why::NotStronger);
     let profile = Profile {
