@@ -58,7 +58,7 @@ pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Sett
     if let Some(finish) = &mut session.finish {
         finish.seconds_ago += time.delta_secs();
     } else {
-        let record = level.is_some_and(|level| settings.record(level.name, outcome, score, &results));
+        let record = level.is_some_and(|level| settings.record(level, outcome, score, &results));
         session.finish = Some(Finish { record, ..default() });
         session.ask(Request::FetchReplay);
     }

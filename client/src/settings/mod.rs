@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::{Resource, default};
 use serde::{Deserialize, Serialize};
+use skulk_levels::BuiltIn;
 use skulk_net::Invite;
-use skulk_shared::{Outcome, Rank, Results, Ticks};
+use skulk_shared::{Goal, Outcome, Rank, Results, Ticks};
 
 pub use file::{SettingsFile, plugin};
 
@@ -83,9 +84,12 @@ pub struct Best {
 }
 
 impl Settings {
-    /// Gives whether the match bettered anything.
-    pub fn record(&mut self, level: &str, outcome: Outcome, score: u32, results: &Results) -> bool {
-        let old = self.best.get(level).copied().unwrap_or_default();
+    /// Gives whether the match bettered anything. Only an evasion, which is played until it is lost, counts unwon.
+    pub fn record(&mut self, level: &BuiltIn, outcome: Outcome, score: u32, results: &Results) -> bool {
+        if outcome != Outcome::Won && level.goal != Goal::Evade {
+            return false;
+        }
+        let old = self.best.get(level.name).copied().unwrap_or_default();
         let time = (outcome == Outcome::Won).then_some(results.time);
         let new = Best {
             rank: old.rank.max(results.rank),
@@ -93,7 +97,7 @@ impl Settings {
             ticks: old.ticks.into_iter().chain(time).min(),
         };
         if new != old {
-            self.best.insert(level.to_owned(), new);
+            self.best.insert(level.name.to_owned(), new);
         }
         new != old
     }
@@ -104,5 +108,18 @@ impl Settings {
         self.recent_servers.retain(|old| !old.parse().is_ok_and(same_room));
         self.recent_servers.insert(0, invite.to_string());
         self.recent_servers.truncate(RECENT_SERVERS);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_match_is_a_best_only_in_evasion() {
+        for level in skulk_levels::BUILT_INS.iter() {
+            let is_best = |outcome| Settings::default().record(level, outcome, 2, &Results::default());
+            assert_eq!([Outcome::Won, Outcome::Lost].map(is_best), [true, level.goal == Goal::Evade], "{}", level.name);
+        }
     }
 }
