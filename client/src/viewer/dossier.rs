@@ -48,14 +48,14 @@ fn dossier(ui: &mut Ui, npc: &NpcView, profile: &Profile) {
     });
 }
 
-/// At most `most` lines of an incident's story: how it began, then those round `now`, or with none, round its height.
+/// At most `most` lines of an incident's story: how it began, then those round `now`, or with none, what followed.
 pub fn tell(ui: &mut Ui, incident: &Incident, names: &Names, now: Option<Tick>, most: usize) {
     ui.nest(row().gap(8.0).with(|node| node.min_height = px(28)), |ui| {
         ui.put(mark(incident.kind));
         ui.put(strong(incident.title(names), 16.0).grow());
     });
     let lines = incident.lines(names);
-    let reached = lines.partition_point(|(tick, _)| *tick <= now.unwrap_or(incident.tick));
+    let reached = lines.partition_point(|(tick, _)| *tick <= now.unwrap_or_default());
     let skipped = (reached + 1).min(lines.len()).saturating_sub(most);
     for (tick, line) in lines.iter().take(1).chain(lines.iter().skip(1 + skipped)).take(most).cloned() {
         let opacity = if now.is_some_and(|now| now < tick) { 0.3 } else { 1.0 };

@@ -40,6 +40,18 @@ fn a_capture_is_game_over_with_its_story_and_retry_starts_afresh() {
 }
 
 #[test]
+fn the_story_of_a_capture_tells_its_cause_before_its_blows() {
+    let data = data_folder();
+    let level =
+        "map = 'P...'\n[rules]\nhealth = 5\n[[npc]]\nkind = 'aggressive'\nat = [3, 0]\nfacing = 180\nroute = [[3, 0]]";
+    std::fs::write(data.path().join("levels/a.toml"), level).unwrap();
+    let mut game = Headless::open(data.path());
+    game.play("A");
+    let results = game.wait_for_words("The replay is saved");
+    assert!(results.says("Capture") && results.says("sees Thief") && results.says("howls"), "{results:?}");
+}
+
+#[test]
 fn the_briefing_waits_until_the_thief_sets_off_and_is_back_for_a_restart() {
     let data = data_folder();
     let mut game = Headless::open(data.path());
