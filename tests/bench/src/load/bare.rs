@@ -10,11 +10,10 @@ use quinn::Connection;
 use skulk_net::Invite;
 use skulk_net::quic::{self, Certificate, Line};
 use skulk_server::host::room::BEAT;
-use tokio::runtime::Runtime;
 use tokio::time::{Instant, interval_at};
 
-use super::subject::Subject;
-use super::{PHASES, Run, WARM_UP};
+use super::subject::{Kind, Subject};
+use super::{PHASES, Run, WARM_UP, players_runtime};
 
 const SNAPSHOT: [u8; 30] = [0; 30];
 const INPUTS: [u8; 12] = [0; 12];
@@ -42,7 +41,8 @@ async fn exchange(connection: Connection, origin: Instant, datagram: &'static [u
     }
 }
 
-pub fn run(runtime: &Runtime, mut server: Subject, players: usize, length: Duration) -> Result<Run> {
+pub fn run(players: usize, length: Duration) -> Result<Run> {
+    let (mut server, runtime) = (Subject::start(Kind::Quinn, None)?, players_runtime()?);
     let (empty, snapshots, origin) = (server.usage()?, Arc::new(AtomicU64::new(0)), Instant::now());
     for player in 0..players {
         let (line, snapshots) = (runtime.block_on(Line::dial(&server.invite))?, snapshots.clone());

@@ -1,6 +1,7 @@
 //! A whole server under many players, beside a bare `quinn` server with the same packets and no game.
 //!
-//! Each server is a process of its own, so that its CPU time and memory leave out the players'.
+//! Each server is a process of its own, so that its CPU time and memory leave out the players'. The two run at the same
+//! time: on a shared machine, the cost of the same work drifts by a third from one minute to the next.
 
 mod bare;
 mod subject;
@@ -73,14 +74,13 @@ pub struct Load {
     /// How they play. Idle ones leave more of the machine to the server
     #[arg(long, default_value = "careful")]
     style: Style,
-    /// Keep each server to this one core, with Linux's `taskset`
+    /// Keep the server to this one core, with Linux's `taskset`, and run no peer
     #[arg(long)]
     core: Option<usize>,
 }
 
 pub fn run(Load { players, style, core }: Load, report: &mut Report) -> Result<()> {
     let (players, length) = (players.unwrap_or(report.size(200, 8)), Duration::from_secs(report.size(40, 2)));
-    let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
 
     let mut server = Subject::start(Kind::Skulk, core)?;
     let started = server.usage()?;
@@ -91,32 +91,33 @@ pub fn run(Load { players, style, core }: Load, report: &mut Report) -> Result<(
         "µs/s",
         idle.as_secs_f64() * 1e6 / (length / 8).as_secs_f64(),
     ));
-    let (ours, late) = with_players(&runtime, &mut server, players, style, length)?;
-    drop(server);
+    let (ours, peer) = std::thread::scope(|scope| {
+        let peer = core.is_none().then(|| scope.spawn(|| bare::run(players, length)));
+        let ours = with_players(&mut server, players, style, length);
+        (ours, peer.map(|peer| peer.join().expect("the peer's run does not panic")))
+    });
+    let ((ours, late), peer) = (ours?, peer.transpose()?);
 
-    let peer = bare::run(&runtime, Subject::start(Kind::Quinn, core)?, players, length)?;
-    let name = format!("server CPU for each of {players} players");
-    report.add(
-        Figure::new(name, "µs/s", ours.micros_for_each_player_second())
-            .beside("quinn", peer.micros_for_each_player_second()),
-    );
-    let memory = Figure::new("memory for each room of 4", "MB", ours.megabytes_for_each_room(players));
-    report.add(memory.beside("quinn", peer.megabytes_for_each_room(players)));
+    let compare = |name: &str, unit, figure: &dyn Fn(&Run) -> f64| {
+        let alone = Figure::new(name, unit, figure(&ours));
+        report.add(peer.iter().fold(alone, |ours, peer| ours.beside("quinn", figure(peer))));
+    };
+    compare(&format!("server CPU for each of {players} players"), "µs/s", &Run::micros_for_each_player_second);
+    compare("memory for each room of 4", "MB", &|run| run.megabytes_for_each_room(players));
     report.add(Figure::new("late ticks", "%", 100.0 * late));
     let due = players as f64 * length.as_secs_f64();
     report.add(Figure::new("snapshots that never came", "%", 100.0 * (1.0 - ours.player_seconds / due).max(0.0)));
     Ok(())
 }
 
+/// For the players' ends of their connections.
+fn players_runtime() -> Result<Runtime> {
+    Ok(Builder::new_multi_thread().worker_threads(1).enable_all().build()?)
+}
+
 /// Also gives the share of ticks that were late.
-fn with_players(
-    runtime: &Runtime,
-    server: &mut Subject,
-    players: usize,
-    style: Style,
-    length: Duration,
-) -> Result<(Run, f64)> {
-    let (invite, empty) = (server.invite.clone(), server.usage()?);
+fn with_players(server: &mut Subject, players: usize, style: Style, length: Duration) -> Result<(Run, f64)> {
+    let (runtime, invite, empty) = (players_runtime()?, server.invite.clone(), server.usage()?);
     let (snapshots, done) = (AtomicU64::new(0), AtomicBool::new(false));
     let status = || -> Result<Status> {
         Ok(serde_json::from_slice(&runtime.block_on(skulk_net::quic::call(&invite, &Hello::Status))?)?)
