@@ -12,6 +12,7 @@ use quinn::{Connection, SendStream};
 use skulk_net::Refusal;
 use skulk_net::frame;
 use skulk_net::message::Message;
+use tokio::fs::File;
 use tokio::io::BufReader;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
@@ -83,11 +84,13 @@ impl Outlet {
             Post::Replay(id) => {
                 let (host, connection, courier) = (host.clone(), self.connection.clone(), courier.clone());
                 self.upload = Some(tokio::spawn(async move {
-                    if upload(&host, &connection, &id).await.is_err() {
+                    host.archive.settled().await;
+                    if let Ok(file) = File::open(host.archive.path(&id)).await {
+                        // A client that has the file already stops the stream.
+                        _ = upload(&connection, &id, file).await;
+                    } else if let Some(courier) = courier.upgrade() {
                         let denial = frame::encode(&Message::Denied("that match was not recorded".to_owned()));
-                        _ = courier
-                            .upgrade()
-                            .map(|courier| courier.send(Parcel::Posts(vec![(peer, Post::Frames(denial.into()))])));
+                        _ = courier.send(Parcel::Posts(vec![(peer, Post::Frames(denial.into()))]));
                     }
                 }));
             }
@@ -110,13 +113,13 @@ impl Outlet {
 }
 
 /// On a stream of its own: the length of the match's id, the id, and the file.
-async fn upload(host: &Host, connection: &Connection, id: &MatchId) -> std::io::Result<u64> {
-    host.archive.settled().await;
-    // Each read is a trip to another thread.
-    let mut file = BufReader::with_capacity(256 << 10, tokio::fs::File::open(host.archive.path(id)).await?);
+async fn upload(connection: &Connection, id: &MatchId, file: File) -> std::io::Result<u64> {
     let mut stream = connection.open_uni().await?;
     // The next match's news goes first.
     stream.set_priority(-1)?;
     stream.write_all(&[&[id.0.len() as u8], id.0.as_bytes()].concat()).await?;
-    tokio::io::copy_buf(&mut file, &mut stream).await
+    // Each read is a trip to another thread.
+    let sent = tokio::io::copy_buf(&mut BufReader::with_capacity(256 << 10, file), &mut stream).await;
+    // Or a part would pass for the whole.
+    sent.inspect_err(|_| _ = stream.reset(0_u8.into()))
 }

@@ -1,9 +1,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
+use std::time::{Duration, Instant};
 
 use skulk_net::{Fingerprint, Invite, Join, JoinError, Notice, Phase, Refusal, Request};
 use skulk_server::host::{self, Settings};
 use skulk_server::rerun::verify;
-use skulk_tests::party::{Party, stranger};
+use skulk_tests::party::{PATIENCE, Party, stranger};
 
 use super::hosted;
 
@@ -90,6 +91,30 @@ fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
     verify(saved).unwrap();
     let original = hosted.data.path().join("replays").join(saved.file_name().unwrap());
     assert_eq!(std::fs::read(saved).unwrap(), std::fs::read(original).unwrap());
+}
+
+#[test]
+fn a_player_who_has_a_replay_already_is_not_told_that_there_is_none() {
+    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    let ada = party.join(Join { data: Some(hosted.data.path().into()), ..stranger(&hosted.server.invite(), "Ada") });
+    party.until_playing(&[ada]);
+    party[ada].ask(Request::ToLobby);
+    party.until(|party| party[ada].lobby().is_some_and(|lobby| lobby.phase == Phase::Lobby));
+    // Far more than can be under way when the client stops the stream.
+    let replay = hosted.data.path().join("replays").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let replay = replay.filter(|path| path.extension().is_some_and(|end| end == "skulk")).last().unwrap();
+    std::fs::File::options().write(true).open(replay).unwrap().set_len(4 << 20).unwrap();
+
+    // The server takes up a second request only when it has done with the first.
+    let saved =
+        |party: &Party| party.guests[ada].notices.iter().filter(|it| matches!(it, Notice::ReplaySaved(_))).count();
+    let end = Instant::now() + PATIENCE;
+    while saved(&party) < 3 && Instant::now() < end {
+        party[ada].ask(Request::FetchReplay);
+        party.play(Duration::from_millis(100));
+    }
+    assert!(saved(&party) >= 3);
+    assert!(!party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::Denied(_))));
 }
 
 #[test]
