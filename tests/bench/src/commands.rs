@@ -20,14 +20,14 @@ use crate::figure::{Figure, Report};
 /// No other benchmark or test uses it.
 const SEED: Seed = Seed(8191);
 const ON_A_LEVEL: [&str; 3] = ["start level.toml", "level check level.toml", "level render level.toml out.png"];
-const ON_A_MATCH: [&str; 7] = [
-    "simulate level.toml --bots 4 --record match.skulk",
+const SIMULATE: &str = "simulate level.toml --bots 4 --record match.skulk";
+const ON_A_MATCH: [&str; 6] = [
     "replay verify match.skulk",
     "replay explain match.skulk",
     "replay trace match.skulk",
     "replay render match.skulk out.png",
     "replay render match.skulk out.gif --from 0 --to 2",
-    "resume match.skulk",
+    "resume torn.skulk",
 ];
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ struct Used {
 }
 
 pub fn run(report: &mut Report) -> Result<()> {
-    let small = Input { side: report.size(160, 20), seconds: report.size(60, 1) };
+    let small = Input { side: report.size(160, 20), seconds: report.size(60, 2) };
     // The NPCs grow with the tiles.
     let wide = Input { side: (f64::from(small.side) * 10_f64.sqrt()).round() as i32, ..small };
     let long = Input { seconds: small.seconds * 10, ..small };
@@ -54,15 +54,15 @@ pub fn run(report: &mut Report) -> Result<()> {
     for line in ON_A_LEVEL {
         compare(report, line, &small, &[("tiles", &wide)])?;
     }
-    for line in ON_A_MATCH {
-        compare(report, line, &small, &[("tiles", &wide), ("ticks", &long)])?;
-    }
-    Ok(())
+    let larger = [("tiles", &wide), ("ticks", &long)];
+    compare(report, SIMULATE, &small, &larger)?;
+    [&small, &wide, &long].into_iter().try_for_each(Desk::tear)?;
+    ON_A_MATCH.into_iter().try_for_each(|line| compare(report, line, &small, &larger))
 }
 
 fn compare(report: &Report, line: &str, small: &Desk, larger: &[(&str, &Desk)]) -> Result<()> {
     let words = line.split(' ').take_while(|word| !word.starts_with("--"));
-    let name = words.filter(|word| !["level.toml", "match.skulk"].contains(word)).collect::<Vec<_>>().join(" ");
+    let name = words.filter(|word| !word.ends_with(".toml") && !word.ends_with(".skulk")).collect::<Vec<_>>().join(" ");
     let runs = report.size(3, 1);
     let base = small.best_of(runs, line)?;
     report.add(Figure::new(format_args!("{name}: time"), "ms", base.cpu.as_secs_f64() * 1e3));
@@ -95,6 +95,17 @@ impl Desk {
         Ok(Self { folder, length: Ticks::seconds(seconds) })
     }
 
+    /// Makes `torn.skulk`: the match as a crash in its last second would have left it.
+    fn tear(&self) -> Result<()> {
+        let whole = fs::read(self.folder.path().join("match.skulk"))?;
+        let mut replay = Reader::new(&whole[..])?.without_plays().without_views();
+        replay.nth((self.length - Ticks::SECOND).0 as usize);
+        let torn = &whole[..=replay.bookmark().offset as usize];
+        replay.skim();
+        ensure!(replay.bookmark().tick.elapsed() == self.length, "the match ended early");
+        Ok(fs::write(self.folder.path().join("torn.skulk"), torn)?)
+    }
+
     /// The run with the least CPU time.
     fn best_of(&self, runs: usize, line: &str) -> Result<Used> {
         let all = (0..runs).map(|_| self.run(line)).collect::<Result<Vec<_>>>()?;
@@ -106,10 +117,6 @@ impl Desk {
         let output = tool.arg("tool").args(line.split(' ')).current_dir(&self.folder).stdout(Stdio::null()).output()?;
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "`{line}` failed: {said}");
-        if let Ok(mut replay) = Reader::open(&self.folder.path().join("match.skulk")) {
-            replay.skim();
-            ensure!(replay.bookmark().tick.elapsed() == self.length, "the match ended early");
-        }
         Ok(serde_json::from_str(said.lines().last().unwrap_or_default())?)
     }
 }
@@ -122,22 +129,13 @@ pub fn tool(words: &[String]) -> Result<()> {
             let usual = crate::load::standard_settings(data.path());
             skulk_server::host::start(skulk_server::host::Settings { level: level.clone(), ..usual })?;
         }
-        [command, replay] if command == "resume" => resume(Path::new(replay))?,
+        [command, replay] if command == "resume" => _ = Game::resume(Path::new(replay))?,
         _ => {
             let exit = skulk_server::cli::run_with(["skulk-server".to_owned()].iter().chain(words));
             ensure!(exit == ExitCode::SUCCESS, "its exit status is not 0");
         }
     }
     eprintln!("{}", serde_json::json!(Used { cpu: ProcessTime::now().as_duration(), peak: peak_memory() }));
-    Ok(())
-}
-
-/// As after a crash that took the closing mark and tore the last second.
-fn resume(path: &Path) -> Result<()> {
-    let mut whole = Reader::open(path)?;
-    whole.skim();
-    let torn = &fs::read(path)?[..whole.bookmark().offset as usize - 1];
-    Game::resume_from(Reader::new(torn)?)?;
     Ok(())
 }
 
