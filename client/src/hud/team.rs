@@ -1,6 +1,7 @@
 //! Top right: the clock, the ping time, and how each teammate fares.
 
 use bevy::prelude::*;
+use skulk_net::Link;
 use skulk_shared::Posture;
 
 use super::MARGIN;
@@ -17,7 +18,7 @@ pub(super) fn draw(mut ui: ResMut<Ui>, stage: If<Res<Stage>>, session: If<Res<Se
     let corner = UiRect { right: MARGIN, top: MARGIN, ..UiRect::AUTO };
     ui.nest(column().pinned(corner).gap(3.0).align(AlignItems::End), |ui| {
         ui.nest(plate(Color::NONE).gap(12.0), |ui| {
-            if !session.is_solo() {
+            if !session.is_solo() && *session.client.link() == Link::Online {
                 let ping = session.client.ping().as_millis();
                 ui.put(note(format!("{ping} ms")).colour(if ping > SLOW_PING { AMBER } else { CHALK }));
             }

@@ -59,7 +59,9 @@ pub fn draw(
             } else {
                 "Ready"
             });
-            ui.nest(column().height(176.0).gap(3.0).clipped(), |ui| story(ui, summary, results.rank, &mut turned_back));
+            ui.nest(column().gap(3.0).with(|node| node.min_height = px(176)), |ui| {
+                story(ui, summary, results.rank, &mut turned_back)
+            });
             ui.nest(row().gap(8.0), |ui| choices(ui, route, &session, &mut commands));
             let saved = finish.replay.as_ref().map(|(path, _)| format!("The replay is saved as {}", path.display()));
             ui.nest(row().height(18.0).clipped(), |ui| ui.put(note(saved.unwrap_or_default()).size(12.0).one_line()));
@@ -114,7 +116,7 @@ fn story(ui: &mut Ui, summary: Option<&Summary>, rank: Option<Rank>, turned_back
             }
         });
     };
-    ui.nest(column().grow().gap(3.0), |ui| tell(ui, incident, &summary.names, None, 6));
+    ui.nest(column().gap(3.0), |ui| tell(ui, incident, &summary.names, None, 6));
     if last > 0 {
         let position = format!("{} of {}", index + 1, last + 1);
         let corner = UiRect { right: px(0), top: px(0), ..UiRect::AUTO };

@@ -67,5 +67,5 @@ fn a_refusal_and_a_dropped_line_say_why() {
     game.click("Start");
     game.wait_for_screen("play");
     drop(server);
-    game.wait_for_words("The line has dropped");
+    assert!(!game.wait_for_words("The line has dropped").says(" ms"));
 }
