@@ -10,21 +10,12 @@ use std::hint::select_unpredictable;
 
 use super::Passable;
 use super::buckets::Buckets;
+use super::finder::{DIAGONAL, STRAIGHT, UNREACHED, octile};
 use super::passable::Heading;
 use crate::Tile;
 
-/// 1393 / 985 is √2 to within four parts in ten million.
-const STRAIGHT: u32 = 985;
-const DIAGONAL: u32 = 1393;
 /// Estimates that differ by less than this may be taken in either order.
 const BUCKET: u32 = 128;
-const UNREACHED: u32 = u32::MAX;
-
-#[inline(always)]
-fn octile(from: Tile, to: Tile) -> u32 {
-    let [x, y] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(|length| u32::from(length as u16));
-    x.min(y) * (DIAGONAL - STRAIGHT) + x.max(y) * STRAIGHT
-}
 
 #[inline(always)]
 fn stepped(from: Tile, step: Tile, count: u32) -> Tile {
@@ -54,37 +45,21 @@ impl Jump {
     }
 }
 
-/// Scratch space for searches. Keep one and reuse it; no result depends on an earlier search.
 #[derive(Clone, Default)]
-pub struct Pathfinder {
-    /// Of the best way so far to each tile, and to the wall round the map. Each search leaves them unreached.
-    costs: Vec<u32>,
+pub(super) struct Jumps {
     jumps: Vec<Jump>,
     /// The jumps, by how much the estimate of a path through them exceeds the first estimate.
     queue: Buckets,
 }
 
-impl Pathfinder {
-    /// How many tiles the last search queued: a measure of its work that is the same on every machine.
-    pub fn visited(&self) -> usize {
-        self.queue.pushed()
-    }
-
-    /// The corners of a shortest path, both ends included. Each run between two is straight or diagonal.
-    pub fn find(&mut self, grid: &Passable, from: Tile, to: Tile) -> Option<Vec<Tile>> {
+impl Jumps {
+    /// The corners of the path, and how many jumps it queued.
+    pub fn search(&mut self, grid: &Passable, costs: &mut [u32], from: Tile, to: Tile) -> (Option<Vec<Tile>>, usize) {
         self.queue.clear();
-        if !grid.is_open(from) || !grid.is_open(to) {
-            return None;
-        }
-        if from == to {
-            return Some(vec![to]);
-        }
-        let (pitch, rows) = (grid.width + 2, grid.height + 2);
-        self.costs.resize(self.costs.len().max((pitch * rows) as usize), UNREACHED);
         let mut search = Search {
             grid,
-            costs: &mut self.costs,
-            pitch,
+            costs,
+            pitch: grid.width + 2,
             jumps: std::mem::take(&mut self.jumps),
             goal: Heading::ALL.map(|heading| grid.lanes(heading).bit(to)),
             parent: 0,
@@ -95,7 +70,7 @@ impl Pathfinder {
         search.carry_on(&mut self.queue, octile(from, to), to);
         let corners = (search.best < UNREACHED).then(|| search.corners(to));
         self.jumps = search.tidy_up();
-        corners
+        (corners, self.queue.pushed())
     }
 }
 
