@@ -32,6 +32,15 @@ pub struct Reader<R = BufReader<File>> {
     verdict: Option<Verdict>,
 }
 
+/// Which chunks to parse.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    All,
+    /// A key is only unpacked, since the chunks after it are packed against it.
+    Plays,
+    None,
+}
+
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::new(BufReader::new(File::open(path)?))
@@ -99,7 +108,7 @@ impl<R: Read> Reader<R> {
         loop {
             match self.ending {
                 Some(ending) => return ending,
-                None => self.ending = self.load(false).err(),
+                None => self.ending = self.load(Opening::None).err(),
             }
         }
     }
@@ -120,11 +129,11 @@ impl<R: Read> Reader<R> {
 
     fn load_key(&mut self) -> Result<(), Ending> {
         let at = self.source.place().offset;
-        (self.load(true)? == chunk::KEY).then_some(()).ok_or(Ending::Damaged { at })
+        (self.load(Opening::All)? == chunk::KEY).then_some(()).ok_or(Ending::Damaged { at })
     }
 
     /// Takes in the next chunk, and gives its kind. One of an unknown kind is passed over.
-    fn load(&mut self, unfold: bool) -> Result<u8, Ending> {
+    fn load(&mut self, opening: Opening) -> Result<u8, Ending> {
         let start = self.source.place();
         let damaged = Ending::Damaged { at: start.offset };
         let chunk::Chunk { kind, ticks, payload } = self.source.next()?;
@@ -132,13 +141,15 @@ impl<R: Read> Reader<R> {
             return Err(damaged);
         }
         match kind {
-            chunk::KEY | chunk::PLAY if unfold => {
+            chunk::KEY | chunk::PLAY if opening != Opening::None => {
                 if kind == chunk::KEY {
                     (self.predictor, self.memory) = Default::default();
                 }
-                let stretch = self.predictor.unpack(payload).and_then(|cbor| Stretch::parse(&cbor).ok());
-                let stretch = stretch.filter(|it| kind == chunk::PLAY || it.opens_with_a_view()).ok_or(damaged)?;
-                self.unfolding = Some(Unfolding::new(stretch, start.tick, ticks));
+                let cbor = self.predictor.unpack(payload).ok_or(damaged)?;
+                if kind == chunk::PLAY || opening == Opening::All {
+                    let stretch = Stretch::parse(&cbor).ok().filter(|it| kind == chunk::PLAY || it.opens_with_a_view());
+                    self.unfolding = Some(Unfolding::new(stretch.ok_or(damaged)?, start.tick, ticks));
+                }
                 self.key = if kind == chunk::KEY { start } else { self.key };
             }
             chunk::CLOSE => {
@@ -189,7 +200,7 @@ impl<R: Read> Iterator for Reader<R> {
             if self.ending.is_some() {
                 return None;
             }
-            match self.load(true) {
+            match self.load(if self.columns.poses { Opening::All } else { Opening::Plays }) {
                 // A key only repeats the tick before it, but the columns start afresh from it.
                 Ok(chunk::KEY) => _ = self.unfold(),
                 Ok(_) => {}

@@ -11,7 +11,7 @@ use crate::cli::{Done, output};
 pub fn run(path: &Path) -> Done {
     let Summary { header, length, result, ending, names, story, .. } = Summary::of(open(path)?);
     warn_unless_whole(path, ending, length);
-    let names = names.with_ids();
+    let names = names.exact();
     let end = result.map_or_else(|| "unfinished".to_owned(), |(outcome, ..)| outcome.to_string());
     output::line(format_args!(
         "{}, seed {}: {end} after {}",

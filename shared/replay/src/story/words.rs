@@ -28,13 +28,13 @@ pub struct Names {
     thieves: BTreeMap<(ThiefId, Tick), String>,
     npcs: BTreeMap<NpcId, String>,
     evidence: BTreeMap<ItemId, ItemKind>,
-    ids: bool,
+    is_exact: bool,
 }
 
 impl Names {
-    /// Adds to each name the id that scenarios and JSON use.
-    pub fn with_ids(self) -> Self {
-        Self { ids: true, ..self }
+    /// Also tells the ids and coordinates that scenarios and JSON use, which mean nothing to a player.
+    pub fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
     }
 
     /// Whoever had the seat at that tick.
@@ -67,10 +67,15 @@ impl Names {
 
     fn label(&self, name: Option<&String>, id: String) -> String {
         match name.filter(|name| !name.is_empty() && **name != id) {
-            Some(name) if self.ids => format!("{name} ({id})"),
+            Some(name) if self.is_exact => format!("{name} ({id})"),
             Some(name) => name.clone(),
             None => id,
         }
+    }
+
+    fn place(&self, lead: &str, at: Point) -> String {
+        let [x, y] = at.to_f32();
+        if self.is_exact { format!("{lead} [{x:.1}, {y:.1}]") } else { String::new() }
     }
 
     fn evidence(&self, id: ItemId) -> &'static str {
@@ -114,11 +119,12 @@ impl Incident {
 
 fn sentence(tick: Tick, event: &Event, names: &Names) -> Option<String> {
     let (it, them) = (|npc| names.npc(npc), |thief| names.thief(thief, tick));
+    let there = |at| names.place(" at", at);
     Some(match *event {
         Event::Sensed { npc, thief, how, from, at, light } => {
             let [[x, y], [from_x, from_y]] = [at, from].map(Point::to_f32);
             let distance = (x - from_x).hypot(y - from_y);
-            let whom = format!("{} at {}, from {}, {distance:.1} m away", them(thief), place(at), place(from));
+            let whom = format!("{}{}{}, {distance:.1} m away", them(thief), there(at), names.place(", from", from));
             match how {
                 Sense::Sight => format!("{} sees {whom}, {}", it(npc), lighting(light)),
                 Sense::Smell => format!("{} smells {whom}", it(npc)),
@@ -126,14 +132,14 @@ fn sentence(tick: Tick, event: &Event, names: &Names) -> Option<String> {
         }
         Event::Heard { npc, sound, at, thief } => {
             let maker = thief.map(|thief| format!(", made by {}", them(thief))).unwrap_or_default();
-            format!("{} hears {} at {}{maker}", it(npc), noise(sound), place(at))
+            format!("{} hears {}{}{maker}", it(npc), noise(sound), there(at))
         }
         Event::StateChanged { npc, to, why, .. } => match why {
             Why::NobodySensed => format!("{} comes to search", it(npc)),
             _ => format!("{} {}, because it {}", it(npc), doing(to), why.phrase()),
         },
         Event::Howled { npc, ref heard_by, at } => {
-            format!("{} howls of a thief at {}, and is heard by {}", it(npc), place(at), names.crowd(heard_by))
+            format!("{} howls of a thief{}, and is heard by {}", it(npc), there(at), names.crowd(heard_by))
         }
         Event::LostGoal { npc, thief } => format!("{} has shaken off {}", them(thief), it(npc)),
         Event::ThiefHit { thief, npc, health } => {
@@ -147,23 +153,18 @@ fn sentence(tick: Tick, event: &Event, names: &Names) -> Option<String> {
         Event::NpcDowned { npc, thief, takedown: false } => format!("{} falls to {}'s bolts", it(npc), them(thief)),
         Event::ConstructDefeated { npc } => format!("{} loses its last cell", it(npc)),
         Event::EvidenceNoticed { npc, evidence, at } => {
-            format!("{} finds {} at {}", it(npc), names.evidence(evidence), place(at))
+            format!("{} finds {}{}", it(npc), names.evidence(evidence), there(at))
         }
         Event::InspectorCalled {} => "An inspector is sent for".to_owned(),
         Event::InspectionStarted {} => "The inspection starts".to_owned(),
         Event::InspectionEnded {} => "The inspection ends".to_owned(),
         Event::EvidenceSpotted { npc, evidence, at } => {
-            format!("{} spots {} at {}", it(npc), names.evidence(evidence), place(at))
+            format!("{} spots {}{}", it(npc), names.evidence(evidence), there(at))
         }
         Event::Busted { .. } => "That is the second piece, and the team is busted".to_owned(),
         Event::MatchEnded { .. } => "The match is lost".to_owned(),
         _ => return None,
     })
-}
-
-fn place(at: Point) -> String {
-    let [x, y] = at.to_f32();
-    format!("[{x:.1}, {y:.1}]")
 }
 
 fn lighting(light: Fraction) -> String {

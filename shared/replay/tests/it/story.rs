@@ -1,6 +1,6 @@
 //! Events in, sentences out.
 
-use skulk_replay::{Clock, Reader, Summary};
+use skulk_replay::{Clock, Names, Reader, Summary};
 use skulk_shared::Event::*;
 use skulk_shared::{
     Event, Fraction, ItemId, NpcId, Order, Outcome, Results, Sense, Sound, State, ThiefId, Ticks, Tile, Why,
@@ -15,6 +15,10 @@ const BO: ThiefId = ThiefId(1);
 
 /// One event a second.
 fn told(events: &[Event]) -> String {
+    told_with(events, |names| names)
+}
+
+fn told_with(events: &[Event], manner: fn(Names) -> Names) -> String {
     let crew = [(ADA, "Ada"), (BO, "Bo\u{1b}[2J")].map(|(thief, name)| Order::Join { thief, name: name.into() });
     let replay = record(events.len() as u32 * 60, |tick| match tick.0 {
         1 => (crew.to_vec(), Vec::new()),
@@ -22,6 +26,7 @@ fn told(events: &[Event]) -> String {
         _ => Default::default(),
     });
     let Summary { story, names, .. } = Summary::of(Reader::new(&replay[..]).unwrap());
+    let names = manner(names);
     let lines = story.incidents().iter().flat_map(|incident| {
         let lines = incident.lines(&names).into_iter().map(|(tick, line)| format!("  {} {line}", Clock(tick)));
         std::iter::once(incident.title(&names)).chain(lines)
@@ -57,23 +62,30 @@ fn an_alarm_that_ends_in_a_capture() {
     ]);
     let expected = "
 Alarm: Otto the guard is on to Ada
-  0:01.0 Otto the guard hears footsteps at [4.5, 5.5], made by Ada.
+  0:01.0 Otto the guard hears footsteps, made by Ada.
   0:02.0 Otto the guard stops to look, because it heard a noise.
-  0:03.0 Otto the guard sees Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away, in dim light (40%).
+  0:03.0 Otto the guard sees Ada, 5.0 m away, in dim light (40%).
   0:04.0 Otto the guard raises the alarm, because it was sure of a thief.
-  0:05.0 Otto the guard howls of a thief at [4.5, 5.5], and is heard by Rex the hound.
-  0:07.0 Rex the hound smells Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away.
+  0:05.0 Otto the guard howls of a thief, and is heard by Rex the hound.
+  0:07.0 Rex the hound smells Ada, 5.0 m away.
   0:08.0 Rex the hound gives chase, because it was stronger than the thief.
   0:09.0 Rex the hound brings Ada down.
   0:11.0 Otto the guard goes back to its round, because it found nobody.
   0:12.0 Ada has shaken off Otto the guard.
 Capture: Rex the hound catches Ada
-  0:05.0 Otto the guard howls of a thief at [4.5, 5.5], and is heard by Rex the hound.
-  0:07.0 Rex the hound smells Ada at [4.5, 5.5], from [1.5, 1.5], 5.0 m away.
+  0:05.0 Otto the guard howls of a thief, and is heard by Rex the hound.
+  0:07.0 Rex the hound smells Ada, 5.0 m away.
   0:08.0 Rex the hound gives chase, because it was stronger than the thief.
   0:09.0 Rex the hound brings Ada down.
   0:10.0 Bo\u{fffd}[2J gets Ada up again.";
     assert_eq!(story, expected);
+}
+
+#[test]
+fn the_exact_story_has_ids_and_coordinates() {
+    let alarm = [senses(OTTO, Sense::Sight), turns(OTTO, State::Suspicious, State::Howl, Why::MeterFull)];
+    let story = told_with(&alarm, Names::exact);
+    assert!(story.contains("(NPC 0) sees Ada (thief 0) at [4.5, 5.5], from [1.5, 1.5], 5.0 m away"), "{story}");
 }
 
 #[test]
@@ -106,11 +118,11 @@ fn a_bust_goes_back_to_the_find_that_brought_the_inspector() {
     ]);
     let expected = "
 Bust: NPC 2 has seen enough
-  0:01.0 Otto the guard finds evidence at [2.5, 2.5].
+  0:01.0 Otto the guard finds evidence.
   0:02.0 An inspector is sent for.
   0:04.0 The inspection starts.
-  0:05.0 NPC 2 spots evidence at [2.5, 2.5].
-  0:06.0 NPC 2 spots evidence at [2.5, 2.5].
+  0:05.0 NPC 2 spots evidence.
+  0:06.0 NPC 2 spots evidence.
   0:07.0 That is the second piece, and the team is busted.
   0:08.0 The match is lost.";
     assert_eq!(story, expected);
