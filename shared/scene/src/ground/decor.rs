@@ -2,6 +2,7 @@
 
 use skulk_shared::{Area, FloorPlan, Goal, Room, Rooms, Terrain};
 
+use super::islands_in;
 use crate::Colour;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +64,7 @@ impl Decor {
             match room.tiles.len() {
                 tiles if bushes >= 6 && bushes * 14 >= tiles => LAWN,
                 _ if plan.goal != Goal::Siege && is_yard(room) => Self::BARE,
+                _ if is_storeroom(plan, room) => WORKS[0],
                 _ => Self { rug: rug_space(room), ..*style },
             }
         };
@@ -82,6 +84,11 @@ impl Decor {
 fn is_yard(room: &Room) -> bool {
     let length = room.bounds.width().max(room.bounds.height()) as usize;
     length >= 24 && room.tiles.len() >= length * 4
+}
+
+/// Stacked with many thick blocks, which are then dressed as cargo.
+fn is_storeroom(plan: &FloorPlan, room: &Room) -> bool {
+    islands_in(plan, room.bounds).filter(|island| island.width().min(island.height()) > 1).count() >= 8
 }
 
 /// The bounds of a room that all but fills them.

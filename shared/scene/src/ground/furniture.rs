@@ -21,7 +21,10 @@ pub(super) fn draw(pen: &mut Pen, map: &Map, tile: Tile) {
         Terrain::Equipment => pick(&[console, desk], roll(tile, 0)),
         Terrain::RestingPlace => armchair,
         Terrain::Exit => return way_out(&mut pen.at((0.5, 0.5)), tile.x * 2 < map.plan().terrain.width()),
-        _ => return,
+        // No tile is passed by default, so that a new one cannot go undrawn. These are in `walls`, `floors` and `props`.
+        Terrain::Wall | Terrain::Brick | Terrain::Glass => return,
+        Terrain::Floor | Terrain::LoudFloor | Terrain::Archway => return,
+        Terrain::Door | Terrain::LockedDoor | Terrain::Lamp => return,
     };
     piece(&mut pen.at((0.5, 0.5)).turned(back_to_wall(map, tile)), tile);
 }

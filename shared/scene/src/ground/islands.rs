@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, vec2};
-use skulk_shared::{Area, Map, Terrain, Tile};
+use skulk_shared::{Area, FloorPlan, Terrain, Tile};
 
 use super::decor::Decor;
 use super::walls::{OAK, book};
@@ -18,19 +18,19 @@ const MARBLE: Colour = Colour::hex(0xd9d0c4);
 const PINE: Colour = Colour::hex(0xc79a5c);
 
 /// The island that a tile is part of: a rectangle of wall with nothing but floor round it.
-pub(crate) fn island_at(map: &Map, tile: Tile) -> Option<Area> {
-    let is_wall = |tile| map.terrain(tile) == Terrain::Wall;
+fn island_at(plan: &FloorPlan, tile: Tile) -> Option<Area> {
+    let is_wall = |tile| plan.at(tile) == Terrain::Wall;
     let end = |step: Tile| (0..LONGEST).map(|steps| tile + step * steps).find(|end| !is_wall(*end + step));
     let mut ends = Tile::SIDES.into_iter().map(end);
     let area = ends.try_fold(is_wall(tile).then(|| Area::around(tile, 0))?, |area, end| Some(area.including(end?)))?;
-    let fits = |tile| if area.contains(tile) { is_wall(tile) } else { map.terrain(tile).is_room() };
+    let fits = |tile| if area.contains(tile) { is_wall(tile) } else { plan.at(tile).is_room() };
     (area.width().max(area.height()) <= LONGEST && grown(area, 1).tiles().all(fits)).then_some(area)
 }
 
 /// Each island that is at least partly in an area, once.
-pub(crate) fn islands_in(map: &Map, area: Area) -> impl Iterator<Item = Area> {
+pub(crate) fn islands_in(plan: &FloorPlan, area: Area) -> impl Iterator<Item = Area> {
     let first = move |island: &Area| Tile::new(island.min.x.max(area.min.x), island.min.y.max(area.min.y));
-    area.tiles().filter_map(move |tile| island_at(map, tile).filter(|island| first(island) == tile))
+    area.tiles().filter_map(move |tile| island_at(plan, tile).filter(|island| first(island) == tile))
 }
 
 /// It fills its tiles to the corners, since it stops sight and bodies there.

@@ -117,7 +117,7 @@ impl Ground {
 
     fn dress_islands(&self, canvas: &mut Canvas, map: &Map, area: Area) {
         let mut shapes = Vec::new();
-        for island in islands_in(map, area) {
+        for island in islands_in(map.plan(), area) {
             let decor = self.decor_at(map, island.min - Tile::new(1, 0)).unwrap_or(&Decor::BARE);
             islands::draw(&mut Pen::new(&mut shapes), island, decor);
             flush(canvas, &mut shapes);

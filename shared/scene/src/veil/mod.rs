@@ -101,7 +101,7 @@ impl Veil {
         glow.spill(map, 0.9);
         self.light.spill(map, 0.6);
         // Light from its sides would lie on an island in streaks.
-        for island in islands_in(map, glow.area) {
+        for island in islands_in(map.plan(), glow.area) {
             glow.level(island, |sum, tiles| sum / tiles);
             self.light.level(island, |sum, tiles| sum * 5 / 4 / tiles);
         }
@@ -157,6 +157,6 @@ fn seen(map: &Map, viewport: &Viewport, mut field: Field, eyes: Eyes) -> Field {
     }
     field.spill(map, 0.0);
     // An island is seen whole, once half a tile of it is.
-    islands_in(map, field.area).for_each(|island| field.level(island, |sum, _| 2 * sum));
+    islands_in(map.plan(), field.area).for_each(|island| field.level(island, |sum, _| 2 * sum));
     field
 }
