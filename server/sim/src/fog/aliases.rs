@@ -1,16 +1,19 @@
 //! Ids given out in the order that the team meets things, so that no id tells how many more there are.
 
-use std::collections::BTreeMap;
-
 use skulk_shared::{ItemId, NpcId};
 
-pub trait Counted: Copy + Ord {
+pub trait Counted: Copy {
     fn nth(count: usize) -> Self;
+    fn count(self) -> usize;
 }
 
 impl Counted for NpcId {
     fn nth(count: usize) -> Self {
         Self(count as u16)
+    }
+
+    fn count(self) -> usize {
+        self.index()
     }
 }
 
@@ -18,26 +21,34 @@ impl Counted for ItemId {
     fn nth(count: usize) -> Self {
         Self(count as u32)
     }
+
+    fn count(self) -> usize {
+        self.index()
+    }
 }
 
 pub struct Aliases<I> {
-    /// None if true ids may be shown.
-    given: Option<BTreeMap<I, I>>,
+    keeps_true_ids: bool,
+    /// By true id.
+    given: Vec<Option<I>>,
+    met: usize,
 }
 
 impl<I: Counted> Aliases<I> {
     pub fn new(keeps_true_ids: bool) -> Self {
-        Self { given: (!keeps_true_ids).then(BTreeMap::new) }
+        Self { keeps_true_ids, given: Vec::new(), met: 0 }
     }
 
     /// Its alias, if it has been met.
     pub fn get(&self, id: I) -> Option<I> {
-        self.given.as_ref().map_or(Some(id), |given| given.get(&id).copied())
+        *self.given.get(id.count())?
     }
 
     pub fn meet(&mut self, id: I) -> I {
-        let Some(given) = &mut self.given else { return id };
-        let next = I::nth(given.len());
-        *given.entry(id).or_insert(next)
+        self.given.resize(self.given.len().max(id.count() + 1), None);
+        *self.given[id.count()].get_or_insert_with(|| {
+            self.met += 1;
+            if self.keeps_true_ids { id } else { I::nth(self.met - 1) }
+        })
     }
 }

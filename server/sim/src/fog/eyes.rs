@@ -1,7 +1,8 @@
 //! The team's shared sight and hearing.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Barrier, Cloud, Map, Metres, Point, Tile, ray};
+use skulk_shared::ray::{self, Hit};
+use skulk_shared::{Barrier, Cloud, Map, Metres, Point, Tile};
 
 use crate::missile::Air;
 use crate::site::Site;
@@ -73,11 +74,55 @@ impl<'w> Eyes<'w> {
 
     /// The line is clear, or would be if either end stepped aside by the margin.
     fn with_margin(&self, eye: Point, place: Point, blocks: impl Fn(Tile) -> bool) -> bool {
-        let clear = |from, to| ray::clear(from, to, &blocks);
-        clear(eye, place) || {
-            let aside = (place - eye).perpendicular().with_length(MARGIN);
-            let bends = [place + aside, place - aside, eye + aside, eye - aside];
-            bends.into_iter().any(|bend| clear(eye, bend) && clear(bend, place))
+        ray::cast(eye, place, &blocks)
+            .is_none_or(|hit| !is_walled_off(eye, place, hit, &blocks) && is_clear_with_a_step(eye, place, &blocks))
+    }
+}
+
+fn is_clear_with_a_step(eye: Point, place: Point, blocks: impl Fn(Tile) -> bool) -> bool {
+    let aside = (place - eye).perpendicular().with_length(MARGIN);
+    let bends = [place + aside, place - aside, eye + aside, eye - aside];
+    bends.into_iter().any(|bend| ray::clear(eye, bend, &blocks) && ray::clear(bend, place, &blocks))
+}
+
+/// Whether the wall that a ray hit runs on too far for any step aside to help. It mostly does, which spares four rays.
+fn is_walled_off(eye: Point, place: Point, hit: Hit, blocks: impl Fn(Tile) -> bool) -> bool {
+    let (way, normal) = (place - eye, hit.normal);
+    let (across, along) = if normal.x == 0 { (way.y.0.abs(), way.x.0.abs()) } else { (way.x.0.abs(), way.y.0.abs()) };
+    // Bent lines stay within the margin of the straight one. So in the wall's middle, they are less than this many
+    // tiles from where that struck its face: half the slope, and the margin stretched by the slope.
+    let reach = match () {
+        () if 3 * along <= across => 1,
+        () if 4 * along <= 5 * across => 2,
+        () if along <= 3 * across => 4,
+        () => return false,
+    };
+    let beyond = place.tile() - hit.tile;
+    beyond.x * normal.x + beyond.y * normal.y < 0
+        && (-reach..=reach).all(|offset| blocks(hit.tile + normal.perpendicular() * offset))
+}
+
+#[cfg(test)]
+mod tests {
+    use skulk_shared::{Dice, Fraction, Grid, Seed};
+
+    use super::*;
+
+    #[test]
+    fn no_step_aside_sees_past_a_wall_that_is_taken_to_run_on() {
+        let mut spared = 0;
+        for seed in (0..300).map(Seed) {
+            let mut dice = Dice::new(seed, "walls", 0);
+            let walls = Grid::from_fn(16, 16, |tile| (tile.x == 8 || tile.y == 8) && dice.chance(Fraction::new(0.8)));
+            let blocks = |tile| walls.get(tile) == Some(&true);
+            for _ in 0..1000 {
+                let [eye, place] = [(); 2].map(|()| Point::from([(); 2].map(|()| Metres(dice.range(0..=16 << 12)))));
+                if ray::cast(eye, place, blocks).is_some_and(|hit| is_walled_off(eye, place, hit, blocks)) {
+                    spared += 1;
+                    assert!(!is_clear_with_a_step(eye, place, blocks), "seed {seed}: {eye:?} to {place:?}");
+                }
+            }
         }
+        assert!(spared > 30_000, "{spared}");
     }
 }

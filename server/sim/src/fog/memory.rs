@@ -48,13 +48,13 @@ impl Fog {
 
     /// The alias of an NPC that the team is about to hear of.
     pub(super) fn meet(&mut self, npc: NpcId, world: &World) -> NpcId {
-        let id = self.npcs.meet(npc);
-        if !self.known.npcs.contains_key(&id)
-            && let Some(papers) = world.resource::<Roster<NpcId>>().get(npc).and_then(|it| world.get::<Papers>(it))
-        {
-            self.learn(Change::Npc { id, profile: papers.0.clone().into() });
-        }
-        id
+        self.npcs.get(npc).unwrap_or_else(|| {
+            let id = self.npcs.meet(npc);
+            if let Some(papers) = world.resource::<Roster<NpcId>>().get(npc).and_then(|it| world.get::<Papers>(it)) {
+                self.learn(Change::Npc { id, profile: papers.0.clone().into() });
+            }
+            id
+        })
     }
 
     pub(super) fn remember_hull(&mut self, id: NpcId, Construct { hull }: &Construct) {

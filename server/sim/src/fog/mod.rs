@@ -16,6 +16,7 @@ use skulk_shared::{Change, Event, ItemId, Known, NpcId, Ticks, Tile, VIEW_PERIOD
 
 use self::aliases::Aliases;
 use self::eyes::Eyes;
+pub(crate) use self::picture::NpcParts;
 use crate::Sim;
 
 /// What one tick brought. Apply the changes first.
@@ -44,6 +45,7 @@ pub struct Fog {
     stale_items: BTreeSet<ItemId>,
     site_edition: u64,
     items_read: usize,
+    npc_query: Option<QueryState<NpcParts>>,
 }
 
 impl Fog {
@@ -73,6 +75,7 @@ impl Fog {
             stale_items: BTreeSet::new(),
             site_edition: 0,
             items_read: 0,
+            npc_query: None,
         };
         fog.refresh(&sim.world, &Eyes::new(&sim.world, is_lifted));
         fog

@@ -1,6 +1,7 @@
 //! Draws the view: the team, and whatever moves within its senses.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use skulk_shared::{Metres, Missile, NpcId, NpcView, Point, Species, Status, ThiefId, ThiefView, Tick, Ticks, Tile};
 
 use super::Fog;
@@ -9,6 +10,7 @@ use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::goal::score::Tally;
 use crate::missile::Air;
+use crate::npc::conduct::Habits;
 use crate::npc::crowd::Crowd;
 use crate::npc::inspector::Inspector;
 use crate::npc::mind::Mind;
@@ -21,6 +23,18 @@ use crate::thief::{Kit, Thief};
 
 /// A ghost shows from when its thief is out of sight, for about as long as a search.
 const GHOST_SHOWS: std::ops::Range<Ticks> = Ticks::new(0.2)..Ticks::seconds(12);
+
+#[derive(QueryData)]
+pub struct NpcParts {
+    npc: &'static Npc,
+    pose: &'static Pose,
+    mind: &'static Mind,
+    legs: &'static Legs,
+    senses: Option<&'static Senses>,
+    habits: Option<&'static Habits>,
+    inspector: Option<&'static Inspector>,
+    construct: Option<&'static Construct>,
+}
 
 impl Fog {
     pub(super) fn draw(&mut self, world: &World, eyes: &Eyes) {
@@ -52,16 +66,18 @@ impl Fog {
         }));
 
         self.view.npcs.clear();
-        for (npc, entity) in shown.iter().filter_map(|id| Some((*id, world.entity(roster.get(*id)?)))) {
-            let id = self.meet(npc, world);
-            self.view.npcs.extend(draw_npc(id, entity));
-            if let Some(construct) = entity.get() {
+        let mut query = self.npc_query.take().or_else(|| world.try_query()).expect("the sim has all these components");
+        for parts in query.iter_many(world, shown.iter().filter_map(|id| roster.get(*id))) {
+            let id = self.meet(parts.npc.id, world);
+            self.view.npcs.push(draw_npc(id, &parts));
+            if let Some(construct) = parts.construct {
                 self.remember_hull(id, construct);
             }
-            if let Some(legs) = entity.get::<Legs>().filter(|_| self.is_lifted) {
-                self.read_mind(id, legs, entity.get());
+            if self.is_lifted {
+                self.read_mind(id, parts.legs, parts.habits);
             }
         }
+        self.npc_query = Some(query);
         self.view.npcs.sort_unstable_by_key(|npc| npc.id);
         self.shown = shown;
     }
@@ -108,11 +124,9 @@ fn draw_thief(entity: EntityRef, world: &World, now: Tick) -> Option<ThiefView> 
     })
 }
 
-fn draw_npc(id: NpcId, entity: EntityRef) -> Option<NpcView> {
-    let (npc, pose, mind) = (entity.get::<Npc>()?, entity.get::<Pose>()?, entity.get::<Mind>()?);
-    let inspector = entity.get::<Inspector>();
+fn draw_npc(id: NpcId, &NpcPartsItem { npc, pose, mind, senses, inspector, .. }: &NpcPartsItem) -> NpcView {
     let head = inspector.map(|inspector| inspector.head).unwrap_or_default();
-    Some(NpcView {
+    NpcView {
         id,
         species: npc.species,
         at: pose.at,
@@ -121,7 +135,7 @@ fn draw_npc(id: NpcId, entity: EntityRef) -> Option<NpcView> {
         state: mind.state,
         why: mind.why,
         meter: mind.meter,
-        senses: entity.get::<Senses>().and_then(|senses| senses.thief).map(|sighting| sighting.thief),
+        senses: senses.and_then(|senses| senses.thief).map(|sighting| sighting.thief),
         hunting: mind.hunting,
         winding_up: mind.winding_up,
         view: npc.traits.view,
@@ -129,5 +143,5 @@ fn draw_npc(id: NpcId, entity: EntityRef) -> Option<NpcView> {
         smell: npc.traits.smell,
         confined: npc.cell.is_some(),
         bound_for: inspector.and_then(|inspector| inspector.bound_for),
-    })
+    }
 }

@@ -82,6 +82,9 @@ pub fn set_up(world: &mut World) {
     world.init_resource::<Roster<NpcId>>();
     world.init_resource::<conduct::search::Claims>();
 
+    // A fog asks for these from the start, whether or not any NPC has them.
+    world.query::<crate::fog::NpcParts>();
+
     let hire_all = |setup: Res<Setup>, site: Res<Site>, mut staff: Staff| {
         for (id, spawn) in (0..).map(NpcId).zip(&setup.level.npcs) {
             staff.hire(id, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &site);

@@ -259,14 +259,14 @@ impl Play {
     }
 
     fn tick(&mut self, members: &mut Members, frames: &mut Vec<u8>) {
-        let (team, seed) = (self.game.team(), self.game.sim().seed());
+        let (team, sim) = (self.game.team(), self.game.sim());
         self.orders.extend(members.iter_mut().filter_map(|member| {
             let thief = member.thief?;
             let input = match &mut member.presence {
                 Presence::Here(link) => link.feed.as_mut()?.inputs.pop(),
                 Presence::Away { .. } => return None,
                 Presence::Bot(mind) => {
-                    let mind = mind.get_or_insert_with(|| Bot::new(Style::Careful, thief, seed).into());
+                    let mind = mind.get_or_insert_with(|| Bot::new(Style::Careful, thief, sim.seed()).into());
                     skulk_net::inputs::as_sent(mind.input(team.known(), team.view(), &team.news().events))
                 }
             };

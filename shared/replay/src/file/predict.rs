@@ -96,6 +96,9 @@ impl Default for Predictor {
 
 impl Predictor {
     pub fn pack(&mut self, mut cbor: &[u8]) -> Vec<u8> {
+        // A second has passed, and the tables have left the cache. They come back far faster in order than at random.
+        self.guesses.iter().step_by(16).for_each(|guess| _ = std::hint::black_box(*guess));
+        self.odds.iter().step_by(16).for_each(|odds| _ = std::hint::black_box(*odds));
         let mut encoder = Encoder::default();
         self.item(&mut encoder, &mut cbor, Place::default()).expect("no chunk is nested so deeply");
         encoder.finish()

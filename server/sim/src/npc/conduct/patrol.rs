@@ -37,6 +37,9 @@ impl Actor<'_> {
         if self.is_new() {
             self.habits.patrol.waits_until = None;
         }
+        if self.legs.is_under_way() {
+            return;
+        }
         match self.habits.patrol.room.filter(|room| self.site.rooms[*room].tiles.len() > 1) {
             Some(room) => self.roam(room),
             None if self.habits.patrol.route.len() == 1 => self.keep_post(),
@@ -81,9 +84,6 @@ impl Actor<'_> {
     /// It walks to the first corner of a route. From there each leg is an offset from wherever the last one ended.
     fn roam(&mut self, room: RoomId) {
         let is_starting = self.legs.is_idle();
-        if !is_starting && !self.legs.is_done() {
-            return;
-        }
         if self.legs.has_no_way() && self.npc.species != Species::Construct {
             // Shut out of its room, it makes do with this one.
             if self.has_waited(PATIENCE) {

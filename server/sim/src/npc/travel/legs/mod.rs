@@ -4,6 +4,7 @@ mod stride;
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, Hull, Metres, Point, RoomId, Species, Tick, Ticks, Tile};
+use smallvec::SmallVec;
 
 use self::stride::Course;
 pub use self::stride::walk;
@@ -35,8 +36,8 @@ pub struct Legs {
     ground: Ground,
     hound: Option<Hound>,
     errand: Errand,
-    /// The corners still to walk, the next one last.
-    path: Vec<Point>,
+    /// The corners still to walk, the next one last. Mostly there are few, and each step reads them.
+    path: SmallVec<[Point; 2]>,
     course: Option<Course>,
     /// The path is not yet for the errand as it now is.
     stale: bool,
@@ -101,6 +102,10 @@ impl Legs {
         !self.is_idle() && !self.stale && self.path.is_empty()
     }
 
+    pub fn is_under_way(&self) -> bool {
+        !self.is_idle() && !self.is_done()
+    }
+
     pub fn has_no_way(&self) -> bool {
         self.no_way
     }
@@ -131,8 +136,7 @@ impl Legs {
         } else {
             return;
         };
-        (self.path, self.stale, self.no_way) = (corners, false, !arrives);
-        self.path.reverse();
+        (self.path, self.stale, self.no_way) = (corners.into_iter().rev().collect(), false, !arrives);
     }
 
     fn is_cut_short_by(&self, breaches: &[Tile], at: Point, to: Point) -> bool {
