@@ -1,106 +1,126 @@
-//! Sends what a room posts. It runs on the QUIC thread, so that a beat's news and snapshot leave in one packet, and
-//! it never waits for one client while others have post.
+//! A room's connections: it brings in their datagrams, and sends what the room posts. A beat's news and snapshot leave
+//! in one packet, and it never waits for one client while others have post.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::pin::Pin;
+use std::collections::VecDeque;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use bytes::{Buf, Bytes};
 use quinn::{Connection, SendStream};
 use skulk_net::Refusal;
-use skulk_net::frame;
-use skulk_net::message::Message;
 use tokio::fs::File;
 use tokio::io::BufReader;
-use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::Host;
-use super::room::{BEAT, MatchId, PeerId, Post};
+use super::driver::{Driver, UNHURRIED};
+use super::room::{MatchId, PeerId, Post};
+use super::rooms::Door;
 
 /// How many messages may wait for a client.
 const BACKLOG: usize = 512;
 /// How long a client may take none of its stream.
 const STALL: Duration = Duration::from_secs(5);
 
-pub enum Parcel {
-    Connect(PeerId, Connection, SendStream),
-    Posts(Vec<(PeerId, Post)>),
+/// The sending half of a member's connection.
+pub struct Line {
+    pub connection: Connection,
+    pub stream: SendStream,
+    pub driver: Driver,
 }
 
 struct Outlet {
-    connection: Connection,
-    stream: SendStream,
+    peer: PeerId,
+    line: Line,
     backlog: VecDeque<Bytes>,
     /// Since when the stream has taken nothing.
     stalled: Option<Instant>,
     upload: Option<JoinHandle<()>>,
 }
 
-/// It ends when its room does. Any client that is still there then dials again.
-pub fn start(host: Arc<Host>) -> mpsc::UnboundedSender<Parcel> {
-    let (sender, mut parcels) = mpsc::unbounded_channel();
-    let again = sender.downgrade();
-    host.network.clone().spawn(async move {
-        let mut outlets = BTreeMap::<PeerId, Outlet>::new();
-        loop {
-            let parcel = tokio::select! {
-                biased;
-                parcel = parcels.recv() => parcel,
-                () = async { tokio::time::sleep(BEAT).await }, if outlets.values().any(|outlet| outlet.stalled.is_some()) => {
-                    Some(Parcel::Posts(Vec::new()))
-                }
-            };
-            match parcel {
-                Some(Parcel::Connect(peer, connection, stream)) => {
-                    outlets.retain(|_, outlet| outlet.connection.close_reason().is_none());
-                    outlets.insert(peer, Outlet { connection, stream, backlog: VecDeque::new(), stalled: None, upload: None });
-                }
-                Some(Parcel::Posts(posts)) => {
-                    for (peer, post) in posts {
-                        if let Some(outlet) = outlets.get_mut(&peer) { outlet.send(&host, peer, post, &again); }
-                    }
-                }
-                None => return outlets.values().for_each(|outlet| host.turn_away(&outlet.connection, Refusal::Restarting)),
-            }
-            outlets.retain(|_, outlet| outlet.flush().inspect_err(|why| host.turn_away(&outlet.connection, *why)).is_ok());
-        }
-    });
-    sender
+pub struct Courier {
+    host: Arc<Host>,
+    door: Door,
+    outlets: Vec<Outlet>,
 }
 
-impl Outlet {
-    fn send(&mut self, host: &Arc<Host>, peer: PeerId, post: Post, courier: &mpsc::WeakUnboundedSender<Parcel>) {
-        match post {
-            Post::Frames(frames) => self.backlog.push_back(frames),
-            Post::Datagram(datagram) => {
-                host.metrics.sent(datagram.len());
-                _ = self.connection.send_datagram(datagram);
+impl Courier {
+    pub fn new(host: Arc<Host>, door: Door) -> Self {
+        Self { host, door, outlets: Vec::new() }
+    }
+
+    pub fn connect(&mut self, peer: PeerId, line: Line) {
+        self.outlets.push(Outlet { peer, line, backlog: VecDeque::new(), stalled: None, upload: None });
+    }
+
+    /// Takes in all that has come, and forgets the connections that have ended.
+    pub fn collect(&mut self, mut receive: impl FnMut(PeerId, &[u8])) {
+        let context = &mut Context::from_waker(UNHURRIED);
+        self.outlets.retain_mut(|Outlet { peer, line, .. }| {
+            line.driver.run(context);
+            while let Poll::Ready(read) = pin!(line.connection.read_datagram()).poll(context) {
+                let Ok(datagram) = read else { return false };
+                receive(*peer, &datagram);
             }
-            Post::Refusal(why) => host.turn_away(&self.connection, why),
-            Post::Replay(_) if self.upload.as_ref().is_some_and(|upload| !upload.is_finished()) => {}
+            true
+        });
+    }
+
+    /// It leaves with the next [`Self::dispatch`].
+    pub fn post(&mut self, peer: PeerId, post: Post) {
+        let Some(outlet) = self.outlets.iter_mut().find(|outlet| outlet.peer == peer) else { return };
+        let connection = &outlet.line.connection;
+        match post {
+            Post::Frames(frames) => outlet.backlog.push_back(frames),
+            Post::Datagram(datagram) => {
+                self.host.metrics.sent(datagram.len());
+                _ = connection.send_datagram(datagram);
+            }
+            Post::Refusal(why) => self.host.turn_away(connection, why),
+            Post::Replay(_) if outlet.upload.as_ref().is_some_and(|upload| !upload.is_finished()) => {}
             Post::Replay(id) => {
-                let (host, connection, courier) = (host.clone(), self.connection.clone(), courier.clone());
-                self.upload = Some(tokio::spawn(async move {
+                let (host, connection, door) = (self.host.clone(), connection.clone(), self.door.clone());
+                outlet.upload = Some(self.host.network.spawn(async move {
                     host.archive.settled().await;
-                    if let Ok(file) = File::open(host.archive.path(&id)).await {
+                    match File::open(host.archive.path(&id)).await {
                         // A client that has the file already stops the stream.
-                        _ = upload(&connection, &id, file).await;
-                    } else if let Some(courier) = courier.upgrade() {
-                        let denial = frame::encode(&Message::Denied("that match was not recorded".to_owned()));
-                        _ = courier.send(Parcel::Posts(vec![(peer, Post::Frames(denial.into()))]));
+                        Ok(file) => _ = upload(&connection, &id, file).await,
+                        Err(_) => door.run(move |room, _| room.deny(peer, "that match was not recorded")),
                     }
                 }));
             }
         }
     }
 
+    /// Sends what can be sent now. The context is woken when there is more to do.
+    pub fn dispatch(&mut self, context: &mut Context) {
+        self.outlets.retain_mut(|outlet| {
+            let kept_up = outlet.flush(context).inspect_err(|why| self.host.turn_away(&outlet.line.connection, *why));
+            outlet.line.driver.run(context);
+            kept_up.is_ok()
+        });
+    }
+
+    /// When it will give up on a client that takes nothing.
+    pub fn wake_at(&self) -> Option<Instant> {
+        self.outlets.iter().filter_map(|outlet| Some(outlet.stalled? + STALL)).min()
+    }
+}
+
+/// Any client that is still there when its room ends dials again.
+impl Drop for Courier {
+    fn drop(&mut self) {
+        self.outlets.iter().for_each(|outlet| self.host.turn_away(&outlet.line.connection, Refusal::Restarting));
+    }
+}
+
+impl Outlet {
     /// Writes what the stream will take now.
-    fn flush(&mut self) -> Result<(), Refusal> {
+    fn flush(&mut self, context: &mut Context) -> Result<(), Refusal> {
         while let Some(frames) = self.backlog.front_mut() {
-            match Pin::new(&mut self.stream).poll_write(&mut Context::from_waker(Waker::noop()), frames) {
+            match Pin::new(&mut self.line.stream).poll_write(context, frames) {
                 Poll::Ready(Ok(written)) => frames.advance(written),
                 Poll::Pending if self.stalled.get_or_insert_with(Instant::now).elapsed() < STALL => break,
                 _ => return Err(Refusal::TooSlow),

@@ -12,6 +12,8 @@ use skulk_net::message::{Application, Hello, PROTOCOL};
 use skulk_net::quic::{self, Inbox};
 use tokio::time::timeout;
 
+use super::courier::Line;
+use super::driver::Offer;
 use super::quotas::Pass;
 use super::room::{Guest, PeerId};
 use super::{Host, locked, peer};
@@ -41,9 +43,10 @@ pub async fn accept(host: Arc<Host>, endpoint: Endpoint) {
 
 async fn attend(host: Arc<Host>, incoming: Incoming, _pass: Pass) {
     let deadline = tokio::time::Instant::now() + HANDSHAKE_TIME;
-    let Ok(Ok(connection)) = tokio::time::timeout_at(deadline, incoming.into_future()).await else { return };
+    let Ok((connecting, driver)) = host.lender.accept(incoming) else { return };
+    let Ok(Ok(connection)) = tokio::time::timeout_at(deadline, connecting).await else { return };
     let outcome = match tokio::time::timeout_at(deadline, greeting(&connection)).await {
-        Ok(Ok((hello, send, inbox))) => host.answer(&connection, hello, send, inbox).await,
+        Ok(Ok((hello, send, inbox))) => host.answer(&connection, driver, hello, send, inbox).await,
         Ok(Err(refusal)) => Err(refusal),
         Err(_) => Err(Refusal::TooSlow),
     };
@@ -73,6 +76,7 @@ impl Host {
     async fn answer(
         self: &Arc<Self>,
         connection: &Connection,
+        driver: Offer,
         hello: Hello,
         mut send: SendStream,
         inbox: Inbox<FROM_CLIENT>,
@@ -82,7 +86,8 @@ impl Host {
             Hello::Join(application) => {
                 let room = application.room.clone();
                 let guest = self.vet(application, address, &quic::binding(connection)).await?;
-                return peer::serve(self, connection, room, guest, send, inbox).await;
+                let line = Line { connection: connection.clone(), stream: send, driver: driver.take().await };
+                return peer::serve(self, room, guest, line, inbox).await;
             }
             Hello::Status => (serde_json::json!(self.status().await), false),
             Hello::Admin { token, command } => {

@@ -1,21 +1,21 @@
 //! A room's task on the tick threads. It feeds its [`Room`], and carries out what that puts out.
 
-use std::pin::pin;
+use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::task::Context;
 use std::time::Instant;
 
-use quinn::{Connection, SendStream};
 use skulk_net::Name;
 use tokio::sync::{mpsc, oneshot};
 
-use super::courier::{self, Parcel};
-use super::room::{BEAT, Guest, MatchId, Output, PeerId, Room};
+use super::courier::{Courier, Line};
+use super::driver::UNHURRIED;
+use super::room::{BEAT, Guest, MatchId, Output, Room};
 use super::rooms::Door;
 use super::{Host, Mode};
 
 pub enum Command {
-    Enter(Guest, Connection, SendStream),
+    Enter(Guest, Line),
     Run(Box<dyn FnOnce(&mut Room, Instant) + Send>),
     Close(oneshot::Sender<()>),
 }
@@ -25,17 +25,16 @@ struct Keeper {
     name: Name,
     door: Door,
     commands: mpsc::UnboundedReceiver<Command>,
-    courier: mpsc::UnboundedSender<Parcel>,
-    peers: Vec<(PeerId, Connection)>,
+    courier: Courier,
     /// The match whose replay is open.
     unfinished: Option<MatchId>,
 }
 
 pub fn start(host: &Arc<Host>, name: Name, room: Room) -> Door {
     let (door, commands) = mpsc::unbounded_channel();
-    let (door, courier) = (Door(door), courier::start(host.clone()));
-    let keeper =
-        Keeper { host: host.clone(), name, door: door.clone(), commands, courier, peers: Vec::new(), unfinished: None };
+    let door = Door(door);
+    let courier = Courier::new(host.clone(), door.clone());
+    let keeper = Keeper { host: host.clone(), name, door: door.clone(), commands, courier, unfinished: None };
     host.ticks.spawn(keeper.run(room));
     door
 }
@@ -44,15 +43,12 @@ impl Keeper {
     async fn run(mut self, mut room: Room) {
         loop {
             let due = room.wake_at();
-            let command = match due {
-                Some(due) => tokio::time::timeout_at(due.into(), self.commands.recv()).await.ok().flatten(),
-                None => self.commands.recv().await,
-            };
+            let command = self.wait(due).await;
+            self.courier.collect(|peer, datagram| room.receive_datagram(peer, datagram));
             let now = Instant::now();
             match command {
-                Some(Command::Enter(guest, connection, stream)) => {
-                    _ = self.courier.send(Parcel::Connect(guest.peer, connection.clone(), stream));
-                    self.peers.push((guest.peer, connection));
+                Some(Command::Enter(guest, line)) => {
+                    self.courier.connect(guest.peer, line);
                     room.enter(now, guest);
                 }
                 Some(Command::Run(errand)) => errand(&mut room, now),
@@ -63,7 +59,6 @@ impl Keeper {
                 }
                 None => {}
             }
-            self.collect_datagrams(&mut room);
 
             let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
             let before = tick(&room);
@@ -71,6 +66,7 @@ impl Keeper {
             if let Some(((after, before), due)) = tick(&room).zip(before).zip(due) {
                 self.host.metrics.ticked(after - before, now.elapsed(), due.elapsed() > BEAT);
             }
+            self.courier.dispatch(&mut Context::from_waker(UNHURRIED));
             if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
                 return;
             }
@@ -79,23 +75,26 @@ impl Keeper {
         }
     }
 
-    /// They wait in their connections for the next beat, and so wake nobody when they come.
-    fn collect_datagrams(&mut self, room: &mut Room) {
-        self.peers.retain(|(peer, connection)| {
-            while let Poll::Ready(read) = pin!(connection.read_datagram()).poll(&mut Context::from_waker(Waker::noop()))
-            {
-                let Ok(datagram) = read else { return false };
-                room.receive_datagram(*peer, &datagram);
+    /// For a command, or until something is due. Packets wait for a beat that is near, and so wake nobody.
+    async fn wait(&mut self, due: Option<Instant>) -> Option<Command> {
+        let due = due.into_iter().chain(self.courier.wake_at()).min();
+        let is_near = due.is_some_and(|due| due <= Instant::now() + BEAT);
+        let command = poll_fn(|context| {
+            if !is_near {
+                self.courier.dispatch(context);
             }
-            true
+            self.commands.poll_recv(context)
         });
+        match due {
+            Some(due) => tokio::time::timeout_at(due.into(), command).await.ok().flatten(),
+            None => command.await,
+        }
     }
 
     fn carry_out(&mut self, outputs: impl IntoIterator<Item = Output>) {
-        let mut posts = Vec::with_capacity(2 * self.peers.len());
         for output in outputs {
             match output {
-                Output::Post(peer, post) => posts.push((peer, post)),
+                Output::Post(peer, post) => self.courier.post(peer, post),
                 Output::Load(level) => self.host.prepare(self.door.clone(), move |host| host.new_match(&level)),
                 Output::Record(id, record) => {
                     self.unfinished = Some(id.clone());
@@ -107,7 +106,6 @@ impl Keeper {
                 }
             }
         }
-        _ = self.courier.send(Parcel::Posts(posts));
     }
 }
 

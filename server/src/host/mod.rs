@@ -1,8 +1,10 @@
 //! A running server. [`start`] gives one, as a process of its own or inside a player's game.
 //!
-//! One thread does all the QUIC: the `gate` lets connections in, a `peer` hears each, and a `courier` answers.
-//! Each [`room`] is a task on the tick threads, one to a core. The `archive` has a thread for the disk.
+//! One thread reads the socket: the `gate` lets connections in, and a `peer` hears each one's requests.
+//! Each [`room`] is a task on the tick threads, one to a core, where its `courier` runs its members' connections.
+//! The `archive` has a thread for the disk.
 
+mod address;
 pub mod admin;
 mod agones;
 mod archive;
@@ -10,6 +12,7 @@ mod bans;
 mod catalogue;
 mod courier;
 mod data;
+mod driver;
 mod gate;
 mod keeper;
 mod metrics;
@@ -68,6 +71,7 @@ struct Host {
     peers: AtomicU64,
     rooms: rooms::Rooms,
     metrics: metrics::Metrics,
+    lender: Arc<driver::Lender>,
     network: Handle,
     ticks: Handle,
     status_turn: tokio::sync::Mutex<()>,

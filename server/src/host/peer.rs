@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use governor::{Quota, RateLimiter};
-use quinn::{Connection, ConnectionError, SendStream};
+use quinn::{Connection, ConnectionError};
 use skulk_net::frame::FROM_CLIENT;
 use skulk_net::quic::{GOODBYE, Inbox};
 use skulk_net::{Name, Refusal};
 
 use super::Host;
+use super::courier::Line;
 use super::room::{Guest, PeerId};
 use super::rooms::Door;
 
@@ -21,19 +22,19 @@ const FLOOD_CHECK: Duration = Duration::from_secs(2);
 
 pub async fn serve(
     host: &Arc<Host>,
-    connection: &Connection,
     room: Name,
     guest: Guest,
-    stream: SendStream,
+    line: Line,
     inbox: Inbox<FROM_CLIENT>,
 ) -> Result<(), Refusal> {
     let Guest { peer, address, player, name, .. } = guest.clone();
-    let door = host.enter(room.clone(), guest, connection.clone(), stream)?;
+    let connection = line.connection.clone();
+    let door = host.enter(room.clone(), guest, line)?;
     tracing::info!(%room, player = %name, key = %player.id, %address, "came in");
 
     let refusal = tokio::select! {
         refusal = relay_requests(&door, peer, inbox) => refusal,
-        () = datagram_flood(connection) => Refusal::Flooding,
+        () = datagram_flood(&connection) => Refusal::Flooding,
     };
     let reason = connection.close_reason();
     let on_purpose = matches!(&reason, Some(ConnectionError::ApplicationClosed(close)) if close.error_code == GOODBYE);

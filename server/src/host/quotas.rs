@@ -1,12 +1,13 @@
 //! What one address may do: so many connections, new rooms and wrong guesses.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use skulk_net::{Fingerprint, JoinCode, Refusal};
 
+use super::address::network;
 use super::locked;
 
 const GUESSES_A_MINUTE: u32 = 10;
@@ -22,14 +23,6 @@ pub struct Quotas {
 
 /// Counts as a connection until it is dropped.
 pub struct Pass(Arc<Mutex<HashMap<IpAddr, usize>>>, IpAddr);
-
-/// One subscriber has a whole /64 of IPv6 addresses.
-pub fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) if !address.is_loopback() => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
-    }
-}
 
 impl Quotas {
     pub fn new(most_connections: usize) -> Self {

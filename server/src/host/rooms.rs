@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use quinn::{Connection, SendStream};
 use skulk_net::{Name, Refusal};
 use skulk_shared::Seed;
 use tokio::sync::{mpsc, oneshot};
 
+use super::courier::Line;
 use super::keeper::{self, Command};
 use super::room::{Guest, MatchId, Room, Seating, Summary};
 use super::{Host, locked};
@@ -88,13 +88,7 @@ impl Rooms {
 
 impl Host {
     /// Opens the room if it is not there.
-    pub fn enter(
-        self: &Arc<Self>,
-        name: Name,
-        guest: Guest,
-        connection: Connection,
-        stream: SendStream,
-    ) -> Result<Door, Refusal> {
+    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, line: Line) -> Result<Door, Refusal> {
         let mut rooms = self.rooms.lock();
         let may_open =
             |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
@@ -104,7 +98,7 @@ impl Host {
         let door = rooms
             .entry(name.clone())
             .or_insert_with(|| keeper::start(self, name.clone(), Room::new(name.clone(), self.charter())));
-        _ = door.0.send(Command::Enter(guest, connection, stream));
+        _ = door.0.send(Command::Enter(guest, line));
         Ok(door.clone())
     }
 

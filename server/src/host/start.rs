@@ -13,6 +13,7 @@ use tokio::sync::watch;
 
 use super::archive::Archive;
 use super::data::Secrets;
+use super::driver::Lender;
 use super::room::Charter;
 use super::{Catalogue, DataError, DataFolder, EVERYWHERE, Host, Mode, Server, Settings, quotas, rest};
 
@@ -53,12 +54,12 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     let archive = Archive::open(&settings)?;
     _ = std::fs::create_dir(settings.data.join("levels"));
 
-    // QUIC costs less on one thread than spread over several.
     let (mut network, origin) = (Builder::new_current_thread(), Instant::now());
     let network =
         network.on_thread_park(move || rest::take(origin)).enable_all().build().map_err(StartError::Threads)?;
     let _inside = network.enter();
-    let endpoint = listen(settings.listen, &certificate).map_err(unbound(settings.listen, "--listen"))?;
+    let lender = Arc::<Lender>::default();
+    let endpoint = listen(settings.listen, &certificate, &lender).map_err(unbound(settings.listen, "--listen"))?;
     let address = endpoint.local_addr().map_err(unbound(settings.listen, "--listen"))?;
     let scrapes = settings.metrics.map(|at| listen_for_scrapes(at).map_err(unbound(at, "--metrics"))).transpose()?;
     let advertised = settings.advertise.as_deref().map(|text| Invite::at(text.trim(), address.port()));
@@ -93,6 +94,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         peers: Default::default(),
         rooms: Default::default(),
         metrics: Default::default(),
+        lender,
         network: network.handle().clone(),
         ticks: ticks.handle().clone(),
         status_turn: Default::default(),
@@ -112,11 +114,11 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     Ok(Server { host, thread: Some(thread.map_err(StartError::Threads)?) })
 }
 
-fn listen(address: SocketAddr, certificate: &Certificate) -> io::Result<Endpoint> {
-    match quic::listen(address, certificate) {
+fn listen(address: SocketAddr, certificate: &Certificate, lender: &Arc<Lender>) -> io::Result<Endpoint> {
+    match quic::listen(address, certificate, lender.clone()) {
         // A machine with no IPv6.
         Err(error) if address.ip() == EVERYWHERE.ip() && error.kind() != io::ErrorKind::AddrInUse => {
-            quic::listen((Ipv4Addr::UNSPECIFIED, address.port()).into(), certificate)
+            quic::listen((Ipv4Addr::UNSPECIFIED, address.port()).into(), certificate, lender.clone())
         }
         result => result,
     }

@@ -16,8 +16,12 @@ const YOUNGEST: Tick = Tick(Ticks::SECOND.0 / 2);
 impl Room {
     pub fn request(&mut self, now: Instant, peer: PeerId, request: Request) {
         if let Err(why) = self.grant(now, peer, request) {
-            self.outbox.tell(peer, &Message::Denied(why.to_owned()));
+            self.deny(peer, why);
         }
+    }
+
+    pub fn deny(&mut self, peer: PeerId, why: &str) {
+        self.outbox.tell(peer, &Message::Denied(why.to_owned()));
     }
 
     fn grant(&mut self, now: Instant, peer: PeerId, request: Request) -> Result<(), &'static str> {

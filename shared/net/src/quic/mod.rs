@@ -9,9 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use dial::{JoinError, Line, PATIENCE, call};
-use quinn::{
-    AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, TokioRuntime, TransportConfig, VarInt,
-};
+use quinn::{AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, Runtime, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
 use serde::de::DeserializeOwned;
 use socket2::{Domain, Socket, Type};
@@ -48,7 +46,7 @@ fn transport() -> TransportConfig {
 }
 
 /// A server's endpoint. The unspecified IPv6 address takes IPv4 too.
-pub fn listen(address: SocketAddr, certificate: &Certificate) -> io::Result<Endpoint> {
+pub fn listen(address: SocketAddr, certificate: &Certificate, runtime: Arc<dyn Runtime>) -> io::Result<Endpoint> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
@@ -68,7 +66,7 @@ pub fn listen(address: SocketAddr, certificate: &Certificate) -> io::Result<Endp
     endpoint
         .cid_generator(|| Box::new(RandomConnectionIdGenerator::new(4)))
         .min_reset_interval(Duration::from_millis(1));
-    Endpoint::new(endpoint, Some(server), socket.into(), Arc::new(TokioRuntime))
+    Endpoint::new(endpoint, Some(server), socket.into(), runtime)
 }
 
 /// The secret that a [`crate::Ticket`] for this connection is signed over.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
-use quinn::Connection;
+use quinn::{Connection, TokioRuntime};
 use skulk_net::Invite;
 use skulk_net::quic::{self, Certificate, Line};
 use skulk_server::host::room::BEAT;
@@ -19,8 +19,8 @@ const SNAPSHOT: [u8; 30] = [0; 30];
 const INPUTS: [u8; 12] = [0; 12];
 
 pub fn serve() -> Result<Invite> {
-    let endpoint =
-        quic::listen((Ipv4Addr::LOCALHOST, 0).into(), &Certificate::from_pem(&Certificate::generate_pem())?)?;
+    let certificate = Certificate::from_pem(&Certificate::generate_pem())?;
+    let endpoint = quic::listen((Ipv4Addr::LOCALHOST, 0).into(), &certificate, Arc::new(TokioRuntime))?;
     let (invite, origin) = (endpoint.local_addr()?.into(), Instant::now());
     tokio::spawn(async move {
         while let Some(incoming) = endpoint.accept().await {

@@ -1,0 +1,122 @@
+//! Lets a room run its own connections.
+//!
+//! `quinn` gives each connection a task, its *driver*, which wakes for every packet and timer. A room takes those
+//! tasks over, and runs them just before and after each beat. A connection's state is then fetched from memory once a
+//! beat and not three times, and the work of QUIC spreads over the cores with the rooms.
+
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
+use std::time::Instant;
+use std::{fmt, io};
+
+use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime, TokioRuntime};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+use tokio::time::Sleep;
+
+use super::locked;
+
+type Task = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+/// For whoever will poll again soon in any case, and so needs no waking.
+pub static UNHURRIED: &Waker = Waker::noop();
+
+/// `tokio`, as a runtime for `quinn` whose tasks can be taken over.
+#[derive(Default)]
+pub struct Lender {
+    newest: Mutex<Option<Offer>>,
+}
+
+/// A driver that runs by itself until it is taken, and to its end if it never is.
+pub struct Offer {
+    wanted: oneshot::Sender<()>,
+    running: JoinHandle<Option<Task>>,
+}
+
+/// It goes back to running by itself when dropped, so that a connection's last packets still leave.
+pub struct Driver {
+    task: Option<Task>,
+    home: Handle,
+}
+
+impl Lender {
+    /// Call it on one thread only.
+    pub fn accept(&self, incoming: Incoming) -> Result<(Connecting, Offer), ConnectionError> {
+        let connecting = incoming.accept()?;
+        Ok((connecting, locked(&self.newest).take().expect("accepting a connection spawns its driver")))
+    }
+}
+
+impl fmt::Debug for Lender {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Lender")
+    }
+}
+
+impl Runtime for Lender {
+    fn spawn(&self, mut task: Task) {
+        let (wanted, is_wanted) = oneshot::channel();
+        let running = tokio::spawn(async move {
+            tokio::select! {
+                () = &mut task => None,
+                Ok(()) = is_wanted => Some(task),
+            }
+        });
+        *locked(&self.newest) = Some(Offer { wanted, running });
+    }
+
+    fn new_timer(&self, deadline: Instant) -> Pin<Box<dyn AsyncTimer>> {
+        Box::pin(Timer { deadline, sleep: Box::pin(tokio::time::sleep_until(deadline.into())) })
+    }
+
+    fn wrap_udp_socket(&self, socket: std::net::UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
+        TokioRuntime.wrap_udp_socket(socket)
+    }
+}
+
+impl Offer {
+    pub async fn take(self) -> Driver {
+        _ = self.wanted.send(());
+        Driver { task: self.running.await.ok().flatten(), home: Handle::current() }
+    }
+}
+
+impl Driver {
+    /// Takes in the packets that have come, and sends those that are due.
+    pub fn run(&mut self, context: &mut Context) {
+        // With a budget, one connection's packets could wait for another's.
+        self.task.take_if(|task| Pin::new(&mut tokio::task::unconstrained(task)).poll(context).is_ready());
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        _ = self.task.take().map(|task| self.home.spawn(task));
+    }
+}
+
+/// It is set only for someone who needs waking. A driver reads the clock for itself each time that it runs.
+#[derive(Debug)]
+struct Timer {
+    deadline: Instant,
+    sleep: Pin<Box<Sleep>>,
+}
+
+impl AsyncTimer for Timer {
+    fn reset(mut self: Pin<&mut Self>, deadline: Instant) {
+        self.deadline = deadline;
+    }
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
+        let deadline = self.deadline.into();
+        if std::ptr::eq(context.waker(), UNHURRIED) {
+            return if Instant::now() < self.deadline { Poll::Pending } else { Poll::Ready(()) };
+        }
+        if self.sleep.deadline() != deadline {
+            self.sleep.as_mut().reset(deadline);
+        }
+        Future::poll(self.sleep.as_mut(), context)
+    }
+}
