@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use skulk_scene::place;
 use skulk_shared::{FloorPlan, Posture, Rooms};
 
 use super::MARGIN;
@@ -73,8 +72,7 @@ pub(super) fn draw(
 /// A hint moves to the other edge of the window when it would hide someone, and would hide nobody there.
 fn is_aloft(was: bool, stage: &Stage, lens: &Lens, window: &Window, scale: &UiScale) -> bool {
     let hides_someone = |aloft| {
-        let thieves = stage.after.thieves.iter().map(|thief| thief.motion.at);
-        thieves.chain(stage.after.npcs.iter().map(|npc| npc.at)).map(|at| lens.to_window(place(at))).any(|at| {
+        super::actors(stage, lens).any(|at| {
             let depth = if aloft { at.y / scale.0 } else { (window.height() - at.y) / scale.0 - TOOLS };
             (0.0..HEIGHT).contains(&depth) && (at.x / window.width() - 0.5).abs() < WIDTH / 2.0 + 0.02
         })

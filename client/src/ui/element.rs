@@ -10,6 +10,8 @@ use crate::world::palette::{CHALK, INK, PAPER};
 pub struct Element {
     pub(super) node: Node,
     pub(super) fill: Option<Color>,
+    /// Its fill turns to glass while someone is behind it.
+    pub(super) gives_way: bool,
     pub(super) outline: Option<Color>,
     /// Of its text or picture.
     pub(super) colour: Color,
@@ -71,7 +73,7 @@ pub fn panel() -> Element {
 
 /// A strip of the HUD, with a coloured edge or with none.
 pub fn plate(edge: Color) -> Element {
-    let plate = row().fill(INK.with_alpha(0.97)).pad(12.0, 7.0);
+    let plate = Element { gives_way: true, ..row().fill(INK.with_alpha(0.97)).pad(12.0, 7.0) };
     if edge == Color::NONE { plate } else { plate.edged(UiRect::left(px(3)), edge) }
 }
 

@@ -60,6 +60,8 @@ pub struct Ui {
     /// What goes over all of that.
     overlay: Vec<Tree>,
     focus: Focus,
+    /// The parts of the window that plates should not hide in this frame.
+    in_view: Vec<Rect>,
 }
 
 impl Ui {
@@ -73,6 +75,11 @@ impl Ui {
         let children = std::mem::replace(&mut self.described, siblings);
         self.described.push(Tree { element, children });
         result
+    }
+
+    /// In pixels from the window's top left.
+    pub fn keep_in_view(&mut self, area: Rect) {
+        self.in_view.push(area);
     }
 
     /// Covers the window, over all that was described before. One page at a time has controls.

@@ -12,6 +12,9 @@ use super::{Control, Element, Role, Tree, Ui};
 use crate::world::Fonts;
 use crate::world::palette::{CHALK, GOLD, PAPER};
 
+/// The opacity of a plate that gives way.
+const GLASS: f32 = 0.4;
+
 pub(super) struct Mounted {
     entity: Entity,
     element: Element,
@@ -29,10 +32,27 @@ pub(super) struct Described(String);
 struct Mounter<'a, 'w, 's> {
     commands: Commands<'w, 's>,
     fonts: &'a Fonts,
+    hides_someone: &'a dyn Fn(Entity) -> bool,
 }
 
-pub(super) fn mount(mut ui: ResMut<Ui>, commands: Commands, fonts: Res<Fonts>, mut root: Local<Option<Mounted>>) {
-    let mut mounter = Mounter { commands, fonts: &fonts };
+fn area(node: &ComputedNode, transform: &UiGlobalTransform, window: &Window) -> Rect {
+    Rect::from_center_size(transform.translation / window.scale_factor(), node.size() / window.scale_factor())
+}
+
+pub(super) fn mount(
+    mut ui: ResMut<Ui>,
+    commands: Commands,
+    fonts: Res<Fonts>,
+    window: Single<&Window>,
+    layout: Query<(&ComputedNode, &UiGlobalTransform)>,
+    mut root: Local<Option<Mounted>>,
+) {
+    let in_view = std::mem::take(&mut ui.in_view);
+    let hides_someone = |entity| {
+        let covered = layout.get(entity).map(|(node, transform)| area(node, transform, &window));
+        covered.is_ok_and(|covered| in_view.iter().any(|someone| !someone.intersect(covered).is_empty()))
+    };
+    let mut mounter = Mounter { commands, fonts: &fonts, hides_someone: &hides_someone };
     let element = super::column().inset(0.0).clipped();
     let root = root.get_or_insert_with(|| mounter.spawn(None));
     let Ui { described, overlay, .. } = &mut *ui;
@@ -60,8 +80,7 @@ pub(super) fn survey(
         if ui.focused() == Some(name) {
             typing = field.map(|(entity, ..)| entity);
         }
-        let scale = window.scale_factor();
-        let area = Rect::from_center_size(transform.translation / scale, node.size() / scale);
+        let area = area(node, transform, &window);
         let typed = field.and_then(|(_, text, old)| Some(text.value().to_string()).filter(|new| *new != old.0));
         ui.focus.controls.push(Control { name: name.clone(), area, role: *role, typed });
     }
@@ -81,7 +100,10 @@ impl Mounter<'_, '_, '_> {
         Mounted { entity: node.id(), element: default(), children: Vec::new() }
     }
 
-    fn update(&mut self, mounted: &mut Mounted, wanted: Tree) {
+    fn update(&mut self, mounted: &mut Mounted, mut wanted: Tree) {
+        if wanted.element.gives_way && (self.hides_someone)(mounted.entity) {
+            wanted.element.fill = wanted.element.fill.map(|fill| fill.with_alpha(fill.alpha() * GLASS));
+        }
         if mounted.element != wanted.element {
             self.dress(mounted, &wanted.element);
             mounted.element = wanted.element;
