@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use skulk_scene::place;
 
 use crate::ui::Ui;
-use crate::world::Stage;
+use crate::world::{Lens, Stage};
 
 pub fn plugin(app: &mut App) {
     if bevy::log::tracing::enabled!(Level::DEBUG) {
@@ -28,6 +28,9 @@ pub struct Shown {
     pub focus: Option<String>,
     /// The tick of the picture, while the world is drawn.
     pub tick: Option<u32>,
+    /// The place at the window's top left, in metres, and the scale.
+    pub top_left: [f32; 2],
+    pub pixels_per_metre: f32,
     /// Where each thief is drawn, by name, in metres.
     pub thieves: BTreeMap<String, [f32; 2]>,
     /// Where each NPC is, by id.
@@ -54,6 +57,8 @@ impl Shown {
             ..default()
         };
         if let Some(stage) = world.get_resource::<Stage>() {
+            let lens = world.resource::<Lens>();
+            (shown.top_left, shown.pixels_per_metre) = (lens.to_world(Vec2::ZERO).into(), lens.pixels_per_metre);
             shown.tick = Some(stage.before.tick.0);
             for thief in &stage.after.thieves {
                 let from = place(stage.before.thief(thief.id).unwrap_or(thief).motion.at);

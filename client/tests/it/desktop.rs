@@ -3,7 +3,8 @@
 //! Each [`Window`] has a display of its own, so that windows never compete for the keyboard. What it shows is read
 //! from its log. Set `SKULK_SCREENSHOTS` to a folder to keep pictures, which takes ImageMagick.
 
-use std::io::{BufRead, BufReader};
+use std::collections::BTreeSet;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
@@ -99,11 +100,28 @@ impl Window {
         self.xdotool(&["type", "--", text]);
     }
 
+    pub fn hands(&self) -> Hands {
+        let xdotool = self.display.command("xdotool").arg("-").stdin(Stdio::piped()).spawn().map(Process).unwrap();
+        Hands { xdotool, held: BTreeSet::new(), cursor: [0; 2] }
+    }
+
+    pub fn resize(&self, [width, height]: [u32; 2]) {
+        self.xdotool(&["getwindowfocus", "windowsize", "--sync", &width.to_string(), &height.to_string()]);
+    }
+
+    pub fn shown(&self) -> Shown {
+        self.shown.lock().unwrap().clone()
+    }
+
     pub fn screenshot(&self, name: &str) {
-        if let Some(folder) = std::env::var_os("SKULK_SCREENSHOTS") {
-            let file = Path::new(&folder).join(format!("{name}.png"));
-            assert!(self.display.command("import").args(["-window", "root"]).arg(file).status().unwrap().success());
-        }
+        self.screenshot_meanwhile(name).into_iter().for_each(|taking| taking.join().unwrap());
+    }
+
+    pub fn screenshot_meanwhile(&self, name: &str) -> Option<std::thread::JoinHandle<()>> {
+        let file = Path::new(&std::env::var_os("SKULK_SCREENSHOTS")?).join(format!("{name}.png"));
+        let mut import = self.display.command("import");
+        import.args(["-silent", "-window", "Skulk"]).arg(file);
+        Some(std::thread::spawn(move || assert!(import.status().unwrap().success())))
     }
 
     /// The first line of standard output, which for `skulk host` is the invite.
@@ -125,12 +143,48 @@ impl Player for Window {
     fn look(&mut self) -> Shown {
         std::thread::sleep(Duration::from_millis(20));
         assert_eq!(self.client.0.try_wait().unwrap(), None, "the client has ended");
-        self.shown.lock().unwrap().clone()
+        self.shown()
     }
 
     fn click_at(&mut self, place: [f32; 2]) {
         let [x, y] = place.map(|pixels| pixels.round().to_string());
         // With no window manager, the window is at the top left of its display.
         self.xdotool(&["mousemove", &x, &y, "click", "1"]);
+    }
+}
+
+/// A keyboard and a mouse that answer at once, through one `xdotool` that keeps running.
+pub struct Hands {
+    xdotool: Process,
+    held: BTreeSet<&'static str>,
+    cursor: [i32; 2],
+}
+
+impl Hands {
+    /// The left mouse button, which is held like a key.
+    pub const BUTTON: &str = "1";
+
+    pub fn hold(&mut self, key: &'static str, is_down: bool) {
+        if if is_down { self.held.insert(key) } else { self.held.remove(key) } {
+            let (device, stroke) =
+                (if key == Self::BUTTON { "mouse" } else { "key" }, if is_down { "down" } else { "up" });
+            let delay = if key == Self::BUTTON { "" } else { "--delay 0" };
+            self.say(&format!("{device}{stroke} {delay} {key}"));
+        }
+    }
+
+    pub fn let_go(&mut self) {
+        self.held.clone().into_iter().for_each(|key| self.hold(key, false));
+    }
+
+    pub fn point(&mut self, place: [f32; 2]) {
+        let cursor @ [x, y] = place.map(|pixels| pixels as i32);
+        if std::mem::replace(&mut self.cursor, cursor) != cursor {
+            self.say(&format!("mousemove {x} {y}"));
+        }
+    }
+
+    fn say(&mut self, command: &str) {
+        self.xdotool.0.stdin.as_ref().unwrap().write_all(format!("{command}\n").as_bytes()).unwrap();
     }
 }
