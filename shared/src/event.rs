@@ -39,6 +39,8 @@ pub enum Event {
     ThiefHit { thief: ThiefId, npc: NpcId, health: u8 },
     Caught { thief: ThiefId, npc: NpcId },
     Revived { thief: ThiefId, by: ThiefId },
+    /// The whole team was down, and this thief starts the room again.
+    Retried { thief: ThiefId },
     NpcShot { npc: NpcId, thief: ThiefId },
     /// It became a body, by a takedown or by bolts.
     NpcDowned { npc: NpcId, thief: ThiefId, takedown: bool },

@@ -9,6 +9,7 @@
 
 mod decimal;
 mod dice;
+mod evasion;
 mod event;
 mod figures;
 mod geometry;
@@ -35,6 +36,7 @@ mod units;
 mod view;
 
 pub use dice::Dice;
+pub use evasion::Outwitted;
 pub use event::{Event, Outcome, Rank, Results, Sense, Sound};
 pub use figures::FigureError;
 pub use geometry::{Angle, Area, Grid, Point, Tile, ray};

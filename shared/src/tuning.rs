@@ -136,6 +136,10 @@ figures! {
         inspector_turn: u16 = 60, 0..=180;
         /// The score that wins `evade`; with 0, play is for a record.
         target_score: u16 = 0, 0..=60_000;
+        /// In `evade`, how many others must score before the same NPC scores again.
+        score_gap: u8 = 1, 0..=16;
+        /// How often a team with nobody standing starts its newest room again, with fresh health and tools.
+        retries: u8 = 0, 0..=99;
     }
 }
 

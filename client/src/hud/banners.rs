@@ -20,11 +20,13 @@ pub(super) fn draw(
 ) {
     let plan = stage.known().map.plan();
     let down = stage.own_thief().is_some_and(|thief| thief.motion.posture == Posture::Down) && session.finish.is_none();
+    let nobody_stands = plan.tuning.retries > 0 && stage.before.thieves.iter().all(|thief| thief.health == 0);
     let mut show = |colour, heading: &str, words: &str| banner(&mut ui, colour, heading, words, &controls);
     match session.lobby().map(|lobby| lobby.phase) {
         _ if stage.map || *session.client.link() == Link::Reconnecting => {}
         Some(Phase::Paused { countdown: Some(seconds) }) => show(AMBER, "Back in play", &format!("In {seconds}…")),
         Some(Phase::Paused { .. }) if !session.is_solo() => show(AMBER, "Paused", "Waiting for the team to come back."),
+        _ if down && nobody_stands => show(DANGER, "Caught", "When the hunt dies down, you start this room again."),
         _ if down => show(DANGER, "You are down", "A teammate can get you back on your feet."),
         _ if !arrival.has_set_off() && !plan.briefing.is_empty() => show(GOLD, &plan.name, &plan.briefing),
         _ => {}

@@ -37,6 +37,7 @@ fn headline(event: &Event, stage: &Stage) -> Option<(String, Color)> {
     let (words, colour) = match event {
         Event::LostGoal { .. } => ("Shaken off", SAFE),
         Event::Used { deed: Deed::TakeLoot, .. } if status.done == status.total => ("That is the lot. Get out!", GOLD),
+        Event::Retried { thief } if stage.own.is_some_and(|own| own.id == *thief) => ("Try again", SAFE),
         Event::InspectorCalled {} => ("They have called an inspector", AMBER),
         Event::InspectionStarted {} => ("The inspector is here", AMBER),
         Event::InspectionEnded {} => ("The inspection is over", SAFE),

@@ -57,7 +57,7 @@ impl Heard {
             Event::NpcDowned { npc, thief, .. } => by_npc(Cue::Fall, npc).or_else(|| by_thief(Cue::Fall, thief)),
             Event::ThiefHit { thief, .. } => by_thief(Cue::Hurt, thief),
             Event::Caught { thief, .. } => by_thief(Cue::Fall, thief),
-            Event::Revived { thief, .. } => by_thief(Cue::Score, thief),
+            Event::Revived { thief, .. } | Event::Retried { thief } => by_thief(Cue::Score, thief),
             Event::ConstructDefeated { npc } => by_npc(Cue::Collapse, npc).or(Some(Cue::Collapse.into())),
             Event::InspectorCalled {} | Event::InspectionStarted {} => Some(Cue::Bell.into()),
             Event::EvidenceSpotted { .. } => Some(Cue::Warning.into()),

@@ -3,19 +3,20 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 
+use crate::goal::{inspection, outcome, retry, score};
+use crate::missile;
 use crate::npc::senses::{evidence, hearing, sight};
 use crate::npc::travel::legs;
 use crate::npc::{conduct, crowd, fight, inspector, mind};
 use crate::site::doors;
 use crate::thief::{deeds, team, tools, walk};
-use crate::{goal, missile};
 
 pub fn schedule() -> Schedule {
     let thieves_act = (walk::walk, deeds::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
     let npcs_think = (mind::think, fight::strike, conduct::act, hearing::pass_word, inspector::inspect);
     let npcs_move = (legs::walk, crowd::count, doors::shut_behind);
-    let goal_follows = (goal::inspection::keep_hours, goal::score::keep_score, goal::outcome::judge);
+    let goal_follows = (inspection::keep_hours, score::keep_score, retry::start_again, outcome::judge);
 
     let mut schedule = Schedule::default();
     // Named, because a build that includes the client would otherwise bring in Bevy's threads.

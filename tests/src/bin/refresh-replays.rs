@@ -28,7 +28,7 @@ const BOT_MATCHES: [(&str, &str, usize, Style, u32); 8] = [
 ];
 
 /// Scenarios that are recorded too, for what bots seldom or never bring about.
-const SCRIPTED_MATCHES: [(&str, &str); 8] = [
+const SCRIPTED_MATCHES: [(&str, &str); 9] = [
     ("body", "goals/a-body-brings-the-inspector"),
     ("bust", "evidence/rubble-apart-is-two-pieces"),
     ("construct", "damage/a-construct-is-worn-away"),
@@ -36,6 +36,7 @@ const SCRIPTED_MATCHES: [(&str, &str); 8] = [
     ("hound", "travel/a-hound-catches-a-moving-thief-round-a-u"),
     ("ping", "thief/a-ping-marks-a-place"),
     ("revive", "thief/a-teammate-revives"),
+    ("retry", "goals/a-fallen-team-starts-its-room-again"),
     ("sentry", "evade/a-sentry-is-shaken-off-for-a-point"),
 ];
 

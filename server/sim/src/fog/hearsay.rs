@@ -35,6 +35,7 @@ impl Fog {
             | Event::Used { .. }
             | Event::Pinged { .. }
             | Event::Revived { .. }
+            | Event::Retried { .. }
             | Event::InspectorCalled {}
             | Event::InspectionStarted {}
             | Event::InspectionEnded {}

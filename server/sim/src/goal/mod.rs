@@ -2,4 +2,5 @@
 
 pub mod inspection;
 pub mod outcome;
+pub mod retry;
 pub mod score;

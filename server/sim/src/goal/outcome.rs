@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use skulk_shared::{Area, BODY_RADIUS, Event, Goal, Outcome, Terrain, ThiefId, limits};
 
+use super::retry::Retries;
 use super::score::Tally;
 use crate::events::Events;
 use crate::roster::Roster;
@@ -13,6 +14,7 @@ use crate::thief::Thief;
 pub struct Verdict {
     /// It was ordered to stop.
     pub stopped: bool,
+    pub retries: Retries,
     pub outcome: Option<Outcome>,
 }
 
@@ -36,7 +38,8 @@ pub fn judge(
     });
 
     let happened = |wanted: fn(&Event) -> bool| events.all().iter().any(wanted);
-    let is_lost = present > 0 && standing == 0 || happened(|event| matches!(event, Event::Busted { .. }));
+    let is_wiped_out = present > 0 && standing == 0 && !verdict.retries.any_left(site.tuning());
+    let is_lost = is_wiped_out || happened(|event| matches!(event, Event::Busted { .. }));
     let is_won = match site.map().plan().goal {
         Goal::Evade => (1..=tally.score).contains(&site.tuning().target_score.into()),
         Goal::Heist => standing > 0 && out == standing,

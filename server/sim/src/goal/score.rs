@@ -1,10 +1,11 @@
 //! The score, and the figures for the results screen.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Deed, Event, Goal, ItemKind, Level, NpcId, Outcome, Rank, Results, ThiefId, Tick, Why};
+use skulk_shared::{Deed, Event, Goal, ItemKind, Level, Outcome, Outwitted, Rank, Results, ThiefId, Tick, Why};
 
 use crate::events::Events;
 use crate::roster::Roster;
+use crate::site::Site;
 use crate::thief::{Kit, Thief};
 
 #[derive(Resource, Hash)]
@@ -14,7 +15,7 @@ pub struct Tally {
     /// Loot held or constructs defeated, out of how many.
     pub done: u32,
     pub total: u32,
-    last_shaken_off: Option<NpcId>,
+    outwitted: Outwitted,
     evidence_found: bool,
     results: Results,
 }
@@ -26,8 +27,8 @@ impl Tally {
             Goal::Siege => level.npcs.iter().filter(|npc| npc.body.is_some()).count(),
             _ => level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count(),
         };
-        let (score, done, last_shaken_off, evidence_found, results) = Default::default();
-        Self { goal, score, done, total: total as u32, last_shaken_off, evidence_found, results }
+        let (score, done, outwitted, evidence_found, results) = Default::default();
+        Self { goal, score, done, total: total as u32, outwitted, evidence_found, results }
     }
 
     pub fn results(&self, outcome: Outcome, now: Tick) -> Results {
@@ -45,6 +46,7 @@ pub fn keep_score(
     tally: ResMut<Tally>,
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&Thief, &Kit)>,
+    site: Res<Site>,
     mut events: ResMut<Events>,
 ) {
     let tally = tally.into_inner();
@@ -53,11 +55,13 @@ pub fn keep_score(
         match *event {
             Event::LostGoal { npc, .. } => {
                 tally.results.shaken_off += 1;
-                let is_another = tally.last_shaken_off.replace(npc) != Some(npc);
-                tally.score += u32::from(tally.goal == Goal::Evade && is_another);
+                tally.score += u32::from(tally.goal == Goal::Evade && tally.outwitted.shake_off(npc, site.tuning()));
             }
             // Counted afresh, since a thief who leaves or goes down drops theirs.
-            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
+            Event::Used { deed: Deed::TakeLoot, .. }
+            | Event::Left { .. }
+            | Event::Caught { .. }
+            | Event::Retried { .. } => {
                 tally.results.loot = loot_in_hand(&roster, &mut thieves);
                 tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
             }

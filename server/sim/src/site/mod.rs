@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Area, Grid, Hp, ItemId, Level, Map, NpcId, Rooms, Terrain, ThiefId, Tile, TileState, Tuning};
+use skulk_shared::{Area, Grid, Hp, ItemId, Level, Map, NpcId, Rooms, Terrain, ThiefId};
+use skulk_shared::{Tick, Tile, TileState, Tuning, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Occupant {
@@ -27,6 +28,8 @@ pub struct Site {
     unlocked: BTreeSet<Tile>,
     /// Doors that an NPC has opened, and means to shut.
     ajar: Vec<(Tile, NpcId)>,
+    /// Doors and lamps that a thief has only just worked.
+    worked: Vec<(Tile, ThiefId, Tick)>,
     /// The lockers that are not empty.
     pub lockers: BTreeMap<Tile, Occupant>,
     /// Counts changes to the map, so that a fog knows when to look again.
@@ -41,8 +44,9 @@ impl Site {
             Terrain::Glass => plan.tuning.glass_hp,
             _ => Hp::GONE,
         });
-        let (breaches, unlocked, ajar, lockers, edition) = Default::default();
-        Self { map: Map::new(plan.clone()), rooms: Rooms::of(plan), hp, breaches, unlocked, ajar, lockers, edition }
+        let (breaches, unlocked, ajar, worked, lockers, edition) = Default::default();
+        let (map, rooms) = (Map::new(plan.clone()), Rooms::of(plan));
+        Self { map, rooms, hp, breaches, unlocked, ajar, worked, lockers, edition }
     }
 
     #[inline]
@@ -71,10 +75,19 @@ impl Site {
         self.map.set(tile, state);
         self.edition += 1;
     }
+
+    /// Whether a thief may work a door or a lamp now. Two who reach for it together both mean the same, and the second
+    /// cannot yet have seen the first, so would undo it.
+    pub fn claim_switch(&mut self, tile: Tile, thief: ThiefId, now: Tick) -> bool {
+        self.worked.retain(|(.., when)| now - *when <= limits::REWIND);
+        let is_free = self.worked.iter().all(|(there, by, _)| *there != tile || *by == thief);
+        self.worked.extend(is_free.then_some((tile, thief, now)));
+        is_free
+    }
 }
 
 impl Hash for Site {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.map.changed(), &self.unlocked, &self.ajar, &self.lockers).hash(state);
+        (self.map.changed(), &self.unlocked, &self.ajar, &self.worked, &self.lockers).hash(state);
     }
 }

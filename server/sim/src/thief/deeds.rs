@@ -101,6 +101,11 @@ impl Hands<'_, '_> {
         let Self { site, items, staff, events } = self;
         let Prompt { deed, at } = offer.prompt;
         let tile = at.tile();
+        let is_switch =
+            matches!(deed, Deed::Open | Deed::Shut | Deed::Unlock | Deed::Pick | Deed::LampOn | Deed::LampOff);
+        if is_switch && !site.claim_switch(tile, thief.id, events.now()) {
+            return;
+        }
         events.publish(Event::Used { thief: thief.id, deed, at });
         match (deed, offer.target) {
             (Deed::Takedown, Target::Npc(npc)) => staff.fell(npc, thief.id, true, items, events),

@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{
     Angle, Buttons, Event, Gait, Holder, Input, ItemId, ItemKind, Metres, Motion, NpcId, Point, Posture,
 };
-use skulk_shared::{RoomId, ThiefId, Tick};
+use skulk_shared::{RoomId, ThiefId, Tick, Tuning};
 
 use crate::events::Events;
 use crate::roster::Roster;
@@ -84,6 +84,10 @@ impl Thief {
 }
 
 impl Kit {
+    pub fn restock(&mut self, tuning: &Tuning) {
+        (self.coins, self.smoke_bombs, self.bolts) = (tuning.coins, tuning.smoke_bombs, tuning.bolts);
+    }
+
     fn pocket(&mut self, id: ItemId, items: &mut Items) {
         if items[id].kind == ItemKind::Key { &mut self.keys } else { &mut self.loot }.push(id);
         items.remove(id);

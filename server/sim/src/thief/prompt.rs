@@ -48,11 +48,17 @@ impl Reach<'_> {
             (Posture::Down, _) => None,
             (Posture::Hidden, _) => Some(offer(Deed::Emerge, at, Target::Tile(at.tile()))),
             (_, Some(load)) => self.nearest(self.fittings()).or(Some(offer(Deed::Drop, at, Target::Item(load)))),
-            (_, None) => self
-                .nearest(self.takedowns(delay))
-                .or_else(|| self.nearest(self.revivals()))
-                .or_else(|| self.nearest(self.things().chain(self.fittings()))),
+            (_, None) => {
+                self.nearest(self.takedowns(delay)).or_else(|| self.nearest(self.revivals())).or_else(|| self.chore())
+            }
         }
+    }
+
+    /// The shards of a broken case lie between a thief and its loot, and are never what they came for.
+    fn chore(&self) -> Option<Offer> {
+        let nearest = self.nearest(self.things().chain(self.fittings()))?;
+        let loot = || self.nearest(self.things().filter(|offer| offer.prompt.deed == Deed::TakeLoot));
+        (nearest.prompt.deed == Deed::Sweep).then(loot).flatten().or(Some(nearest))
     }
 
     fn nearest(&self, offers: impl Iterator<Item = Offer>) -> Option<Offer> {

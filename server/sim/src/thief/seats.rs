@@ -23,7 +23,8 @@ pub fn join(world: &mut World, id: ThiefId) {
     let leftovers = world.resource_mut::<Leftovers>().0.remove(&id);
     let level = &world.resource::<Setup>().level;
     let (tuning, spawn) = (&level.plan.tuning, level.spawns[id.index() % level.spawns.len()]);
-    let fresh = Kit { coins: tuning.coins, smoke_bombs: tuning.smoke_bombs, bolts: tuning.bolts, ..Kit::default() };
+    let mut fresh = Kit::default();
+    fresh.restock(tuning);
     let (health, kit) = leftovers.unwrap_or((tuning.health, fresh));
     let motion = Motion { at: spawn.centre(), ..Motion::default() };
     // Whoever takes the seat of a fallen thief can at least play.

@@ -89,7 +89,7 @@ impl Brain {
         }
         for event in events {
             self.survey.hear(&self.rooms, event);
-            if matches!(event, Event::ScoreChanged { .. } | Event::Revived { .. }) {
+            if matches!(event, Event::ScoreChanged { .. } | Event::Revived { .. } | Event::Retried { .. }) {
                 self.patience = Patience::new(sight.now);
             }
             if self.agenda.hear(sight, event) {

@@ -1,6 +1,6 @@
 //! What a bot remembers between errands.
 
-use skulk_shared::{Deed, Event, Metres, NpcId, Point, Tick, Ticks, Tile};
+use skulk_shared::{Deed, Event, Metres, NpcId, Outwitted, Point, Tick, Ticks, Tile};
 
 use crate::lookout::Track;
 use crate::sight::Sight;
@@ -19,8 +19,7 @@ pub(crate) struct Agenda {
     /// The unseen tile that it is making for.
     pub(super) exploring: Option<Tile>,
     pub(super) shunned: Vec<(Point, Tick)>,
-    /// The last NPC that the team shook off, which will not score again.
-    pub(super) shaken_off: Option<NpcId>,
+    pub(super) outwitted: Outwitted,
     /// A guard who bars the way, and until when the bot will try to get behind it.
     pub(super) victim: Option<(NpcId, Tick)>,
     pub(super) nooks: Option<Vec<Tile>>,
@@ -31,9 +30,9 @@ impl Agenda {
     pub fn hear(&mut self, sight: Sight, event: &Event) -> bool {
         match *event {
             Event::Pinged { thief, at } if thief != sight.me.id => self.ping = Some((at, sight.now + PING_LASTS)),
-            Event::LostGoal { npc, .. } => self.shaken_off = Some(npc),
+            Event::LostGoal { npc, .. } => _ = self.outwitted.shake_off(npc, sight.tuning),
             Event::Used { deed: Deed::Open | Deed::Shut, .. } => return false,
-            Event::Used { .. } | Event::Caught { .. } | Event::ConstructDefeated { .. } => {}
+            Event::Used { .. } | Event::Caught { .. } | Event::Retried { .. } | Event::ConstructDefeated { .. } => {}
             _ => return false,
         }
         true

@@ -40,7 +40,7 @@ impl Chooser<'_> {
         }
         let would_score = tracks.values().filter(|track| {
             let fights = track.traits.strength > sight.me.health;
-            fights && track.npc.species != Species::Inspector && Some(track.npc.id) != self.agenda.shaken_off
+            fights && track.npc.species != Species::Inspector && self.agenda.outwitted.would_score(track.npc.id)
         });
         let mark = would_score.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
         let is_noticed = mark.npc.senses.is_some() || sight.at.within(Metres::whole(2), mark.npc.at);

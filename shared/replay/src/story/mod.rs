@@ -101,7 +101,7 @@ impl Story {
                 self.add_to_alarm(npc, told());
             }
             Event::Caught { thief, npc } => self.caught(thief, npc, told()),
-            Event::Revived { thief, .. } | Event::Left { thief } => {
+            Event::Revived { thief, .. } | Event::Retried { thief } | Event::Left { thief } => {
                 self.blows.remove(&thief);
                 if let Some(capture) = self.captures.remove(&thief) {
                     self.incidents[capture].events.push(told());

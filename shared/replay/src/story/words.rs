@@ -147,6 +147,7 @@ fn sentence(tick: Tick, event: &Event, names: &Names) -> Option<String> {
         }
         Event::Caught { thief, npc } => format!("{} brings {} down", it(npc), them(thief)),
         Event::Revived { thief, by } => format!("{} gets {} up again", them(by), them(thief)),
+        Event::Retried { thief } => format!("{} starts the room again", them(thief)),
         Event::Left { thief } => format!("{} leaves the match", them(thief)),
         Event::NpcShot { npc, thief } => format!("{} shoots {}", them(thief), it(npc)),
         Event::NpcDowned { npc, thief, takedown: true } => format!("{} takes {} down", them(thief), it(npc)),

@@ -152,7 +152,7 @@ impl Effects {
             }
             Event::Pinged { thief, at } => add(place(at), Kind::Ping(thief)),
             Event::LostGoal { thief: id, .. } => add(thief(id)?, Kind::Shout("Shaken off!", SAFE)),
-            Event::Revived { thief: id, .. } => add(thief(id)?, Kind::Flash(SAFE, 1.2)),
+            Event::Revived { thief: id, .. } | Event::Retried { thief: id } => add(thief(id)?, Kind::Flash(SAFE, 1.2)),
             Event::Used { deed: Deed::TakeLoot | Deed::TakeKey, at, .. } => {
                 add(place(at), Kind::Flash(GOLD, 1.0));
                 add(place(at), Kind::Debris { colour: GOLD, pieces: 10, reach: 1.2 });

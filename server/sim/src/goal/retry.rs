@@ -1,0 +1,69 @@
+//! Where a level allows it, a team with nobody standing starts its newest room again.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use skulk_shared::{Event, Motion, Point, RoomId, ThiefId, Tick, Ticks, Tuning};
+
+use super::outcome::Verdict;
+use crate::events::Events;
+use crate::npc::crowd::Crowd;
+use crate::roster::Roster;
+use crate::site::Site;
+use crate::thief::{Kit, Thief};
+
+/// The least time that they lie there, to see what caught them.
+const LESSON: Ticks = Ticks::seconds(2);
+
+#[derive(Default, Hash)]
+pub struct Retries {
+    used: u8,
+    entered: BTreeSet<RoomId>,
+    /// Where the newest room was first entered.
+    threshold: Option<Point>,
+    /// Since when nobody has been standing.
+    fallen: Option<Tick>,
+}
+
+impl Retries {
+    pub fn any_left(&self, tuning: &Tuning) -> bool {
+        self.used < tuning.retries && self.threshold.is_some()
+    }
+}
+
+pub fn start_again(
+    verdict: ResMut<Verdict>,
+    roster: Res<Roster<ThiefId>>,
+    mut thieves: Query<(&mut Thief, &mut Kit)>,
+    crowd: Res<Crowd>,
+    site: Res<Site>,
+    mut events: ResMut<Events>,
+) {
+    let (retries, tuning, now) = (&mut verdict.into_inner().retries, site.tuning(), events.now());
+    if retries.used == tuning.retries {
+        return;
+    }
+    for event in events.all() {
+        if let Event::RoomEntered { thief, room } = *event
+            && retries.entered.insert(room)
+        {
+            retries.threshold = roster.find(&mut thieves, thief).map(|(thief, _)| thief.at());
+        }
+    }
+    let (mut present, mut standing) = (false, false);
+    roster.each(&mut thieves, |(thief, _)| (present, standing) = (true, standing || thief.health > 0));
+    retries.fallen = (present && !standing).then(|| retries.fallen.unwrap_or(now));
+
+    // Or they would get up into the same hunt.
+    let is_calm = || crowd.iter().all(|(_, npc)| !npc.hunting);
+    let Some(at) = retries.threshold.filter(|_| retries.fallen.is_some_and(|then| now - then >= LESSON) && is_calm())
+    else {
+        return;
+    };
+    retries.used += 1;
+    roster.each(&mut thieves, |(mut thief, mut kit)| {
+        (thief.health, thief.motion) = (tuning.health, Motion { at, ..Motion::default() });
+        kit.restock(tuning);
+        events.publish(Event::Retried { thief: thief.id });
+    });
+}
