@@ -27,13 +27,13 @@ pub fn draw(
     let summary = finish.replay.as_ref().map(|(_, summary)| summary);
     let plan = stage.as_ref().map(|stage| stage.known().map.plan()).or(summary.map(|summary| &summary.header.plan));
     let goal = plan.map_or(Goal::Heist, |plan| plan.goal);
-    let busted = stage.as_ref().is_some_and(|stage| stage.after.status.warnings > 1);
+    let warnings = stage.as_ref().map_or(0, |stage| stage.after.status.warnings);
     let (verdict, colour) = match (outcome, goal) {
         (Outcome::Won, Goal::Heist) => ("Got away with it", GOLD),
         (Outcome::Won, Goal::Coverup) => ("Nothing to see here", GOLD),
         (Outcome::Won, Goal::Siege) => ("Scrap metal", GOLD),
         (Outcome::Won, Goal::Evade) => ("Uncatchable", GOLD),
-        (Outcome::Lost, _) => (if busted { "Busted" } else { "Caught" }, DANGER),
+        (Outcome::Lost, _) => (if warnings > 1 { "Busted" } else { "Caught" }, DANGER),
         (Outcome::TimeUp, _) => ("Time is up", AMBER),
     };
     if summary.is_none() {
@@ -53,7 +53,7 @@ pub fn draw(
                 }
                 results.rank.inspect(|rank| stamp(ui, *rank));
             });
-            figures(ui, goal, score, &results);
+            figures(ui, goal, score, warnings, &results);
             ui.prefer(if session.leads() {
                 if outcome == Outcome::Won { "Next level" } else { "Retry" }
             } else {
@@ -78,11 +78,12 @@ fn stamp(ui: &mut Ui, rank: Rank) {
     });
 }
 
-fn figures(ui: &mut Ui, goal: Goal, score: u32, results: &Results) {
+fn figures(ui: &mut Ui, goal: Goal, score: u32, warnings: u8, results: &Results) {
     let first = match goal {
         Goal::Evade => ("Score", score),
         Goal::Siege => ("Constructs", score),
-        Goal::Heist | Goal::Coverup => ("Loot", results.loot),
+        Goal::Heist => ("Loot", results.loot),
+        Goal::Coverup => ("Evidence found", warnings.into()),
     };
     let counts = [
         first,

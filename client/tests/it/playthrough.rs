@@ -114,7 +114,7 @@ fn play(label: &str, pilots: &mut [Pilot], spectator: &mut Client, seed: Seed) -
                 return true;
             }
             assert!(view.tick.elapsed() < LONGEST_TRY, "{label}: stuck at {:?}", view.thieves);
-            if view.tick.elapsed() >= PICTURE_EVERY * pictures {
+            if view.tick.elapsed() >= PICTURE_EVERY * pictures + Ticks::seconds(2) {
                 pictures += 1;
                 pilots[pilots.len() - 1].window.screenshot_meanwhile(&format!("{label}-{pictures:02}"));
             }

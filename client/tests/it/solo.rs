@@ -189,3 +189,25 @@ fn matches_and_menus_leave_nothing_behind() {
     let counts = [round(), round(), round(), round(), round()];
     assert!(counts[4].iter().zip(counts[1]).all(|(late, early)| *late < early + 3), "{counts:?}");
 }
+
+#[test]
+fn the_tool_bar_turns_to_glass_over_a_guard() {
+    let data = data_folder();
+    let rows = |row: &str, count| format!("{row}\n").repeat(count);
+    let map = [rows(".........", 12), rows("....P....", 1), rows(".........", 20)].concat();
+    let guard = "npc = [{ kind = 'guard', at = [4, 19], facing = 90, route = [[4, 19]] }]";
+    let level = format!("map = '''\n{map}'''\n{guard}\nkinds.guard = {{ rest_chance = 0, inspect_chance = 0 }}");
+    std::fs::write(data.path().join("levels/behind.toml"), level).unwrap();
+    let mut game = Headless::open(data.path());
+    game.play("Behind");
+    let glass_plates = |game: &mut Headless| {
+        (0..10).for_each(|_| _ = game.look());
+        let world = game.app.world_mut();
+        let mut nodes = world.query::<(&Node, &BackgroundColor)>();
+        nodes.iter(world).filter(|(node, fill)| node.height == px(42) && fill.0.alpha() < 0.5).count()
+    };
+    game.wait_until("the guard shows", |shown| shown.npcs.len() == 1);
+    assert!(glass_plates(&mut game) > 0);
+    game.holding(KeyCode::KeyW, |game| game.wait_for_thief("Thief", |[_, y]| y < 9.0));
+    assert_eq!(glass_plates(&mut game), 0);
+}

@@ -23,6 +23,9 @@ use super::rooms::Door;
 const BACKLOG: usize = 512;
 /// How long a client may take none of its stream.
 const STALL: Duration = Duration::from_secs(5);
+/// A longer message takes more than a beat's packets, and is hurried for a while.
+const BULK: usize = 4 << 10;
+const HURRY: Duration = Duration::from_secs(2);
 
 /// The sending half of a member's connection.
 pub struct Line {
@@ -37,6 +40,7 @@ struct Outlet {
     backlog: VecDeque<Bytes>,
     /// Since when the stream has taken nothing.
     stalled: Option<Instant>,
+    hurried_until: Instant,
     upload: Option<JoinHandle<()>>,
 }
 
@@ -52,7 +56,8 @@ impl Courier {
     }
 
     pub fn connect(&mut self, peer: PeerId, line: Line) {
-        self.outlets.push(Outlet { peer, line, backlog: VecDeque::new(), stalled: None, upload: None });
+        let (backlog, stalled, upload) = Default::default();
+        self.outlets.push(Outlet { peer, line, backlog, stalled, hurried_until: Instant::now() + HURRY, upload });
     }
 
     /// Takes in all that has come, and forgets the connections that have ended.
@@ -73,13 +78,18 @@ impl Courier {
         let Some(outlet) = self.outlets.iter_mut().find(|outlet| outlet.peer == peer) else { return };
         let connection = &outlet.line.connection;
         match post {
-            Post::Frames(frames) => outlet.backlog.push_back(frames),
+            Post::Frames(frames) => {
+                if frames.len() > BULK {
+                    outlet.hurried_until = Instant::now() + HURRY;
+                }
+                outlet.backlog.push_back(frames);
+            }
             Post::Datagram(datagram) => {
                 self.host.metrics.sent(datagram.len());
                 _ = connection.send_datagram(datagram);
             }
             Post::Refusal(why) => self.host.turn_away(connection, why),
-            Post::Replay(_) if outlet.upload.as_ref().is_some_and(|upload| !upload.is_finished()) => {}
+            Post::Replay(_) if outlet.is_uploading() => {}
             Post::Replay(id) => {
                 let (host, connection, door) = (self.host.clone(), connection.clone(), self.door.clone());
                 outlet.upload = Some(self.host.network.spawn(async move {
@@ -103,6 +113,13 @@ impl Courier {
         });
     }
 
+    /// Someone has more to be sent than a few packets each beat would carry.
+    pub fn is_hurried(&self, now: Instant) -> bool {
+        self.outlets
+            .iter()
+            .any(|outlet| now < outlet.hurried_until || !outlet.backlog.is_empty() || outlet.is_uploading())
+    }
+
     /// When it will give up on a client that takes nothing.
     pub fn wake_at(&self) -> Option<Instant> {
         self.outlets.iter().filter_map(|outlet| Some(outlet.stalled? + STALL)).min()
@@ -117,6 +134,10 @@ impl Drop for Courier {
 }
 
 impl Outlet {
+    fn is_uploading(&self) -> bool {
+        self.upload.as_ref().is_some_and(|upload| !upload.is_finished())
+    }
+
     /// Writes what the stream will take now.
     fn flush(&mut self, context: &mut Context) -> Result<(), Refusal> {
         while let Some(frames) = self.backlog.front_mut() {

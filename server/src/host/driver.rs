@@ -13,7 +13,6 @@ use std::{fmt, io};
 use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime, TokioRuntime};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
-use tokio::task::JoinHandle;
 use tokio::time::Sleep;
 
 use super::locked;
@@ -26,16 +25,12 @@ pub static UNHURRIED: &Waker = Waker::noop();
 /// `tokio`, as a runtime for `quinn` whose tasks can be taken over.
 #[derive(Default)]
 pub struct Lender {
-    newest: Mutex<Option<Offer>>,
+    /// Takes the newest task over, and runs it to its end.
+    newest: Mutex<Option<Task>>,
 }
 
-/// A driver that runs by itself until it is taken, and to its end if it never is.
-pub struct Offer {
-    wanted: oneshot::Sender<()>,
-    running: JoinHandle<Option<Task>>,
-}
-
-/// It goes back to running by itself when dropped, so that a connection's last packets still leave.
+/// It runs by itself until [`Self::run`] is first called, and again once it is dropped. So a connection lives while it
+/// waits for its room, and its last packets still leave.
 pub struct Driver {
     task: Option<Task>,
     home: Handle,
@@ -43,9 +38,10 @@ pub struct Driver {
 
 impl Lender {
     /// Call it on one thread only.
-    pub fn accept(&self, incoming: Incoming) -> Result<(Connecting, Offer), ConnectionError> {
+    pub fn accept(&self, incoming: Incoming) -> Result<(Connecting, Driver), ConnectionError> {
         let connecting = incoming.accept()?;
-        Ok((connecting, locked(&self.newest).take().expect("accepting a connection spawns its driver")))
+        // Accepting has just spawned it.
+        Ok((connecting, Driver { task: locked(&self.newest).take(), home: Handle::current() }))
     }
 }
 
@@ -64,7 +60,12 @@ impl Runtime for Lender {
                 Ok(()) = is_wanted => Some(task),
             }
         });
-        *locked(&self.newest) = Some(Offer { wanted, running });
+        *locked(&self.newest) = Some(Box::pin(async move {
+            _ = wanted.send(());
+            if let Ok(Some(task)) = running.await {
+                task.await;
+            }
+        }));
     }
 
     fn new_timer(&self, deadline: Instant) -> Pin<Box<dyn AsyncTimer>> {
@@ -73,13 +74,6 @@ impl Runtime for Lender {
 
     fn wrap_udp_socket(&self, socket: std::net::UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         TokioRuntime.wrap_udp_socket(socket)
-    }
-}
-
-impl Offer {
-    pub async fn take(self) -> Driver {
-        _ = self.wanted.send(());
-        Driver { task: self.running.await.ok().flatten(), home: Handle::current() }
     }
 }
 

@@ -13,7 +13,7 @@ use skulk_net::quic::{self, Inbox};
 use tokio::time::timeout;
 
 use super::courier::Line;
-use super::driver::Offer;
+use super::driver::Driver;
 use super::quotas::Pass;
 use super::room::{Guest, PeerId};
 use super::{Host, locked, peer};
@@ -76,7 +76,7 @@ impl Host {
     async fn answer(
         self: &Arc<Self>,
         connection: &Connection,
-        driver: Offer,
+        driver: Driver,
         hello: Hello,
         mut send: SendStream,
         inbox: Inbox<FROM_CLIENT>,
@@ -86,7 +86,7 @@ impl Host {
             Hello::Join(application) => {
                 let room = application.room.clone();
                 let guest = self.vet(application, address, &quic::binding(connection)).await?;
-                let line = Line { connection: connection.clone(), stream: send, driver: driver.take().await };
+                let line = Line { connection: connection.clone(), stream: send, driver };
                 return peer::serve(self, room, guest, line, inbox).await;
             }
             Hello::Status => (serde_json::json!(self.status().await), false),

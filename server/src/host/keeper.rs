@@ -78,9 +78,10 @@ impl Keeper {
     /// For a command, or until something is due. Packets wait for a beat that is near, and so wake nobody.
     async fn wait(&mut self, due: Option<Instant>) -> Option<Command> {
         let due = due.into_iter().chain(self.courier.wake_at()).min();
-        let is_near = due.is_some_and(|due| due <= Instant::now() + BEAT);
+        let now = Instant::now();
+        let can_wait = due.is_some_and(|due| due <= now + BEAT) && !self.courier.is_hurried(now);
         let command = poll_fn(|context| {
-            if !is_near {
+            if !can_wait {
                 self.courier.dispatch(context);
             }
             self.commands.poll_recv(context)
@@ -173,6 +174,19 @@ mod tests {
         assert!(runtime.block_on(server.host.status()).alive);
         server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
         assert!(!runtime.block_on(server.host.status()).alive);
+        drop(release);
+    }
+
+    #[test]
+    fn a_hung_room_does_not_gather_connections() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, mut clients) = playing_in(data.path(), ["main"]);
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
+        let dials = || server.host.peers.load(std::sync::atomic::Ordering::Relaxed);
+        until(&mut clients, |_| dials() > 1);
+        drop(clients);
+        until(&mut [], |_| server.host.quotas.connections() == 0);
         drop(release);
     }
 }

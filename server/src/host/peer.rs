@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use governor::{Quota, RateLimiter};
 use quinn::{Connection, ConnectionError};
@@ -18,7 +18,9 @@ use super::rooms::Door;
 const REQUESTS: Quota = Quota::per_second(NonZeroU32::new(20).unwrap()).allow_burst(NonZeroU32::new(100).unwrap());
 /// Ten times what a game sends.
 const DATAGRAMS_IN_A_CHECK: u64 = 600;
-const FLOOD_CHECK: Duration = Duration::from_secs(2);
+const CHECK: Duration = Duration::from_secs(2);
+/// A silent connection times out long before this. One that does not has a room that is hung, and no longer runs it.
+const HUNG: Duration = Duration::from_secs(5);
 
 pub async fn serve(
     host: &Arc<Host>,
@@ -34,7 +36,7 @@ pub async fn serve(
 
     let refusal = tokio::select! {
         refusal = relay_requests(&door, peer, inbox) => refusal,
-        () = datagram_flood(&connection) => Refusal::Flooding,
+        refusal = watch_traffic(&connection) => refusal,
     };
     let reason = connection.close_reason();
     let on_purpose = matches!(&reason, Some(ConnectionError::ApplicationClosed(close)) if close.error_code == GOODBYE);
@@ -60,13 +62,19 @@ async fn relay_requests(door: &Door, peer: PeerId, mut inbox: Inbox<FROM_CLIENT>
     Refusal::Malformed
 }
 
-async fn datagram_flood(connection: &Connection) {
-    let mut counted = 0;
+async fn watch_traffic(connection: &Connection) -> Refusal {
+    let mut heard = Instant::now();
     loop {
-        tokio::time::sleep(FLOOD_CHECK).await;
-        let count = connection.stats().frame_rx.datagram;
-        if count - std::mem::replace(&mut counted, count) > DATAGRAMS_IN_A_CHECK {
-            return;
+        let before = connection.stats();
+        tokio::time::sleep(CHECK).await;
+        let after = connection.stats();
+        if after.frame_rx.datagram - before.frame_rx.datagram > DATAGRAMS_IN_A_CHECK {
+            return Refusal::Flooding;
+        }
+        if after.udp_rx.datagrams > before.udp_rx.datagrams {
+            heard = Instant::now();
+        } else if heard.elapsed() > HUNG {
+            return Refusal::Restarting;
         }
     }
 }

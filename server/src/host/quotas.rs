@@ -39,6 +39,11 @@ impl Quotas {
         })
     }
 
+    #[cfg(test)]
+    pub fn connections(&self) -> usize {
+        locked(&self.connections).values().sum()
+    }
+
     pub fn open_room(&self, now: Instant, address: IpAddr) -> bool {
         network(address).is_loopback() || self.rooms.spend(now, address, 1)
     }

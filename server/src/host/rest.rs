@@ -1,4 +1,4 @@
-//! The QUIC thread rests between bursts of work, so that it takes in many packets for each time that it is woken.
+//! The socket's thread rests between bursts of work, so that it takes in many packets for each time that it is woken.
 //!
 //! Being woken costs more than a packet does, and no input is used before the next beat in any case. A packet that
 //! comes after a silence is still taken in at once.

@@ -19,7 +19,7 @@ const LESSON: Ticks = Ticks::seconds(2);
 pub struct Retries {
     used: u8,
     entered: BTreeSet<RoomId>,
-    /// Where the newest room was first entered.
+    /// Where the newest room was first entered: the middle of that tile, clear of any door.
     threshold: Option<Point>,
     /// Since when nobody has been standing.
     fallen: Option<Tick>,
@@ -47,7 +47,7 @@ pub fn start_again(
         if let Event::RoomEntered { thief, room } = *event
             && retries.entered.insert(room)
         {
-            retries.threshold = roster.find(&mut thieves, thief).map(|(thief, _)| thief.at());
+            retries.threshold = roster.find(&mut thieves, thief).map(|(thief, _)| thief.at().tile().centre());
         }
     }
     let (mut present, mut standing) = (false, false);
@@ -60,7 +60,7 @@ pub fn start_again(
     else {
         return;
     };
-    retries.used += 1;
+    (retries.used, retries.fallen) = (retries.used + 1, None);
     roster.each(&mut thieves, |(mut thief, mut kit)| {
         (thief.health, thief.motion) = (tuning.health, Motion { at, ..Motion::default() });
         kit.restock(tuning);

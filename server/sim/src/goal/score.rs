@@ -58,10 +58,7 @@ pub fn keep_score(
                 tally.score += u32::from(tally.goal == Goal::Evade && tally.outwitted.shake_off(npc, site.tuning()));
             }
             // Counted afresh, since a thief who leaves or goes down drops theirs.
-            Event::Used { deed: Deed::TakeLoot, .. }
-            | Event::Left { .. }
-            | Event::Caught { .. }
-            | Event::Retried { .. } => {
+            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
                 tally.results.loot = loot_in_hand(&roster, &mut thieves);
                 tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
             }

@@ -1,4 +1,4 @@
-//! What the use key would do. The prompt on screen and the key itself both ask here, so they cannot differ.
+//! What the use key would do. The prompt on screen and the key itself both ask here, so they mean the same deed.
 
 use skulk_shared::{Angle, Area, Barrier, Deed, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt, Terrain};
 use skulk_shared::{ThiefId, Ticks, Tile, TileState};
