@@ -55,8 +55,7 @@ impl Names {
         match change {
             Change::Npc { id, profile } => {
                 let Profile { name, kind, .. } = &**profile;
-                let has_title = name.starts_with("The ") || name.contains(" the ");
-                let titled = if has_title { name.clone() } else { format!("{name} the {kind}") };
+                let titled = if name.contains(' ') { name.clone() } else { format!("{name} the {kind}") };
                 self.npcs.insert(*id, printable(&titled));
             }
             Change::Item { id, item: Some(item) } if item.kind.is_evidence() => {
@@ -213,12 +212,12 @@ mod tests {
 
     #[test]
     fn a_name_with_a_title_gets_no_second_one() {
-        let told = ["Otto", "Otto the Bold", "The Warden"].map(|name| {
+        let told = ["Otto", "Otto the Bold", "Officer Kray"].map(|name| {
             let profile = Profile { name: name.into(), kind: "guard".into(), ..Profile::default() }.into();
             let mut names = Names::default();
             names.learn(&Change::Npc { id: NpcId(0), profile });
             names.npc(NpcId(0))
         });
-        assert_eq!(told, ["Otto the guard", "Otto the Bold", "The Warden"]);
+        assert_eq!(told, ["Otto the guard", "Otto the Bold", "Officer Kray"]);
     }
 }
