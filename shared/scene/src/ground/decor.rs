@@ -88,7 +88,7 @@ fn is_yard(room: &Room) -> bool {
 
 /// Stacked with many thick blocks, which are then dressed as cargo.
 fn is_storeroom(plan: &FloorPlan, room: &Room) -> bool {
-    islands_in(plan, room.bounds).filter(|island| island.width().min(island.height()) > 1).count() >= 8
+    islands_in(plan, room.bounds).filter(|island| island.width().min(island.height()) > 1).count() >= 6
 }
 
 /// The bounds of a room that all but fills them.
@@ -96,4 +96,19 @@ fn rug_space(room: &Room) -> Option<Area> {
     let (width, height) = (room.bounds.width(), room.bounds.height());
     (room.tiles.len() * 10 >= (width * height) as usize * 9 && width.min(height) >= 2 && width.max(height) >= 5)
         .then_some(room.bounds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn six_thick_blocks_make_a_storeroom_and_four_do_not() {
+        let is_indoors = |row: &str| {
+            let aisle = ".".repeat(row.len());
+            let plan = FloorPlan::sketch(&[&aisle, row, row, &aisle, row, row, &aisle]);
+            Decor::choose(&plan, &Rooms::of(&plan))[0].is_indoors()
+        };
+        assert_eq!([".##.##.", ".##.##.##."].map(is_indoors), [true, false]);
+    }
 }
