@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Motion, Point, RoomId, ThiefId, Tick, Ticks, Tuning};
+use skulk_shared::{Event, Metres, Motion, Point, RoomId, ThiefId, Tick, Ticks, Tuning};
 
 use super::outcome::Verdict;
 use crate::events::Events;
@@ -14,6 +14,9 @@ use crate::thief::{Kit, Thief};
 
 /// The least time that they lie there, to see what caught them.
 const LESSON: Ticks = Ticks::seconds(2);
+/// They wait no longer than this for an NPC to move this far from where they get up.
+const PATIENCE: Ticks = Ticks::seconds(10);
+const ELBOW_ROOM: Metres = Metres::whole(4);
 
 #[derive(Default, Hash)]
 pub struct Retries {
@@ -54,12 +57,12 @@ pub fn start_again(
     roster.each(&mut thieves, |(thief, _)| (present, standing) = (true, standing || thief.health > 0));
     retries.fallen = (present && !standing).then(|| retries.fallen.unwrap_or(now));
 
-    // Or they would get up into the same hunt.
-    let is_calm = || crowd.iter().all(|(_, npc)| !npc.hunting);
-    let Some(at) = retries.threshold.filter(|_| retries.fallen.is_some_and(|then| now - then >= LESSON) && is_calm())
-    else {
+    let Some((at, lain)) = retries.threshold.zip(retries.fallen.map(|then| now - then)) else { return };
+    // Or they would get up into the same hunt, or under someone's nose.
+    let is_clear = lain >= PATIENCE || crowd.near(at, ELBOW_ROOM).next().is_none();
+    if lain < LESSON || !is_clear || crowd.iter().any(|(_, npc)| npc.hunting) {
         return;
-    };
+    }
     (retries.used, retries.fallen) = (retries.used + 1, None);
     roster.each(&mut thieves, |(mut thief, mut kit)| {
         (thief.health, thief.motion) = (tuning.health, Motion { at, ..Motion::default() });

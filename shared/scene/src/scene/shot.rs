@@ -53,12 +53,15 @@ impl Shot<'_> {
             signs::thieves::throw(pen, thief.at, aim, &known.map, now);
         }
 
+        let teammates = moment.thieves.iter().filter(|thief| moment.own != Some(thief.view.id));
+        let thieves = teammates.chain(moment.own_thief());
+        let is_down = |thief: &Placed<ThiefView>| thief.view.motion.posture == Posture::Down;
+        thieves.clone().filter(|thief| is_down(thief)).for_each(|thief| self.thief(pen, thief));
         for (npc, NpcRole { role, .. }) in self.npcs() {
             let pen = pen.at(npc.at).scaled(self.size_of(&npc.view)).faded(play.presence(npc.view.id));
             figures::npc(&mut self.lit(pen, role), npc, role, known, now);
         }
-        let teammates = moment.thieves.iter().filter(|thief| moment.own != Some(thief.view.id));
-        teammates.chain(moment.own_thief()).for_each(|thief| self.thief(pen, thief));
+        thieves.filter(|thief| !is_down(thief)).for_each(|thief| self.thief(pen, thief));
 
         play.effects.draw_high(pen, now);
         moment.missiles.iter().for_each(|missile| props::missile(pen, missile, now));

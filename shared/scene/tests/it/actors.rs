@@ -217,3 +217,17 @@ fn figures_beyond_all_reason_are_drawn_without_a_panic() {
     }
     assert!(set.step().picture() != Set::hall().step().picture());
 }
+
+#[test]
+fn a_guard_stands_over_a_fallen_thief() {
+    let hat = |thieves| {
+        let mut set = Set::hall();
+        (set.view.npcs, set.view.thieves) = (vec![guard(6.0, 5.0)], thieves);
+        let picture = set.wait(2).picture();
+        set.pixel(&picture, Vec2::new(6.0, 5.0))
+    };
+    let mut fallen = ThiefView { health: 0, ..thief(6.0, 5.0) };
+    fallen.motion.posture = Posture::Down;
+    assert_eq!(hat(vec![fallen]), hat(Vec::new()));
+    assert_ne!(hat(vec![thief(6.0, 5.0)]), hat(Vec::new()));
+}
