@@ -1,14 +1,15 @@
 //! A UDP relay on loopback that delays, drops, repeats and counts packets, between real clients and a real server.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
 
 use skulk_net::Invite;
 use skulk_shared::{Dice, Seed};
 use tokio::net::UdpSocket;
 use tokio::runtime::{Builder, Runtime};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{Instant, sleep_until};
 
 use crate::Weather;
 
@@ -32,6 +33,14 @@ struct State {
     traffic: Traffic,
     /// The socket that stands for each client, towards the server.
     backs: HashMap<SocketAddr, Arc<UdpSocket>>,
+    post: UnboundedSender<Parcel>,
+}
+
+struct Parcel {
+    due: Instant,
+    packet: Vec<u8>,
+    from: Arc<UdpSocket>,
+    to: SocketAddr,
 }
 
 impl Relay {
@@ -42,7 +51,9 @@ impl Relay {
         let front = runtime.block_on(bind());
         let invite = Invite { port: front.local_addr().expect("it is bound").port(), ..server.clone() };
         let (dice, traffic, backs) = (Dice::new(Seed(0), "relay", 0), Traffic::default(), HashMap::new());
-        let state = Arc::new(Mutex::new(State { server: address, weather, dice, traffic, backs }));
+        let (post, posted) = unbounded_channel();
+        let state = Arc::new(Mutex::new(State { server: address, weather, dice, traffic, backs, post }));
+        runtime.spawn(deliver(posted));
         runtime.spawn(carry_up(front, state.clone()));
         Self { invite, state, _runtime: runtime }
     }
@@ -84,13 +95,26 @@ async fn bind() -> Arc<UdpSocket> {
 impl State {
     fn forward(&mut self, packet: &[u8], from: &Arc<UdpSocket>, to: SocketAddr) {
         for delay in self.weather.fate(&mut self.dice) {
-            let (packet, from) = (packet.to_vec(), from.clone());
-            tokio::spawn(async move {
-                if delay > Duration::ZERO {
-                    tokio::time::sleep(delay).await;
-                }
-                from.send_to(&packet, to).await
-            });
+            _ = self.post.send(Parcel { due: Instant::now() + delay, packet: packet.to_vec(), from: from.clone(), to });
+        }
+    }
+}
+
+/// Only the weather reorders packets. With a timer for each, those due in the same millisecond would swap.
+async fn deliver(mut posted: UnboundedReceiver<Parcel>) {
+    let mut waiting = BTreeMap::new();
+    for number in 0_u64.. {
+        let next = waiting.keys().next().map(|&(due, _)| due);
+        tokio::select! {
+            parcel = posted.recv() => {
+                let Some(parcel) = parcel else { return };
+                waiting.insert((parcel.due, number), parcel);
+            }
+            () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => {}
+        }
+        let due: Vec<_> = waiting.extract_if(..(Instant::now(), u64::MAX), |_, _| true).collect();
+        for (_, Parcel { packet, from, to, .. }) in due {
+            _ = from.send_to(&packet, to).await;
         }
     }
 }

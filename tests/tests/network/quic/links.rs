@@ -1,3 +1,4 @@
+use std::net::{Ipv4Addr, UdpSocket};
 use std::time::Duration;
 
 use skulk_bot::Style;
@@ -49,4 +50,18 @@ fn five_hundred_npcs_in_view_get_through_the_smallest_packets() {
     let near = view.npcs.iter().filter(|npc| npc.at.within(Metres::whole(4), view.thieves[0].motion.at)).count();
     assert!(party[ada].picture().unwrap().known.npcs.len() > 500);
     assert!(view.npcs.len() >= 40 && near >= 20, "{} NPCs, {near} of them near", view.npcs.len());
+}
+
+/// Or a hello would overtake the end of its handshake, and every figure for joining would hold a resend.
+#[test]
+fn a_steady_link_keeps_packets_in_order() {
+    let [client, server] = [(); 2].map(|()| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    server.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let relay = Relay::new(&server.local_addr().unwrap().into(), Weather::FAIR);
+    (0..50).for_each(|number| _ = client.send_to(&[number], relay.invite().address()).unwrap());
+    for number in 0..50 {
+        let mut packet = [0];
+        server.recv(&mut packet).unwrap();
+        assert_eq!(packet, [number]);
+    }
 }
