@@ -31,7 +31,10 @@ impl Ui {
         let entered = self.nest(column().inset(0.0).centred().fill(INK.with_alpha(0.8)), |ui| {
             ui.nest(panel().pad(20.0, 16.0).gap(GAP).width(10.0 * (KEY + GAP) + 38.0), |ui| {
                 ui.heading(field);
-                ui.put(body(format!("{value}▏")).with(|node| node.min_height = px(36)));
+                // A long line runs off to the left, so that its end shows and the keys stay where they are.
+                let line =
+                    body(format!("{value}▏")).one_line().with(|node| (node.flex_grow, node.flex_shrink) = (1.0, 0.0));
+                ui.nest(row().height(36.0).justify(JustifyContent::FlexEnd).clipped(), |ui| ui.put(line));
                 let entered = keys(ui, value, limit, &mut shifted);
                 ui.nest(row().height(34.0).gap(20.0), |ui| {
                     ui.key_hint("A", "Type");

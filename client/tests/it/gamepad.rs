@@ -108,6 +108,9 @@ fn the_pad_types_a_name_and_a_line_of_chat() {
     let mut game = Headless::open(data.path());
     game.click("Join");
     game.type_text(&server.local_invite().to_string());
+    game.press_button(South);
+    game.press_keys(["x", "Delete"]);
+    game.press_button(East);
     game.move_to("Your name", DPadDown);
     game.press_button(South);
     game.press_keys(["Shift", "b", "Shift", "o", "x", "Delete"]);

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::text::TextLayoutInfo;
 use skulk::{Game, Shown};
 
 use crate::player::Player;
@@ -58,6 +59,14 @@ impl Headless {
     /// Enough frames for an input to be read, acted on and laid out.
     fn settle(&mut self) {
         (0..3).for_each(|_| self.app.update());
+    }
+
+    /// Lines that do not fit their box would lie under whatever comes next.
+    fn assert_no_text_spills(&mut self) {
+        let world = self.app.world_mut();
+        for (text, lines, node) in world.query::<(&Text, &TextLayoutInfo, &ComputedNode)>().iter(world) {
+            assert!(lines.size.y <= node.size.y + 1.0, "{text:?} takes {}, and has {}", lines.size, node.size);
+        }
     }
 
     fn send(&mut self, message: impl Message) {
@@ -145,6 +154,7 @@ impl Player for Headless {
     fn look(&mut self) -> Shown {
         std::thread::sleep(Duration::from_millis(15));
         self.app.update();
+        self.assert_no_text_spills();
         Shown::of(self.app.world())
     }
 
