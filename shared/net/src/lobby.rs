@@ -12,7 +12,7 @@ pub struct Lobby {
     /// In the order that they came.
     pub members: Vec<Member>,
     pub leader: Option<MemberId>,
-    /// The level of this match, or of the next.
+    /// The level of this match, or in the lobby, of the next.
     pub level: String,
     /// What the leader may choose from, besides `random:SEED`.
     pub levels: Vec<String>,

@@ -1,6 +1,6 @@
 //! A match outlives its server.
 
-use skulk_net::Phase;
+use skulk_net::{Phase, Request};
 use skulk_shared::{Angle, Order, Ticks};
 use skulk_tests::Weather;
 
@@ -54,4 +54,22 @@ fn a_seat_is_held_for_half_a_minute_of_play_after_a_long_wait() {
     table.block(1, seconds(145.0));
     table.run(seconds(150.0));
     assert!(!table.finish().0.iter().any(|order| matches!(order, Order::Leave { .. })));
+}
+
+/// A player's best is noted under the level that the room names.
+#[test]
+fn a_match_keeps_its_level_and_the_choice_of_the_next() {
+    let mut table = under_way();
+    let named = |table: &Table| table.players[0].lobby().level.clone();
+    let played = named(&table);
+    table.room.set_level("random:7".into());
+    table.run(seconds(2.0));
+    assert_eq!(named(&table), played);
+
+    table.restart(true);
+    table.run(seconds(8.0));
+    assert_eq!((table.phase(), named(&table)), (Phase::Playing, played));
+    table.ask(0, Request::Start);
+    table.run(seconds(3.0));
+    assert_eq!((table.phase(), &*named(&table)), (Phase::Playing, "random:7"));
 }

@@ -149,7 +149,7 @@ impl Host {
                 }
             });
         }
-        Ok(Answer::Done(format!("the level is {}", printable(&level))))
+        Ok(Answer::Done(format!("the {} is {}", if now { "level" } else { "next level" }, printable(&level))))
     }
 
     /// A change is on the disk before it takes effect.

@@ -117,6 +117,8 @@ pub struct Room {
     charter: Charter,
     members: Members,
     stage: Stage,
+    /// Chosen outside the lobby. Until the room is back there, the charter names the level of its match.
+    next_level: Option<String>,
     fog_lifted: bool,
     last_finished: Option<MatchId>,
     /// When the last player went.
@@ -150,14 +152,26 @@ pub struct Person {
 
 impl Room {
     pub fn new(name: Name, charter: Charter) -> Self {
-        let (members, fog_lifted, last_finished, deserted_since, changed, outbox) = Default::default();
-        Self { name, charter, members, stage: Stage::Lobby, fog_lifted, last_finished, deserted_since, changed, outbox }
+        let (members, next_level, fog_lifted, last_finished, deserted_since, changed, outbox) = Default::default();
+        Self {
+            name,
+            charter,
+            members,
+            stage: Stage::Lobby,
+            next_level,
+            fog_lifted,
+            last_finished,
+            deserted_since,
+            changed,
+            outbox,
+        }
     }
 
     /// The room of a match that a restart cut off. Answer with [`Self::begin`].
     pub fn resuming(now: Instant, id: MatchId, seating: Seating, charter: Charter) -> Self {
         let room = Self::new(seating.room, Charter { level: seating.level, autostart: false, ..charter });
-        Self { members: Members::from_seats(now, seating.seats), stage: Stage::Resuming(id), ..room }
+        let members = Members::from_seats(now, seating.seats);
+        Self { members, stage: Stage::Resuming(id), next_level: seating.next_level, ..room }
     }
 
     pub fn enter(&mut self, now: Instant, guest: Guest) {
@@ -206,7 +220,7 @@ impl Room {
                 self.stage = Stage::Match(Play::new(id, game, clock, self.fog_lifted, &mut self.members).into());
             }
             Err(why) => {
-                self.stage = Stage::Lobby;
+                self.open_lobby();
                 self.announce(&why);
             }
         }
@@ -337,6 +351,7 @@ impl Room {
         Seating {
             room: self.name.clone(),
             level: self.charter.level.clone(),
+            next_level: self.next_level.clone(),
             tried: false,
             seats: self.members.seats(),
         }

@@ -75,7 +75,10 @@ impl Room {
 
     /// For the next match.
     pub fn set_level(&mut self, level: String) {
-        self.charter.level = level;
+        match self.stage {
+            Stage::Lobby => self.charter.level = level,
+            _ => self.next_level = Some(level),
+        }
         self.changed = true;
     }
 
@@ -98,9 +101,16 @@ impl Room {
         if let Stage::Match(play) = &mut self.stage {
             play.abandon(&mut self.outbox);
             self.last_finished = Some(play.id.clone());
-            self.stage = Stage::Lobby;
-            self.members.unready();
-            self.changed = true;
+            self.open_lobby();
+        }
+    }
+
+    pub(super) fn open_lobby(&mut self) {
+        self.stage = Stage::Lobby;
+        self.members.unready();
+        self.changed = true;
+        if let Some(level) = self.next_level.take() {
+            self.set_level(level);
         }
     }
 }

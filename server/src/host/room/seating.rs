@@ -27,6 +27,8 @@ impl fmt::Display for MatchId {
 pub struct Seating {
     pub room: Name,
     pub level: String,
+    /// If another has been chosen during the match.
+    pub next_level: Option<String>,
     /// A server has set out to resume the match, and has not come back from it.
     pub tried: bool,
     pub seats: Vec<Seat>,
