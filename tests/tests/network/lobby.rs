@@ -1,7 +1,7 @@
 //! Coming, going, leading and starting.
 
 use skulk_net::{Notice, Phase, Refusal, Request, Role};
-use skulk_shared::{Outcome, Ticks};
+use skulk_shared::{Angle, Buttons, Outcome, Ticks};
 use skulk_tests::Weather;
 
 use crate::table::{Table, hall, level, seconds};
@@ -75,6 +75,27 @@ fn a_thief_leaves_after_half_a_minute_and_the_match_ends_after_a_whole_one() {
     assert!(matches!(table.phase(), Phase::Results { outcome: Outcome::TimeUp, .. }) && table.room.is_idle());
     assert_eq!(table.room.wake_at(), None);
     table.assert_replays_verify();
+}
+
+/// Only they may note the result as their best.
+#[test]
+fn only_those_who_had_a_thief_have_played_a_match() {
+    let heist = level("map = 'P$X'");
+    let mut table = Table::with(heist.clone(), 0, |_| ());
+    let [ada, sid] =
+        [("Ada", false), ("Sid", true)].map(|(name, spectate)| table.arrive(name, Weather::FAIR, spectate));
+    table.run(seconds(1.0));
+    table.players[ada].controls.buttons = Buttons::USE;
+    table.run(seconds(1.0));
+    table.players[ada].controls.heading = Some(Angle::EAST);
+    table.run_until(seconds(5.0), |table| matches!(table.phase(), Phase::Results { outcome: Outcome::Won, .. }));
+    let bo = table.seat("Bo", Weather::FAIR);
+    table.run(seconds(1.0));
+    assert!(table.players[bo].session.picture().is_some());
+    assert_eq!(
+        [ada, sid, bo].map(|place| table.players[place].session.played_plan()),
+        [Some(&*heist.plan), None, None]
+    );
 }
 
 #[test]

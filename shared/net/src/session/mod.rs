@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use prediction::Own;
-use skulk_shared::{Change, Event, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
+use skulk_shared::{Change, Event, FloorPlan, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
 
 use self::round::Round;
 use crate::message::{Message, World};
@@ -135,6 +135,12 @@ impl Session {
     /// The newest view, which the picture has yet to reach.
     pub fn latest_view(&self) -> Option<&View> {
         self.round.as_ref().map(Round::latest_view)
+    }
+
+    /// The match's floor plan, if the player has a thief in it. A spectator has none, nor has one who came after its end.
+    pub fn played_plan(&self) -> Option<&FloorPlan> {
+        let round = self.round.as_ref()?;
+        round.latest_view().thief(self.me()?.thief?).map(|_| &**round.picture().known.map.plan())
     }
 
     pub fn tally(&self) -> Tally {
