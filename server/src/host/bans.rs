@@ -43,6 +43,17 @@ impl fmt::Display for Ban {
 }
 
 impl Bans {
+    /// Lifts each ban of this name, key or address.
+    pub fn lift(&mut self, label: &str) -> Result<(), String> {
+        let is_meant = |ban: &Ban| ban.labels().any(|its| its == label);
+        let mut namesakes = self.list.iter().filter(|ban| ban.name.as_ref().is_some_and(|name| name.as_str() == label));
+        if namesakes.next().is_some_and(|first| namesakes.any(|other| other.key != first.key)) {
+            return Err(format!("several banned players are called `{label}`: give a key, which `admin bans` lists"));
+        }
+        let lifted = self.list.extract_if(.., |ban| is_meant(ban)).count();
+        (lifted > 0).then_some(()).ok_or_else(|| format!("`{label}` is not banned; `admin bans` lists who is"))
+    }
+
     pub fn cover(&self, key: PlayerId, address: IpAddr) -> bool {
         self.list.iter().any(|ban| ban.covers(key, Some(address)))
     }

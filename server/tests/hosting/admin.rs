@@ -67,6 +67,20 @@ fn a_ban_is_of_one_key_and_lasts() {
 }
 
 #[test]
+fn a_name_that_two_banned_players_had_lifts_neither_ban() {
+    let (served, mut party) = (Served::start(&[]), Party::default());
+    for _ in 0..2 {
+        let eve = party.join(stranger(&served.invite, "Eve"));
+        succeeds(served.run(&["admin", "ban", "Eve"]));
+        party.until(|party| refusal(party, eve) == Some(Refusal::Banned));
+    }
+    fails(served.run(&["admin", "unban", "Eve"]), 1, "give a key");
+    let bans = served.json(&["admin", "bans"]);
+    succeeds(served.run(&["admin", "unban", bans[0]["key"].as_str().unwrap()]));
+    assert_eq!(served.json(&["admin", "bans"]), bans[1..]);
+}
+
+#[test]
 fn a_new_invite_shuts_out_the_old_one_but_not_those_who_are_playing() {
     let (mut served, mut party) = (Served::start(&[]), Party::default());
     let old = served.invite.clone();

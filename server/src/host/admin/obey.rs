@@ -54,9 +54,7 @@ impl Host {
             Command::Ban { player, room, address } => self.ban(&player, room.as_ref(), address).await?,
             Command::Unban { player } => {
                 let mut bans = locked(&self.bans).clone();
-                if bans.list.extract_if(.., |ban| ban.labels().any(|label| label == player)).count() == 0 {
-                    return Err(format!("`{player}` is not banned; `admin bans` lists who is"));
-                }
+                bans.lift(&player)?;
                 self.set_bans(bans).await?;
                 Answer::Done(format!("unbanned {player}"))
             }
