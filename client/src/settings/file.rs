@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bevy::prelude::{App, If, Last, Res, ResMut, Resource};
 use serde::Deserialize;
+use toml::Table;
 
 use super::{Settings, VERSION};
 use crate::Game;
@@ -28,7 +29,7 @@ fn save(mut file: If<ResMut<SettingsFile>>, settings: Res<Settings>, mut notices
     file.save(&settings).unwrap_or_else(|error| notices.post(error));
 }
 
-/// The file, and what it holds. There is none when it could not be read, so that it is never overwritten.
+/// The file, and the settings as this window last read or saved them. There is none when it could not be read.
 #[derive(Resource)]
 pub struct SettingsFile {
     path: PathBuf,
@@ -36,35 +37,49 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// With no file yet, it holds the defaults.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join("settings.toml");
-        let saved = match std::fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
-            text => text.map_err(anyhow::Error::from).and_then(|text| parse(&text)),
-        };
-        let saved = saved.with_context(|| format!("Cannot read {}", path.display()))?;
-        Ok(Self { path, saved })
+        Ok(Self { saved: read(&path)?, path })
     }
 
     pub fn settings(&self) -> &Settings {
         &self.saved
     }
 
-    /// Replaces the file in one step, if anything changed.
+    /// Replaces the file in one step, if anything changed. What another window has saved meanwhile stays.
     fn save(&mut self, settings: &Settings) -> Result<()> {
         if self.saved == *settings {
             return Ok(());
         }
-        self.saved = settings.clone();
+        let before = std::mem::replace(&mut self.saved, settings.clone());
         let write = || -> Result<()> {
             let mut draft = tempfile::NamedTempFile::new_in(self.path.with_file_name(""))?;
-            draft.write_all(toml::to_string(settings)?.as_bytes())?;
+            draft.write_all(toml::to_string(&merge(read(&self.path)?, &before, settings)?)?.as_bytes())?;
             draft.persist(&self.path)?;
             Ok(())
         };
         write().with_context(|| format!("Cannot save {}", self.path.display()))
     }
+}
+
+/// With no file yet, it gives the defaults.
+fn read(path: &Path) -> Result<Settings> {
+    let settings = match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
+        text => text.map_err(anyhow::Error::from).and_then(|text| parse(&text)),
+    };
+    settings.with_context(|| format!("Cannot read {}", path.display()))
+}
+
+/// What is stored, with each setting that differs between `before` and `now`, and the better of each best.
+fn merge(stored: Settings, before: &Settings, now: &Settings) -> Result<Settings> {
+    let (mut table, before) = (Table::try_from(&stored)?, Table::try_from(before)?);
+    table.extend(Table::try_from(now)?.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+    let mut merged: Settings = table.try_into()?;
+    for (level, best) in stored.best {
+        merged.improve(&level, best);
+    }
+    Ok(merged)
 }
 
 fn parse(text: &str) -> Result<Settings> {
@@ -80,4 +95,25 @@ fn parse(text: &str) -> Result<Settings> {
     let version = toml::from_str::<Stamp>(text).map_err(explain)?.version.unwrap_or(VERSION);
     ensure!(version <= VERSION, "a newer release of Skulk wrote it");
     toml::from_str(text).map_err(explain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Best, Percent};
+
+    #[test]
+    fn two_windows_keep_each_others_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let scored = |score| Best { score, ..Best::default() };
+        let with_best = |scores: &[(&str, u32)]| Settings {
+            best: scores.iter().map(|(level, score)| (level.to_string(), scored(*score))).collect(),
+            ..Settings::default()
+        };
+        let [mut one, mut other] = [(); 2].map(|()| SettingsFile::open(folder.path()).unwrap());
+        one.save(&Settings { name: "Ada".into(), ..with_best(&[("rooms", 9), ("manor", 4)]) }).unwrap();
+        other.save(&Settings { music_volume: Percent(10), ..with_best(&[("rooms", 2), ("docks", 4)]) }).unwrap();
+        let both = with_best(&[("rooms", 9), ("manor", 4), ("docks", 4)]);
+        assert_eq!(read(&one.path).unwrap(), Settings { name: "Ada".into(), music_volume: Percent(10), ..both });
+    }
 }

@@ -89,15 +89,20 @@ impl Settings {
         if outcome != Outcome::Won && level.goal != Goal::Evade {
             return false;
         }
-        let old = self.best.get(level.name).copied().unwrap_or_default();
-        let time = (outcome == Outcome::Won).then_some(results.time);
+        let ticks = (outcome == Outcome::Won).then_some(results.time);
+        self.improve(level.name, Best { rank: results.rank, score, ticks })
+    }
+
+    /// Keeps the better of each figure, and gives whether any changed.
+    fn improve(&mut self, level: &str, Best { rank, score, ticks }: Best) -> bool {
+        let old = self.best.get(level).copied().unwrap_or_default();
         let new = Best {
-            rank: old.rank.max(results.rank),
+            rank: old.rank.max(rank),
             score: old.score.max(score),
-            ticks: old.ticks.into_iter().chain(time).min(),
+            ticks: old.ticks.into_iter().chain(ticks).min(),
         };
         if new != old {
-            self.best.insert(level.name.to_owned(), new);
+            self.best.insert(level.to_owned(), new);
         }
         new != old
     }
