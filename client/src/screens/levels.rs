@@ -94,7 +94,7 @@ pub fn draw(
                 ui.dial("Bots", bots, 0..=limits::THIEVES as i32 - 1, |ui| ui.put(strong(count, 17.0)));
             }
         });
-        let preview = draughtsman.level(level);
+        let preview = draughtsman.level(level, session.as_deref());
         preview::card(ui, level, preview.as_ref(), |ui| preview::briefing(ui, preview.as_ref(), &controls));
 
         match session.as_ref() {

@@ -23,7 +23,7 @@ pub fn draw(
     let count = |role| lobby.members.iter().filter(|member| member.role == role).count() as i32;
     let left = pages.sheet(Screen::Lobby, &format!("Room “{}”", lobby.room), "Leave", |ui, route| {
         ui.nest(column().grow().gap(12.0), |ui| {
-            let preview = draughtsman.level(&lobby.level);
+            let preview = draughtsman.level(&lobby.level, Some(&session));
             preview::card(ui, &lobby.level, preview.as_ref(), |ui| preview::briefing(ui, preview.as_ref(), &controls));
             ui.nest(row().gap(8.0), |ui| {
                 if session.leads() && ui.button("Start") {

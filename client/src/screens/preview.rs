@@ -10,6 +10,7 @@ use skulk_shared::{FloorPlan, Goal};
 
 use crate::Game;
 use crate::controls::Controls;
+use crate::session::Session;
 use crate::settings::Best;
 use crate::ui::*;
 use crate::words::clock;
@@ -39,8 +40,11 @@ pub struct Draughtsman<'w> {
 }
 
 impl Draughtsman<'_> {
-    /// There is none of a level that only a remote server has.
-    pub fn level(&mut self, name: &str) -> Option<Preview> {
+    /// There is none of a remote server's own level: a file of the same name here may be quite another.
+    pub fn level(&mut self, name: &str, session: Option<&Session>) -> Option<Preview> {
+        if session.is_some_and(|session| session.server.is_none()) {
+            return self.plan(&format!("remote/{name}"), || Some(skulk_levels::named(name)?.ok()?.plan));
+        }
         let data = self.game.data.clone();
         self.plan(name, || Some(Catalogue::of(&data).load(name)?.ok()?.plan))
     }

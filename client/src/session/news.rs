@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use skulk_levels::{BUILT_INS, BuiltIn};
+use skulk_levels::BuiltIn;
 use skulk_net::{Notice, Phase, Request};
 use skulk_replay::Summary;
-use skulk_shared::FloorPlan;
 
 use super::Session;
 use crate::notices::Notices;
@@ -33,7 +32,8 @@ pub(super) fn take(
     session.chat.age(&time);
     for notice in session.client.take_notices() {
         match notice {
-            Notice::MatchBegan => session.began = true,
+            // After a dropped line, one match's results may follow straight on another's.
+            Notice::MatchBegan => (session.began, session.finish) = (true, None),
             Notice::Change(_) => {}
             Notice::Event(tick, event) => _ = events.write(Happened { tick, event }),
             Notice::Chat { from: Some(name), .. } if session.muted.contains(&name) => {}
@@ -55,31 +55,12 @@ pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Sett
         session.finish = None;
         return;
     };
+    let level = BuiltIn::find(&lobby.level).filter(|_| session.client.is_finisher());
     if let Some(finish) = &mut session.finish {
         finish.seconds_ago += time.delta_secs();
     } else {
-        let level = session.client.played_plan().and_then(built_in_with);
         let record = level.is_some_and(|level| settings.record(level, outcome, score, &results));
         session.finish = Some(Finish { record, ..default() });
         session.ask(Request::FetchReplay);
-    }
-}
-
-/// By its plan and not by its name, which an edited copy may share.
-fn built_in_with(plan: &FloorPlan) -> Option<&'static BuiltIn> {
-    BUILT_INS.iter().find(|built_in| *built_in.level().plan == *plan)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_edited_copy_of_a_built_in_level_has_no_best() {
-        let found = |plan: &FloorPlan| built_in_with(plan).map(|built_in| built_in.name);
-        let mut plan = FloorPlan::clone(&skulk_levels::load("manor").unwrap().plan);
-        assert_eq!(found(&plan), Some("manor"));
-        plan.tuning.health += 1;
-        assert_eq!(found(&plan), None);
     }
 }

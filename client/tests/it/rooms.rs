@@ -54,6 +54,14 @@ fn a_remote_match_leaves_its_replay_and_its_server_on_this_machine() {
 }
 
 #[test]
+fn a_servers_level_is_not_mistaken_for_a_file_of_its_name_here() {
+    let ((server, _data), data) = (server("corridor"), data_folder());
+    let mut game = Headless::open(data.path());
+    game.join(&server.local_invite().to_string(), "Ada");
+    assert!(!game.wait_for_words("You get the plan when the match starts").says("Go east"));
+}
+
+#[test]
 fn a_refusal_and_a_dropped_line_say_why() {
     let ((server, _data), data) = (server("hall"), data_folder());
     let mut game = Headless::open(data.path());

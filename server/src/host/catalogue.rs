@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skulk_levels::{BUILT_INS, Error};
+use skulk_levels::{BUILT_INS, BuiltIn, Error};
 use skulk_shared::Level;
 
 /// More files than this in the folder are not offered.
@@ -46,7 +46,7 @@ impl Catalogue {
         names.into()
     }
 
-    /// A file is read afresh each time, and hides a built-in level of its name.
+    /// A file is read afresh each time.
     pub fn load(&self, name: &str) -> Option<Result<Level, Error>> {
         let given = self.given.as_ref().filter(|(given, _)| given == name).map(|(_, level)| skulk_levels::load(level));
         given
@@ -60,10 +60,30 @@ impl Catalogue {
     }
 }
 
-/// Editors' hidden files are not levels.
+/// Editors' hidden files are not levels. No file takes a built-in level's name, which players keep their bests under.
 fn name_of(file: &Path) -> Option<String> {
     let is_level =
         ["toml", "tmx"].iter().any(|kind| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)));
     let name = file.file_stem()?.to_string_lossy();
-    (is_level && !name.starts_with('.')).then(|| skulk_shared::printable(&name))
+    let suffix = if BuiltIn::find(&name).is_some() { "-copy" } else { "" };
+    (is_level && !name.starts_with('.')).then(|| skulk_shared::printable(&name) + suffix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_file_passes_for_a_built_in_level() {
+        let data = tempfile::tempdir().unwrap();
+        let (mut catalogue, given) = (Catalogue::of(data.path()), data.path().join("Docks.toml"));
+        std::fs::create_dir(&catalogue.folder).unwrap();
+        for file in [&catalogue.folder.join("manor.toml"), &given] {
+            std::fs::write(file, "map = 'P$X'").unwrap();
+        }
+        assert_eq!(catalogue.offer(given.to_str().unwrap()).unwrap(), "Docks-copy");
+        assert_eq!(catalogue.names()[BUILT_INS.len()..], ["manor-copy", "Docks-copy"]);
+        let is_guarded = |name| !catalogue.load(name).unwrap().unwrap().npcs.is_empty();
+        assert_eq!(["manor", "manor-copy", "Docks", "Docks-copy"].map(is_guarded), [true, false, true, false]);
+    }
 }

@@ -12,6 +12,8 @@ pub struct Lobby {
     /// In the order that they came.
     pub members: Vec<Member>,
     pub leader: Option<MemberId>,
+    /// At the results, those who had a thief when the match ended.
+    pub finishers: Vec<MemberId>,
     /// The level of this match, or in the lobby, of the next.
     pub level: String,
     /// What the leader may choose from, besides `random:SEED`.

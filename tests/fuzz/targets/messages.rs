@@ -75,7 +75,16 @@ fn greetings() -> [Vec<u8>; 7] {
     let invite = Invite { code: code.clone(), key, .."[::1]:7777".parse().unwrap() };
     let me = Member { id, name: name.clone(), role: Role::Player, thief: Some(THIEF), ready: true, connected: true };
     let (phase, level, levels) = (Phase::Playing, "rooms".into(), vec!["manor".into()]);
-    let lobby = Lobby { room: room.clone(), phase, members: vec![me], leader: Some(id), level, levels, solo: false };
+    let lobby = Lobby {
+        room: room.clone(),
+        phase,
+        members: vec![me],
+        leader: Some(id),
+        finishers: vec![id],
+        level,
+        levels,
+        solo: false,
+    };
     [
         framed(FROM_A_CLIENT, &Hello::Join(Application { ticket, name, room, code, spectate: false })),
         framed(FROM_A_CLIENT, &Hello::Admin { token: "secret".into(), command: "\"rooms\"".into() }),

@@ -79,23 +79,24 @@ fn a_thief_leaves_after_half_a_minute_and_the_match_ends_after_a_whole_one() {
 
 /// Only they may note the result as their best.
 #[test]
-fn only_those_who_had_a_thief_have_played_a_match() {
-    let heist = level("map = 'P$X'");
-    let mut table = Table::with(heist.clone(), 0, |_| ());
+fn the_finishers_are_those_who_had_a_thief_at_the_end() {
+    let mut table = Table::with(level("map = 'P$X'"), 0, |_| ());
     let [ada, sid] =
         [("Ada", false), ("Sid", true)].map(|(name, spectate)| table.arrive(name, Weather::FAIR, spectate));
     table.run(seconds(1.0));
     table.players[ada].controls.buttons = Buttons::USE;
     table.run(seconds(1.0));
     table.players[ada].controls.heading = Some(Angle::EAST);
-    table.run_until(seconds(5.0), |table| matches!(table.phase(), Phase::Results { outcome: Outcome::Won, .. }));
+    table.run(seconds(3.0));
+    assert!(matches!(table.phase(), Phase::Results { outcome: Outcome::Won, .. }));
+    assert_eq!([ada, sid].map(|place| table.players[place].session.is_finisher()), [true, false]);
+
+    let thief = table.players[ada].thief();
+    table.quit(ada);
+    table.run(seconds(1.0));
     let bo = table.seat("Bo", Weather::FAIR);
     table.run(seconds(1.0));
-    assert!(table.players[bo].session.picture().is_some());
-    assert_eq!(
-        [ada, sid, bo].map(|place| table.players[place].session.played_plan()),
-        [Some(&*heist.plan), None, None]
-    );
+    assert_eq!((table.players[bo].thief(), table.players[bo].session.is_finisher()), (thief, false));
 }
 
 #[test]

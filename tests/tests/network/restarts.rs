@@ -56,6 +56,7 @@ fn a_seat_is_held_for_half_a_minute_of_play_after_a_long_wait() {
     assert!(!table.finish().0.iter().any(|order| matches!(order, Order::Leave { .. })));
 }
 
+/// A player's best is noted under the level that the room names.
 #[test]
 fn a_match_keeps_its_level_and_the_choice_of_the_next() {
     let mut table = under_way();

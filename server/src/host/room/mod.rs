@@ -332,6 +332,10 @@ impl Room {
             phase: self.phase(),
             members: self.members.iter().map(Member::shown).collect(),
             leader: self.members.leader(),
+            finishers: match &self.stage {
+                Stage::Match(play) if play.is_over() => play.players().collect(),
+                _ => Vec::new(),
+            },
             level: self.charter.level.clone(),
             levels: self.charter.levels.to_vec(),
             solo: self.charter.solo,

@@ -102,6 +102,11 @@ impl Play {
         matches!(self.clock, Clock::Over(_))
     }
 
+    /// Those who have a thief on the map.
+    pub fn players(&self) -> impl Iterator<Item = MemberId> {
+        self.crew.values().flatten().copied()
+    }
+
     pub fn runs_before(&self, tick: Tick) -> bool {
         self.clock.runs() && self.game.sim().tick() < tick
     }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use prediction::Own;
-use skulk_shared::{Change, Event, FloorPlan, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
+use skulk_shared::{Change, Event, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
 
 use self::round::Round;
 use crate::message::{Message, World};
@@ -127,6 +127,11 @@ impl Session {
         lobby.members.iter().find(|member| member.id == *you)
     }
 
+    /// Whether the results are the player's own, and not those of a match that they watched or came too late for.
+    pub fn is_finisher(&self) -> bool {
+        self.lobby.as_ref().is_some_and(|(you, lobby)| lobby.finishers.contains(you))
+    }
+
     /// There is one from a match's start until the room goes back to its lobby.
     pub fn picture(&self) -> Option<Picture<'_>> {
         self.round.as_ref().map(Round::picture)
@@ -135,12 +140,6 @@ impl Session {
     /// The newest view, which the picture has yet to reach.
     pub fn latest_view(&self) -> Option<&View> {
         self.round.as_ref().map(Round::latest_view)
-    }
-
-    /// The match's floor plan, if the player has a thief in it. A spectator has none, nor has one who came after its end.
-    pub fn played_plan(&self) -> Option<&FloorPlan> {
-        let round = self.round.as_ref()?;
-        round.latest_view().thief(self.me()?.thief?).map(|_| &**round.picture().known.map.plan())
     }
 
     pub fn tally(&self) -> Tally {
