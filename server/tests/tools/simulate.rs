@@ -68,6 +68,10 @@ fn a_recording_replaces_a_replay_and_nothing_else() {
         desk.ok(&format!("simulate ambush.toml --seed 3 --record {name}"));
         assert_eq!(desk.json(&format!("replay info {name} --json"))[0]["seed"], 3);
     }
+    let recorded = desk.read("a.skulk");
+    desk.write("again.toml", "inputs = 'a.skulk'\nseconds = 1");
+    desk.fails("simulate again.toml --record ./a.skulk", 2, "holds the inputs that are played");
+    assert_eq!(desk.read("a.skulk"), recorded);
 }
 
 #[test]

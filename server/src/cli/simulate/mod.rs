@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
-use skulk_levels::Scenario;
+use skulk_levels::{Scenario, Stage};
 use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Seed, Ticks, limits, printable};
 
@@ -45,9 +45,9 @@ pub struct Simulate {
 
 pub fn run(args: &Simulate) -> Done {
     let mut verdicts = Vec::new();
-    let mut levels = Vec::new();
+    let (mut levels, mut inputs) = (Vec::new(), Vec::new());
     for (place, name) in (1..).zip(&args.levels) {
-        match args.load(name) {
+        match args.load(name, &mut inputs) {
             Ok(simulation) => levels.push((place, name, simulation)),
             Err(failure) => verdicts.push(failure.report()),
         }
@@ -57,7 +57,7 @@ pub fn run(args: &Simulate) -> Done {
     let jobs = levels.iter().flat_map(|level| (0..matches).map(move |number| (level, number)));
     let play = |(level, number): (_, u32)| {
         let &(place, _, ref simulation): &(usize, &String, Simulation) = level;
-        (level, number, args.play(simulation, place, Seed(simulation.seed().0.wrapping_add(number.into()))))
+        (level, number, args.play(simulation, &inputs, place, Seed(simulation.seed().0.wrapping_add(number.into()))))
     };
     let mut tally = Tally::default();
     let bar = progress::bar(levels.len() as u64 * u64::from(matches), "matches");
@@ -83,20 +83,36 @@ fn holds_something_else(path: &Path) -> bool {
 }
 
 impl Simulate {
-    fn load(&self, name: &str) -> Done<Simulation> {
+    /// Adds to `inputs` the replay that it plays, if it is such a scenario.
+    fn load(&self, name: &str, inputs: &mut Vec<PathBuf>) -> Done<Simulation> {
         let (seed, bots) = (self.seed.map(Seed), self.bots.map(usize::from));
         let options = Options { seed, length: self.seconds, bots, style: self.style };
-        let simulation = Simulation::new(Scenario::load(name)?, options).with_context(|| printable(name))?;
+        let scenario = Scenario::load(name)?;
+        if let Stage::Inputs(replay) = &scenario.stage {
+            inputs.extend(replay.canonicalize());
+        }
+        let simulation = Simulation::new(scenario, options).with_context(|| printable(name))?;
         if let Some(ending) = simulation.inputs_ending().filter(|ending| *ending != Ending::Closed) {
             eprintln!("warning: {}: {ending}, so only its good part is played", printable(name));
         }
         Ok(simulation)
     }
 
-    fn play(&self, simulation: &Simulation, place: usize, seed: Seed) -> Done<(Played, Vec<Capture>)> {
+    fn play(
+        &self,
+        simulation: &Simulation,
+        inputs: &[PathBuf],
+        place: usize,
+        seed: Seed,
+    ) -> Done<(Played, Vec<Capture>)> {
         let path = self.record.as_deref().map(|path| self.replay_path(path, place, seed));
         if let Some(path) = path.as_deref().filter(|path| holds_something_else(path)) {
             return Err(anyhow!("{} exists, and is not a replay: record to another file", files::shown(path)).into());
+        }
+        if let Some(path) = path.as_deref().filter(|path| path.canonicalize().is_ok_and(|it| inputs.contains(&it))) {
+            return Err(
+                anyhow!("{} holds the inputs that are played: record to another file", files::shown(path)).into()
+            );
         }
         let mut captures = Vec::new();
         let mut played = simulation.play(seed, path.is_some(), |game| captures.extend(Capture::each(game)))?;
