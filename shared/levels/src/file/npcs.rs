@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use skulk_shared::{Angle, Area, Grid, KindId, Level, NpcId, NpcSpawn, Part, Tile, limits};
+use skulk_shared::{Angle, Area, Goal, Grid, KindId, Level, NpcId, NpcSpawn, Part, Tile, limits};
 
 use super::LONGEST_NAME;
 use super::drawing::Drawing;
@@ -16,15 +16,31 @@ pub(super) const PARTS: [(Part, char); 4] =
 
 /// The ids of the NPCs that have names.
 #[derive(Default)]
-pub(super) struct Names(BTreeMap<String, Vec<NpcId>>);
+pub(super) struct Names {
+    named: BTreeMap<String, Vec<NpcId>>,
+    /// How many NPCs the match can have, if the file has its map.
+    most: Option<usize>,
+}
 
 impl Names {
+    /// By name or by id. An expectation that an NPC who is not there never does something could not fail.
+    pub fn identify(&self, value: Value) -> Result<NpcId, Error> {
+        if value.string().is_ok() {
+            return self.find(value);
+        }
+        let id = NpcId(value.whole(0..=u16::MAX)?);
+        if self.most.is_some_and(|most| id.index() >= most) {
+            return Err(value.error(format_args!("there is no NPC {}", id.0)).help("ids start at 0"));
+        }
+        Ok(id)
+    }
+
     pub fn find(&self, value: Value) -> Result<NpcId, Error> {
         let name = name_in(value)?;
-        match self.0.get(&name).map(Vec::as_slice) {
+        match self.named.get(&name).map(Vec::as_slice) {
             Some([id]) => Ok(*id),
             Some(_) => Err(value.error(format_args!("more than one NPC is called `{name}`"))),
-            None => Err(value.error(format_args!("no NPC is called `{name}`")).suggest(&name, self.0.keys())),
+            None => Err(value.error(format_args!("no NPC is called `{name}`")).suggest(&name, self.named.keys())),
         }
     }
 }
@@ -35,14 +51,16 @@ pub(super) fn add(tables: &[Value], level: &mut Level) -> Result<Names, Error> {
     for table in tables {
         let npc = npc(*table, level)?;
         if let Some(name) = &npc.name {
-            names.0.entry(name.to_lowercase()).or_default().push(NpcId(level.npcs.len() as u16));
+            names.named.entry(name.to_lowercase()).or_default().push(NpcId(level.npcs.len() as u16));
         }
         level.npcs.push(npc);
     }
     for (table, npc) in tables.iter().zip(&mut level.npcs[first..]) {
         npc.partner = table.optional("partner", |partner| names.find(partner))?;
     }
-    Ok(names)
+    // An inspector who is called in takes the next id.
+    let most = level.npcs.len() + usize::from(matches!(level.plan.goal, Goal::Heist | Goal::Coverup));
+    Ok(Names { most: Some(most), ..names })
 }
 
 fn npc(table: Value, level: &Level) -> Result<NpcSpawn, Error> {

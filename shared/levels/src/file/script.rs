@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use skulk_shared::{Act, Area, Event, Metres, NpcId, Point, Step, ThiefId, Tick, Tile, limits};
+use skulk_shared::{Act, Area, Event, Metres, Point, Step, ThiefId, Tick, Tile, limits};
 use strum::{IntoEnumIterator, VariantNames};
 use toml::de::DeValue;
 
@@ -73,8 +73,7 @@ fn whereabouts(table: Value, names: &Names) -> Result<Subject, Error> {
     table.only(&[["event", "npc", "thief", "near", "within"].as_slice(), &WHEN].concat())?;
     let near = table.get("near").ok_or_else(|| table.error("an expectation needs `event` or `near`"))?;
     let who = match (table.get("npc"), table.get("thief")) {
-        (Some(npc), None) if npc.string().is_ok() => Actor::Npc(names.find(npc)?),
-        (Some(npc), None) => Actor::Npc(NpcId(npc.whole(0..=u16::MAX)?)),
+        (Some(npc), None) => Actor::Npc(names.identify(npc)?),
         (None, Some(id)) => Actor::Thief(thief(id)?),
         _ => return Err(near.key_error("`near` needs either `npc` or `thief`, to say who")),
     };
@@ -88,11 +87,11 @@ fn whereabouts(table: Value, names: &Names) -> Result<Subject, Error> {
     Ok(Subject::Near { who, place, within: within.map_or(Metres::ONE, Metres::new) })
 }
 
-/// A value as an event's JSON would have it. With `names`, text is the name of an NPC.
+/// A value as an event's JSON would have it. With `names`, it is of NPCs.
 fn json(value: Value, names: Option<&Names>) -> Result<Json, Error> {
     Ok(match (value.toml.get_ref(), names) {
         (DeValue::String(text), _) if text == "null" => Json::Null,
-        (DeValue::String(_), Some(names)) => names.find(value)?.0.into(),
+        (DeValue::String(_) | DeValue::Integer(_) | DeValue::Float(_), Some(names)) => names.identify(value)?.0.into(),
         (DeValue::String(text), None) => text.trim().to_lowercase().into(),
         (DeValue::Boolean(switch), _) => (*switch).into(),
         (DeValue::Array(_), _) => {

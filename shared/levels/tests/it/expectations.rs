@@ -5,7 +5,8 @@ use skulk_shared::{Event, Hp, NpcId, NpcView, State, ThiefView, Tick, Tile, View
 
 /// Checks one expectation against the same short match, and gives the complaint.
 fn complaint(expectation: &str) -> Option<String> {
-    let scenario = Scenario::parse("test.toml", &format!("map = 'P'\n[[expect]]\n{expectation}")).unwrap();
+    let level = "map = 'P..'\nnpc = [{ kind = 'guard', at = [1, 0] }, { kind = 'guard', at = [2, 0] }]";
+    let scenario = Scenario::parse("test.toml", &format!("{level}\n[[expect]]\n{expectation}")).unwrap();
     let howl =
         |npc| Event::StateChanged { npc: NpcId(npc), from: State::Suspicious, to: State::Howl, why: Why::MeterFull };
     let place = Tile::new(3, 2).centre();
@@ -15,7 +16,7 @@ fn complaint(expectation: &str) -> Option<String> {
     let (npcs, thieves) = (vec![NpcView { at: place, ..NpcView::default() }], vec![ThiefView::default()]);
     checker.view(&View { tick: Tick(60), npcs, thieves, ..View::default() });
     let failure = checker.failures().pop()?;
-    assert_eq!(failure.line(), Some(2));
+    assert_eq!(failure.line(), Some(3));
     Some(failure.cause().to_owned())
 }
 
@@ -50,5 +51,14 @@ fn expectations_that_fail_say_how() {
     ] {
         let complaint = complaint(expectation).unwrap_or_default();
         assert!(complaint.contains(found), "{expectation}: {complaint}");
+    }
+}
+
+#[test]
+fn an_expectation_of_an_npc_that_is_not_there_is_refused() {
+    for expectation in ["event = 'caught'\nnpc = 1", "event = 'howled'\nheard_by = [0, 1]", "npc = 1\nnear = [1, 0]"] {
+        let text =
+            format!("map = 'P..'\nnpc = [{{ kind = 'guard', at = [2, 0] }}]\n[[expect]]\ncount = 0\n{expectation}");
+        assert_eq!(crate::refusal(&text).cause(), "there is no NPC 1");
     }
 }
