@@ -92,6 +92,7 @@ fn list(json: bool) -> Done {
 
 fn check(argument: &str) -> Done {
     let (scenario, argument) = (Scenario::load(argument)?, printable(argument));
+    scenario.notes.iter().for_each(|note| eprintln!("warning: {argument}: {note}"));
     let mut found = match &scenario.stage {
         Stage::Level(level) => summary(level),
         Stage::Inputs(replay) => {

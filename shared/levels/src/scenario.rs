@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use skulk_shared::{Level, Seed, Step, Ticks};
 
 use crate::source::Source;
-use crate::{BUILT_INS, Error, Expectation, file, tiled};
+use crate::{BUILT_INS, Conversion, Error, Expectation, file, tiled};
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -15,6 +15,8 @@ pub struct Scenario {
     pub length: Option<Ticks>,
     pub steps: Vec<Step>,
     pub expectations: Vec<Expectation>,
+    /// What was left out of a Tiled map.
+    pub notes: Vec<String>,
 }
 
 /// What a scenario is played on.
@@ -46,7 +48,11 @@ impl Scenario {
 
     /// From a `.toml` or `.tmx` file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        if tiled::is_map(path) { tiled::read(path).map(Self::from) } else { file::parse(Source::read(path)?) }
+        if tiled::is_map(path) {
+            tiled::read(path).map(|Conversion { level, notes }| Self { notes, ..level.into() })
+        } else {
+            file::parse(Source::read(path)?)
+        }
     }
 
     /// From the text of a level file. `path` names it in errors, and `inputs` is relative to it.
@@ -72,6 +78,7 @@ impl Scenario {
 
 impl From<Level> for Scenario {
     fn from(level: Level) -> Self {
-        Self { stage: Stage::Level(level), seed: None, length: None, steps: Vec::new(), expectations: Vec::new() }
+        let (seed, length, steps, expectations, notes) = Default::default();
+        Self { stage: Stage::Level(level), seed, length, steps, expectations, notes }
     }
 }

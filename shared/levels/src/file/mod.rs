@@ -65,6 +65,7 @@ pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
         length: root.optional("seconds", Value::seconds)?,
         steps,
         expectations: expectations.collect::<Result<_, _>>()?,
+        notes: Vec::new(),
     })
 }
 

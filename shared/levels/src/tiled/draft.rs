@@ -73,12 +73,19 @@ impl<'a> Draft<'a> {
     fn paint_tiles(&mut self, layer: &Flat) {
         let solid =
             self.solid.into_iter().flatten().any(|solid| layer.names.iter().any(|name| word(name) == word(solid)));
-        let plain = [&layer.layer.user_type].into_iter().chain(&layer.names).find_map(|name| self.words.tile(name));
+        let mut glyph_of = |name: &String| {
+            let glyph = self.words.tile(name);
+            if glyph.is_none() && self.words.name(name).is_some() {
+                self.notes.push(format!("left out the tiles named {name:?}, which must be placed as objects"));
+            }
+            glyph
+        };
+        let plain = [&layer.layer.user_type].into_iter().chain(&layer.names).find_map(&mut glyph_of);
         let mut classes = BTreeMap::new();
         layer.each_tile(|at, tile| {
             let class = *classes
                 .entry((tile.tileset_index(), tile.id()))
-                .or_insert_with(|| tile.get_tile().and_then(|tile| self.words.tile(&tile.user_type)));
+                .or_insert_with(|| tile.get_tile().and_then(|tile| glyph_of(&tile.user_type)));
             let painted = if solid { Some(Glyph::WALL) } else { class.or(plain) };
             // Bare floor covers nothing, so the order of a floor layer and a wall layer makes no difference.
             if let Some((cell, glyph)) =

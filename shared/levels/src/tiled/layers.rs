@@ -1,7 +1,7 @@
 //! A Tiled map's layers, with the groups taken apart, and where their tiles and objects lie on the level's grid.
 
 use skulk_shared::{Area, Tile};
-use tiled::{ChunkData, Layer, LayerTile, LayerType, Map, Object, ObjectShape, TileLayer};
+use tiled::{ChunkData, Layer, LayerTile, LayerType, Map, Object, ObjectAlignment, ObjectShape, TileLayer};
 
 /// Keeps sums of coordinates far from overflow, whatever a file says.
 const FAR: f32 = 1e7;
@@ -88,6 +88,8 @@ impl<'a> Flat<'a> {
     }
 
     fn tile_in(&self, object: &Object, [x, y]: [f32; 2]) -> Tile {
+        let ([right, up], [width, height]) = (anchor(object), size(object));
+        let (x, y) = (x - right * width, y - up * height);
         let (sine, cosine) = object.rotation.to_radians().sin_cos();
         self.tile_at([object.x + x * cosine - y * sine, object.y + x * sine + y * cosine])
     }
@@ -100,7 +102,23 @@ impl<'a> Flat<'a> {
     }
 }
 
-/// A tile object stands on its place, and any other hangs from it.
+/// The point of an object that its place refers to, as a share of its [`size`].
+fn anchor(object: &Object) -> [f32; 2] {
+    use ObjectAlignment::*;
+    match object.get_tile().map_or(Unspecified, |tile| tile.get_tileset().object_alignment) {
+        Unspecified | BottomLeft => [0.0, 0.0],
+        Bottom => [0.5, 0.0],
+        BottomRight => [1.0, 0.0],
+        Left => [0.0, 0.5],
+        Center => [0.5, 0.5],
+        Right => [1.0, 0.5],
+        TopLeft => [0.0, 1.0],
+        Top => [0.5, 1.0],
+        TopRight => [1.0, 1.0],
+    }
+}
+
+/// A tile object is measured from its bottom left, and any other from its top left.
 fn size(object: &Object) -> [f32; 2] {
     match object.shape {
         ObjectShape::Rect { width, height } if object.tile_data().is_some() => [width, -height],

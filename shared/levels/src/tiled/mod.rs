@@ -36,8 +36,8 @@ pub fn convert(argument: &str, solid: &[String]) -> Result<Conversion, Error> {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Level, Error> {
-    import(path, None).map(|conversion| conversion.level)
+pub(crate) fn read(path: &Path) -> Result<Conversion, Error> {
+    import(path, None)
 }
 
 pub(crate) fn is_map(path: &Path) -> bool {

@@ -8,7 +8,7 @@ use tiled::{Map, Object, ObjectShape, PropertyValue};
 use super::Conversion;
 use super::draft::Draft;
 use super::layers::{Flat, objects};
-use super::vocabulary::Meaning;
+use super::vocabulary::{Meaning, word};
 use crate::{Error, file};
 
 pub(super) fn load(draft: Draft, map: &Map, layers: &[Flat]) -> Result<Conversion, Error> {
@@ -37,9 +37,12 @@ struct Transcript<'a> {
 impl Transcript<'_> {
     fn write_map(&mut self, map: &Map) {
         for (name, value) in map.properties.iter().collect::<BTreeMap<_, _>>() {
-            let key = match name.split('.').next().unwrap_or_default() {
-                "name" | "goal" | "briefing" | "rules" | "kinds" => name.clone(),
-                figure if Tuning::default().get(figure).is_some() => format!("rules.{name}"),
+            let key = match word(name).as_str() {
+                key @ ("name" | "goal" | "briefing") => key.to_owned(),
+                _ if matches!(name.split('.').next(), Some("rules" | "kinds")) => name.clone(),
+                rule if matches!(rule, "splash" | "vary") || Tuning::default().get(rule).is_some() => {
+                    format!("rules.{rule}")
+                }
                 _ => {
                     self.draft.notes.push(format!("left out the property {name:?}, which is not one of Skulk's"));
                     continue;

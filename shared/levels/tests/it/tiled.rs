@@ -67,6 +67,48 @@ fn a_map_is_the_level_that_it_draws_however_it_was_saved() {
     }
 }
 
+/// Five tiles by three, with a spawn at the top left. Tile 1 is a key, and tile 2 a `veteran`.
+fn small(properties: &[(&str, &str)], alignment: &str, top_row: &str, object: &str) -> String {
+    let properties: String =
+        properties.iter().map(|(name, value)| format!("<property name='{name}' value='{value}'/>")).collect();
+    format!(
+        "<map version='1.10' orientation='orthogonal' width='5' height='3' tilewidth='16' tileheight='16'>
+        <properties>{properties}</properties>
+        <tileset firstgid='1' name='things' tilewidth='16' tileheight='16' tilecount='2' columns='0'
+            objectalignment='{alignment}'>
+        <tile id='0' type='key'><image source='a.png' width='16' height='16'/></tile>
+        <tile id='1' type='veteran'><image source='a.png' width='16' height='16'/></tile></tileset>
+        <layer id='1' name='Floor' width='5' height='3'>
+        <data encoding='csv'>{top_row},0,0,0,0,0,0,0,0,0,0</data></layer>
+        <objectgroup id='2'><object id='1' type='spawn' x='8' y='8'/>{object}</objectgroup></map>"
+    )
+}
+
+#[test]
+fn a_tile_object_lies_where_it_is_shown_however_it_is_aligned() {
+    for (alignment, x, y) in
+        [("unspecified", 32, 32), ("topleft", 32, 16), ("bottomright", 48, 32), ("top", 40, 16), ("center", 40, 24)]
+    {
+        let key = format!("<object id='2' gid='1' x='{x}' y='{y}' width='16' height='16'/>");
+        assert_eq!(load(&small(&[], alignment, "0,0,0,0,0", &key)).unwrap().items[0].1, Tile::new(2, 1), "{alignment}");
+    }
+}
+
+#[test]
+fn every_property_counts_however_it_is_spelt_or_is_said_to_be_left_out() {
+    let rules = [("Name", "Den"), ("Ambient Light", "0.2"), ("vary", "0"), ("splash", "[1, 2]")];
+    let text =
+        "name = 'Den'\nmap = '''\nP....\n.....\n.....'''\n[rules]\nambient_light = 0.2\nvary = 0\nsplash = [1, 2]";
+    assert_eq!(load(&small(&rules, "unspecified", "0,0,0,0,0", "")).unwrap(), crate::level(text));
+
+    let misspelt = "<object id='2' type='Gaurd' x='40' y='24'/>";
+    let map = small(&[("kinds.veteran.like", "guard"), ("mood", "grim")], "unspecified", "0,0,2,0,0", misspelt);
+    let notes = with_files(&[("den.tmx", &map)], skulk_levels::Scenario::load).unwrap().notes;
+    for words in ["tiles named \"veteran\"", "property \"mood\"", "objects that are not named"] {
+        assert!(notes.iter().any(|note| note.contains(words)), "{notes:?}");
+    }
+}
+
 #[test]
 fn an_error_names_the_line_of_the_map() {
     for (from, to, cause, place) in [
