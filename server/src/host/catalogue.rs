@@ -9,6 +9,8 @@ use skulk_shared::Level;
 
 /// More files than this in the folder are not offered.
 const MOST_FILES: usize = 1000;
+/// Ends the name of a file whose own is taken.
+const COPY: &str = "-copy";
 
 /// Its methods read the disk.
 pub struct Catalogue {
@@ -56,16 +58,31 @@ impl Catalogue {
 
     fn files(&self) -> BTreeMap<String, PathBuf> {
         let paths = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter_map(|path| Some((name_of(&path)?, path))).take(MOST_FILES).collect()
+        let mut found: Vec<_> = paths.filter_map(|path| Some((name_of(&path)?, path))).take(MOST_FILES).collect();
+        // Of two that would share a name, a file that really has it comes first, and a level file before a Tiled map.
+        found.sort_by_cached_key(|(name, path)| {
+            (path.file_stem() != Some(name.as_ref()), is_a(path, "tmx"), path.clone())
+        });
+        let mut files = BTreeMap::new();
+        for (mut name, path) in found {
+            while files.contains_key(&name) {
+                name += COPY;
+            }
+            files.insert(name, path);
+        }
+        files
     }
+}
+
+fn is_a(file: &Path, kind: &str) -> bool {
+    file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind))
 }
 
 /// Editors' hidden files are not levels. No file takes a built-in level's name, which players keep their bests under.
 fn name_of(file: &Path) -> Option<String> {
-    let is_level =
-        ["toml", "tmx"].iter().any(|kind| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)));
+    let is_level = is_a(file, "toml") || is_a(file, "tmx");
     let name = file.file_stem()?.to_string_lossy();
-    let suffix = if BuiltIn::find(&name).is_some() { "-copy" } else { "" };
+    let suffix = if BuiltIn::find(&name).is_some() { COPY } else { "" };
     (is_level && !name.starts_with('.')).then(|| skulk_shared::printable(&name) + suffix)
 }
 
@@ -85,5 +102,21 @@ mod tests {
         assert_eq!(catalogue.names()[BUILT_INS.len()..], ["manor-copy", "Docks-copy"]);
         let is_guarded = |name| !catalogue.load(name).unwrap().unwrap().npcs.is_empty();
         assert_eq!(["manor", "manor-copy", "Docks", "Docks-copy"].map(is_guarded), [true, false, true, false]);
+    }
+
+    #[test]
+    fn files_that_would_share_a_name_are_all_offered() {
+        let data = tempfile::tempdir().unwrap();
+        let catalogue = Catalogue::of(data.path());
+        std::fs::create_dir(&catalogue.folder).unwrap();
+        let offered = [
+            ("cave", "cave.toml"),
+            ("cave-copy", "cave.tmx"),
+            ("manor-copy", "manor-copy.toml"),
+            ("manor-copy-copy", "manor.toml"),
+        ];
+        let offered = BTreeMap::from(offered.map(|(name, file)| (name.to_owned(), catalogue.folder.join(file))));
+        offered.values().for_each(|file| std::fs::write(file, "").unwrap());
+        assert_eq!(catalogue.files(), offered);
     }
 }
