@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bevy::prelude::{App, If, Last, Res, ResMut, Resource};
 use serde::Deserialize;
-use toml::Table;
+use toml::{Table, Value};
 
-use super::{Settings, VERSION};
+use super::{RECENT_SERVERS, Settings, VERSION};
 use crate::Game;
 use crate::notices::Notices;
 
@@ -34,12 +34,14 @@ fn save(mut file: If<ResMut<SettingsFile>>, settings: Res<Settings>, mut notices
 pub struct SettingsFile {
     path: PathBuf,
     saved: Settings,
+    /// What could not be saved, so that it is not tried in every frame.
+    failed: Option<Settings>,
 }
 
 impl SettingsFile {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join("settings.toml");
-        Ok(Self { saved: read(&path)?, path })
+        Ok(Self { saved: read(&path)?, failed: None, path })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -48,17 +50,19 @@ impl SettingsFile {
 
     /// Replaces the file in one step, if anything changed. What another window has saved meanwhile stays.
     fn save(&mut self, settings: &Settings) -> Result<()> {
-        if self.saved == *settings {
+        if self.saved == *settings || self.failed.as_ref() == Some(settings) {
             return Ok(());
         }
-        let before = std::mem::replace(&mut self.saved, settings.clone());
+        self.failed = Some(settings.clone());
         let write = || -> Result<()> {
             let mut draft = tempfile::NamedTempFile::new_in(self.path.with_file_name(""))?;
-            draft.write_all(toml::to_string(&merge(read(&self.path)?, &before, settings)?)?.as_bytes())?;
+            draft.write_all(toml::to_string(&merge(read(&self.path)?, &self.saved, settings)?)?.as_bytes())?;
             draft.persist(&self.path)?;
             Ok(())
         };
-        write().with_context(|| format!("Cannot save {}", self.path.display()))
+        write().with_context(|| format!("Cannot save {}", self.path.display()))?;
+        (self.saved, self.failed) = (settings.clone(), None);
+        Ok(())
     }
 }
 
@@ -73,13 +77,27 @@ fn read(path: &Path) -> Result<Settings> {
 
 /// What is stored, with each setting that differs between `before` and `now`, and the better of each best.
 fn merge(stored: Settings, before: &Settings, now: &Settings) -> Result<Settings> {
-    let (mut table, before) = (Table::try_from(&stored)?, Table::try_from(before)?);
-    table.extend(Table::try_from(now)?.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+    let mut table = Table::try_from(&stored)?;
+    apply(&mut table, &Table::try_from(before)?, Table::try_from(now)?);
     let mut merged: Settings = table.try_into()?;
     for (level, best) in stored.best {
         merged.improve(&level, best);
     }
+    let is_new = |invite: &String| !before.recent_servers.contains(invite) && !merged.recent_servers.contains(invite);
+    let joined_elsewhere: Vec<_> = stored.recent_servers.into_iter().filter(is_new).collect();
+    merged.recent_servers.extend(joined_elsewhere);
+    merged.recent_servers.truncate(RECENT_SERVERS);
     Ok(merged)
+}
+
+fn apply(table: &mut Table, before: &Table, now: Table) {
+    table.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
+    for (key, value) in now.into_iter().filter(|(key, value)| before.get(key) != Some(value)) {
+        match (table.get_mut(&key), before.get(&key), value) {
+            (Some(Value::Table(table)), Some(Value::Table(before)), Value::Table(now)) => apply(table, before, now),
+            (.., value) => _ = table.insert(key, value),
+        }
+    }
 }
 
 fn parse(text: &str) -> Result<Settings> {
@@ -115,5 +133,31 @@ mod tests {
         other.save(&Settings { music_volume: Percent(10), ..with_best(&[("rooms", 2), ("docks", 4)]) }).unwrap();
         let both = with_best(&[("rooms", 9), ("manor", 4), ("docks", 4)]);
         assert_eq!(read(&one.path).unwrap(), Settings { name: "Ada".into(), music_volume: Percent(10), ..both });
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_keys_and_servers() {
+        let folder = tempfile::tempdir().unwrap();
+        let [mut one, mut other] = [(); 2].map(|()| SettingsFile::open(folder.path()).unwrap());
+        one.save(&parse("recent_servers = ['a']\ncontrols.legends.KeyW = 'Z'").unwrap()).unwrap();
+        other.save(&parse("recent_servers = ['b']\ncontrols.legends.KeyA = 'Q'").unwrap()).unwrap();
+        let both = "recent_servers = ['b', 'a']\ncontrols.legends = { KeyW = 'Z', KeyA = 'Q' }";
+        assert_eq!(read(&one.path).unwrap(), parse(both).unwrap());
+
+        other.save(&parse("recent_servers = ['b']").unwrap()).unwrap();
+        assert_eq!(read(&one.path).unwrap().controls, parse("controls.legends.KeyW = 'Z'").unwrap().controls);
+    }
+
+    #[test]
+    fn a_change_that_could_not_be_saved_goes_with_the_next() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = SettingsFile::open(folder.path()).unwrap();
+        let named = Settings { name: "Ada".into(), ..Settings::default() };
+        std::fs::write(&file.path, "a slip").unwrap();
+        assert!(file.save(&named).is_err() && file.save(&named).is_ok());
+        std::fs::remove_file(&file.path).unwrap();
+        let quiet = Settings { music_volume: Percent(0), ..named };
+        file.save(&quiet).unwrap();
+        assert_eq!(read(&file.path).unwrap(), quiet);
     }
 }
