@@ -104,9 +104,14 @@ impl Client {
         }
     }
 
-    /// While there is no connection, a request waits for one.
+    /// While there is no connection, a request waits for one. But what would steer the room is dropped with the line,
+    /// since the room may have moved on by the time that it is back.
     pub fn ask(&self, request: Request) {
-        _ = self.requests.send(request);
+        let keeps =
+            matches!(request, Request::Chat(_) | Request::FetchReplay | Request::Pause(_) | Request::LiftFog(_));
+        if keeps || self.link != Link::Reconnecting {
+            _ = self.requests.send(request);
+        }
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {

@@ -26,6 +26,7 @@ fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
 
     relay.set_weather(Weather::BLOCKED);
     party.until(|party| *party[bo].link() == Link::Reconnecting && !party[ada].lobby().unwrap().members[1].connected);
+    party[bo].ask(Request::Ready(true));
     party[bo].ask(Request::Chat("still here".parse().unwrap()));
     // Longer than one attempt to dial lasts.
     party.play(Duration::from_secs(4));
@@ -35,6 +36,7 @@ fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
     assert_eq!((party[bo].me().cloned(), party[ada].lobby().unwrap().members.len()), (seat, 2));
     assert!(party[bo].reconnects() > 0);
     party.until(|party| party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::Chat { .. })));
+    assert!(!party[ada].lobby().unwrap().members[1].ready);
 }
 
 #[test]
