@@ -5,7 +5,7 @@ use skulk_server::host;
 
 use super::sheet::Pages;
 use super::trouble::Trouble;
-use super::{Route, Screen};
+use super::{Route, Screen, farewell};
 use crate::Game;
 use crate::session::Session;
 use crate::settings::Settings;
@@ -31,7 +31,7 @@ pub fn draw(mut pages: Pages, session: If<Res<Session>>, time: Res<Time<Real>>, 
             ui.put(body(detail).colour(CHALK));
             ui.bars((time.elapsed_secs() * 10.0) as i32 % 17, 16);
             if ui.button("Cancel") || ui.back() {
-                route.leave(&mut commands);
+                farewell::leave(&session, route, &mut commands);
             }
         });
     });

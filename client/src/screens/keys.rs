@@ -22,6 +22,10 @@ pub fn draw(
     mut rebinding: Local<Option<Action>>,
 ) {
     let bindings = &mut settings.controls;
+    // The end of a match may have taken the page away while it waited for a key.
+    if pages.is_opening(Screen::Keys) {
+        *rebinding = None;
+    }
     if let Some(action) = *rebinding {
         let key = keys.get_just_pressed().find(|key| !RESERVED.contains(key)).map(|key| Binding::Key(*key));
         let pressed = key.or(mouse.get_just_pressed().next().map(|button| Binding::Mouse(*button)));
