@@ -10,7 +10,7 @@ use skulk_containers::{Bots, Image, Server};
 
 const BOTS: u64 = 3;
 
-/// The guards can see the thieves but never reach them, so the match lasts as long as the test.
+/// The guards see the thieves, who have no bolts to break the glass with. So the match lasts as long as the test.
 const AQUARIUM: &str = "
 map = '''
 ################
@@ -20,6 +20,7 @@ map = '''
 #.......=....g.#
 ################
 '''
+rules.bolts = 0
 ";
 
 /// Gives the bots, and their room once the match is on.
