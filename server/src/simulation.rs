@@ -119,7 +119,11 @@ impl Simulation {
         let outcome = loop {
             hands.give(&mut orders, &game, world.as_ref(), &noticed);
             if game.sim().tick().elapsed() + Ticks::ONE >= self.length {
-                orders.push(Order::Stop);
+                // If a recording ends here too, its own order comes first, and so gives the reason.
+                orders.push(Order::TimeOut);
+            } else {
+                // The scenario says how long to play, which may be past a recording's end.
+                orders.retain(|order| order.end_reason().is_none());
             }
             noticed.clone_from(&game.step(&orders).events);
             orders.clear();
@@ -171,8 +175,7 @@ impl Hands {
     /// The orders for the next tick. A script sees the whole `world`, and a bot only what the team `noticed`.
     fn give(&mut self, orders: &mut Vec<Order>, game: &Game, world: Option<&Fog>, noticed: &[Event]) {
         if let Some(moment) = self.recording.as_mut().and_then(Iterator::next) {
-            // The scenario says how long to play, which may be past the recording's end.
-            orders.extend(moment.orders.into_iter().filter(|order| *order != Order::Stop));
+            orders.extend(moment.orders);
         }
         if game.sim().tick() == Tick::START {
             let scripted = self.scripts.iter().map(|(thief, _)| (*thief, format!("thief {thief}")));

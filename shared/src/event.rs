@@ -62,7 +62,8 @@ pub enum Event {
     Busted { npc: NpcId },
 
     ScoreChanged { score: u32 },
-    MatchEnded { outcome: Outcome, score: u32, results: Results },
+    /// Only a replay from 0.1 has no `reason`: that release did not record one.
+    MatchEnded { outcome: Outcome, score: u32, results: Results, #[serde(default)] reason: Option<EndReason> },
 }
 
 impl Event {
@@ -120,7 +121,23 @@ pub enum Sense {
 pub enum Outcome {
     Won,
     Lost,
+    /// Neither won nor lost. The [`EndReason`] tells why it ended.
     TimeUp,
+}
+
+/// Why a match ended when it did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumIter, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EndReason {
+    /// It was won or lost.
+    Decided,
+    /// It reached its time limit.
+    TimedOut,
+    /// Someone ended it early, such as the host or the room's leader.
+    Stopped,
+    /// Every player had left.
+    Abandoned,
 }
 
 /// The figures on the results screen.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, Metres, Speed, Terrain, ThiefId, Ticks, Tuning};
+use crate::{Angle, EndReason, Metres, Speed, Terrain, ThiefId, Ticks, Tuning};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::FromRepr,
@@ -96,6 +96,25 @@ pub enum Order {
     Leave { thief: ThiefId },
     /// A thief with no such order in a tick stands still.
     Play { thief: ThiefId, input: Input },
-    /// Ends the match as `time_up` after this step, unless the step itself decides it.
+    /// Ends the match as [`EndReason::Stopped`].
     Stop,
+    /// Ends the match as [`EndReason::Abandoned`].
+    Abandon,
+    /// Ends the match as [`EndReason::TimedOut`].
+    TimeOut,
+}
+
+impl Order {
+    /// The reason for which this order ends a match, if it does.
+    ///
+    /// The match ends after the step, with the outcome `time_up`, unless the step itself wins or loses it. Of several
+    /// such orders in one step, the first counts.
+    pub const fn end_reason(&self) -> Option<EndReason> {
+        match self {
+            Self::Join { .. } | Self::Leave { .. } | Self::Play { .. } => None,
+            Self::Stop => Some(EndReason::Stopped),
+            Self::Abandon => Some(EndReason::Abandoned),
+            Self::TimeOut => Some(EndReason::TimedOut),
+        }
+    }
 }

@@ -37,7 +37,7 @@ mod view;
 
 pub use dice::Dice;
 pub use evasion::Outwitted;
-pub use event::{Event, Outcome, Rank, Results, Sense, Sound};
+pub use event::{EndReason, Event, Outcome, Rank, Results, Sense, Sound};
 pub use figures::FigureError;
 pub use geometry::{Angle, Area, Grid, Point, Tile, ray};
 pub use hull::{Hull, Part};

@@ -27,4 +27,4 @@ pub use npc::travel::hound;
 pub use sim::Sim;
 
 /// Goes up with each release in which the same orders may give another match.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;

@@ -59,8 +59,11 @@ impl Sim {
                 Order::Join { thief, .. } => thief::seats::join(&mut self.world, thief),
                 Order::Leave { thief } => thief::seats::leave(&mut self.world, thief),
                 Order::Play { thief, input } => thief::play(&mut self.world, thief, input),
-                Order::Stop => self.world.resource_mut::<Verdict>().stopped = true,
+                Order::Stop | Order::Abandon | Order::TimeOut => {}
             }
+        }
+        if let Some(reason) = orders.iter().find_map(Order::end_reason) {
+            self.world.resource_mut::<Verdict>().ordered_end = Some(reason);
         }
         self.schedule.run(&mut self.world);
         self.outcome = self.world.resource::<Verdict>().outcome;

@@ -128,7 +128,7 @@ fn in_orders(a: &Moment, b: &Moment) -> Option<Difference> {
     let (left, right) = first_unequal(&a.orders, &b.orders)?;
     let actor = match left.or(right)? {
         Order::Join { thief, .. } | Order::Leave { thief } | Order::Play { thief, .. } => format!("thief {thief}"),
-        Order::Stop => "match".to_owned(),
+        Order::Stop | Order::Abandon | Order::TimeOut => "match".to_owned(),
     };
     match (left, right) {
         (Some(Order::Play { thief, input }), Some(Order::Play { thief: same, input: other })) if thief == same => {

@@ -1,7 +1,7 @@
 //! When a match is won, lost or out of time.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Area, BODY_RADIUS, Event, Goal, Outcome, Terrain, ThiefId, limits};
+use skulk_shared::{Area, BODY_RADIUS, EndReason, Event, Goal, Outcome, Terrain, ThiefId, limits};
 
 use super::retry::Retries;
 use super::score::Tally;
@@ -12,8 +12,8 @@ use crate::thief::Thief;
 
 #[derive(Resource, Default, Hash)]
 pub struct Verdict {
-    /// It was ordered to stop.
-    pub stopped: bool,
+    /// Why it was ordered to end, if it was.
+    pub ordered_end: Option<EndReason>,
     pub retries: Retries,
     pub outcome: Option<Outcome>,
 }
@@ -46,11 +46,14 @@ pub fn judge(
         Goal::Coverup => happened(|event| matches!(event, Event::InspectionEnded {})),
         Goal::Siege => is_all_done,
     };
-    let is_time_up = verdict.stopped || now.elapsed() >= limits::MATCH;
-
-    let outcomes = [(is_lost, Outcome::Lost), (is_won, Outcome::Won), (is_time_up, Outcome::TimeUp)];
-    if let Some((_, outcome)) = outcomes.into_iter().find(|(holds, _)| *holds) {
-        verdict.outcome = Some(outcome);
-        events.publish(Event::MatchEnded { outcome, score: tally.score, results: tally.results(outcome, now) });
-    }
+    let (outcome, reason) = match verdict.ordered_end {
+        _ if is_lost => (Outcome::Lost, EndReason::Decided),
+        _ if is_won => (Outcome::Won, EndReason::Decided),
+        Some(reason) => (Outcome::TimeUp, reason),
+        None if now.elapsed() >= limits::MATCH => (Outcome::TimeUp, EndReason::TimedOut),
+        None => return,
+    };
+    verdict.outcome = Some(outcome);
+    let results = tally.results(outcome, now);
+    events.publish(Event::MatchEnded { outcome, score: tally.score, results, reason: Some(reason) });
 }

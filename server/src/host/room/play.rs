@@ -240,7 +240,7 @@ impl Play {
                 outbox.post(link.peer, Post::Datagram(datagram.into()));
             }
         }
-        if let Some(&Event::MatchEnded { outcome, score, results }) =
+        if let Some(&Event::MatchEnded { outcome, score, results, .. }) =
             self.game.sim().events().iter().rfind(|event| matches!(event, Event::MatchEnded { .. }))
         {
             tracing::info!(r#match = %self.id, %outcome, score, "match ended");

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
-use skulk_shared::{Event, FloorPlan, Outcome, Results, Seed};
+use skulk_shared::{EndReason, Event, FloorPlan, Outcome, Results, Seed};
 
 pub use chunk::Bookmark;
 
@@ -49,18 +49,21 @@ pub struct Verdict {
     pub outcome: Outcome,
     pub score: u32,
     pub results: Results,
+    /// Only a replay from 0.1 has none: that release did not record it.
+    #[serde(default)]
+    pub reason: Option<EndReason>,
 }
 
 impl Verdict {
     pub(crate) fn among(events: &[Event]) -> Option<Self> {
         events.iter().find_map(|event| match *event {
-            Event::MatchEnded { outcome, score, results } => Some(Self { outcome, score, results }),
+            Event::MatchEnded { outcome, score, results, reason } => Some(Self { outcome, score, results, reason }),
             _ => None,
         })
     }
 }
 
-/// The last chunk. A match that was stopped before its end has no verdict.
+/// The last chunk. A match that was suspended before its end has no verdict.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Closing {
     pub verdict: Option<Verdict>,

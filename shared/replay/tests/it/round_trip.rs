@@ -23,7 +23,7 @@ fn any_order() -> impl Strategy<Value = Order> {
         8 => (thief(), prop_oneof![Just(Input::default()), input]).prop_map(|(thief, input)| Order::Play { thief, input }),
         1 => (thief(), ".{0,24}").prop_map(|(thief, name)| Order::Join { thief, name }),
         1 => thief().prop_map(|thief| Order::Leave { thief }),
-        1 => Just(Order::Stop),
+        1 => prop_oneof![Just(Order::Stop), Just(Order::Abandon), Just(Order::TimeOut)],
     ]
 }
 

@@ -114,7 +114,7 @@ fn a_bust_goes_back_to_the_find_that_brought_the_inspector() {
         EvidenceSpotted { npc: inspector, evidence: ItemId(0), at },
         EvidenceSpotted { npc: inspector, evidence: ItemId(1), at },
         Busted { npc: inspector },
-        MatchEnded { outcome: Outcome::Lost, score: 0, results: Results::default() },
+        MatchEnded { outcome: Outcome::Lost, score: 0, results: Results::default(), reason: None },
     ]);
     let expected = "
 Bust: NPC 2 has seen enough
