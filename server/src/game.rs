@@ -1,7 +1,6 @@
 //! One match as it runs, in a room or under `simulate`: the sim, what the team knows of it, and its recording.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use skulk_replay::{PICTURE_PERIOD, Reader, Writer};
 use skulk_shared::{Level, Order, Seed, ThiefId, Tick, limits};
 use skulk_sim::{Fog, News, RULES_VERSION, Sim};
 
+use crate::replay_file;
 use crate::rerun::agrees;
 
 /// It does no I/O while it runs: its owner takes the replay's bytes, and stores them.
@@ -26,13 +26,19 @@ pub struct Game {
 #[derive(Debug, thiserror::Error)]
 pub enum ResumeError {
     #[error(transparent)]
-    Replay(#[from] skulk_replay::Error),
+    File(#[from] replay_file::Error),
     #[error("it was played under rules {0}, and these are rules {RULES_VERSION}")]
     OtherRules(u32),
     #[error("it was played to its end")]
     Finished,
     #[error("its inputs give another match by tick {0}")]
     Diverged(Tick),
+}
+
+impl From<skulk_replay::Error> for ResumeError {
+    fn from(error: skulk_replay::Error) -> Self {
+        Self::File(error.into())
+    }
 }
 
 impl Game {
@@ -47,14 +53,19 @@ impl Game {
         Self { recorder: Some(Recorder::new(&game.sim, started.map(Timestamp::as_second))), ..game }
     }
 
-    /// Takes up an unfinished match from its replay, which is cut back to where recording goes on. It blocks.
-    pub fn resume(path: &Path) -> Result<Self, ResumeError> {
+    /// Takes up an unfinished match from its replay, which it only reads. It blocks.
+    ///
+    /// Gives how many bytes of the file come before those that it will record: no torn chunk, and no closing mark.
+    pub fn resume(path: &Path) -> Result<(Self, u64), ResumeError> {
+        let good_length = replay_file::good_length(path)?;
         let (game, keep) = Self::resume_from(Reader::open(path)?)?;
-        File::options().write(true).open(path).and_then(|file| file.set_len(keep)).map_err(skulk_replay::Error::Io)?;
-        Ok(game)
+        if keep != good_length {
+            return Err(replay_file::Error::Damaged.into());
+        }
+        Ok((game, keep))
     }
 
-    /// The same for a replay kept elsewhere. Gives how many bytes to keep: no torn chunk, and no closing mark.
+    /// The same for the good part of a replay that is kept elsewhere.
     pub fn resume_from(mut replay: Reader<impl Read>) -> Result<(Self, u64), ResumeError> {
         if replay.header().rules != RULES_VERSION {
             return Err(ResumeError::OtherRules(replay.header().rules));

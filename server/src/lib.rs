@@ -3,6 +3,9 @@
 pub mod cli;
 pub mod game;
 pub mod host;
+pub mod log;
+pub mod replay_file;
 pub mod rerun;
+pub mod signals;
 pub mod simulation;
 pub mod stand_in;

@@ -54,7 +54,7 @@ pub use script::{Act, Step};
 pub use smoke::Cloud;
 pub use state::{State, Why};
 pub use terrain::{Terrain, TileState};
-pub use text::{is_control, printable};
+pub use text::{is_control, log_value, printable, printable_json, printable_lines};
 pub use tuning::Tuning;
 pub use units::{Fraction, Hp, Metres, Speed, TICKS_PER_SECOND, Tick, Ticks};
 pub use view::{Countdown, Deed, Missile, MissileKind, NpcView, Prompt, Status, ThiefView, VIEW_PERIOD, View};

@@ -51,10 +51,11 @@ impl Failure {
         exits.into_iter().filter(|exit| *exit != Exit::Fine).min().map_or(Ok(()), |exit| Err(Self::silent(exit)))
     }
 
-    /// Prints the message. One that already opens with `error`, as a level's does, is left as it is.
+    /// Prints the message. One that already opens with `error:`, as a level's does, is left as it is.
     pub fn report(self) -> Exit {
         if let Some(message) = self.message {
-            eprintln!("{}{message}", if message.starts_with("error") { "" } else { "error: " });
+            let heading = if message.starts_with("error: ") { "" } else { "error: " };
+            super::output::remark(format_args!("{heading}{message}"));
         }
         self.exit
     }

@@ -17,5 +17,5 @@ pub fn ends_in(path: &Path, extension: &str) -> bool {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Done {
-    Ok(std::fs::write(path, bytes).with_context(|| format!("cannot write {}", shown(path)))?)
+    Ok(skulk_disk::replace(path, bytes).with_context(|| format!("cannot write {}", shown(path)))?)
 }

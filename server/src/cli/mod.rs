@@ -9,11 +9,13 @@ mod progress;
 mod replay;
 mod simulate;
 mod values;
+mod variables;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::{Done, Exit, Failure};
 
@@ -57,7 +59,7 @@ enum Command {
 
 /// The whole grammar of the command line.
 pub fn command() -> clap::Command {
-    Cli::command()
+    variables::without_blanks(Cli::command()).mut_subcommand("serve", variables::without_blanks)
 }
 
 pub fn run() -> ExitCode {
@@ -66,16 +68,29 @@ pub fn run() -> ExitCode {
 
 /// The first word is the program's name.
 pub fn run_with(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let cli = Cli::parse_from(words);
-    let done = match cli.command {
+    parse(words).and_then(obey).map_or_else(Failure::report, |()| Exit::Fine).into()
+}
+
+fn parse(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Done<Cli> {
+    let parsed = command().try_get_matches_from(words).and_then(|matches| Cli::from_arg_matches(&matches));
+    parsed.map_err(|error| match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            error.exit()
+        }
+        // It quotes what was typed.
+        _ => Failure::new(Exit::BadInput, error.render().to_string().trim_end()),
+    })
+}
+
+fn obey(cli: Cli) -> Done {
+    match cli.command {
         None => cli.serve.run(),
         Some(Command::Hosting(command)) => hosting::run(command),
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Replay(command)) => replay::run(command),
         Some(Command::Level(command)) => level::run(command),
         Some(Command::Completions { shell }) => completions(shell),
-    };
-    done.map_or_else(Failure::report, |()| Exit::Fine).into()
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Done {

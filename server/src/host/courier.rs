@@ -93,8 +93,10 @@ impl Courier {
             Post::Replay(id) => {
                 let (host, connection, door) = (self.host.clone(), connection.clone(), self.door.clone());
                 outlet.upload = Some(self.host.network.spawn(async move {
-                    host.archive.settled().await;
-                    match File::open(host.archive.path(&id)).await {
+                    if !host.archive.is_written(id.clone()).await {
+                        return door.run(move |room, _| room.deny(peer, "the server cannot write replays just now"));
+                    }
+                    match File::open(host.archive.store.replay(&id)).await {
                         // A client that has the file already stops the stream.
                         Ok(file) => _ = upload(&connection, &id, file).await,
                         Err(_) => door.run(move |room, _| room.deny(peer, "that match was not recorded")),

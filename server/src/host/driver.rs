@@ -10,7 +10,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 use std::{fmt, io};
 
-use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime, TokioRuntime};
+use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::Sleep;
@@ -73,7 +73,7 @@ impl Runtime for Lender {
     }
 
     fn wrap_udp_socket(&self, socket: std::net::UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
-        TokioRuntime.wrap_udp_socket(socket)
+        skulk_net::quic::wrap_socket(socket)
     }
 }
 
@@ -112,5 +112,23 @@ impl AsyncTimer for Timer {
             self.sleep.as_mut().reset(deadline);
         }
         Future::poll(self.sleep.as_mut(), context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::host::{Fault, Settings, start};
+
+    #[tokio::test]
+    async fn a_server_whose_endpoint_dies_ends_with_a_fault() {
+        let data = tempfile::tempdir().unwrap();
+        let server = start(Settings::solo(data.path())).unwrap();
+        // Nobody has connected, so the newest task is the endpoint's own. It is taken over, and dropped.
+        let endpoint = locked(&server.host.lender.newest).take().unwrap();
+        assert!(tokio::time::timeout(Duration::from_millis(200), endpoint).await.is_err());
+        assert_eq!(tokio::time::timeout(Duration::from_secs(60), server.ended()).await, Ok(Err(Fault::Network)));
     }
 }

@@ -1,9 +1,10 @@
 //! A room's task on the tick threads. It feeds its [`Room`], and carries out what that puts out.
 
 use std::future::poll_fn;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::task::Context;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use skulk_net::Name;
 use tokio::sync::{mpsc, oneshot};
@@ -13,6 +14,14 @@ use super::driver::UNHURRIED;
 use super::room::{BEAT, Guest, MatchId, Output, Room};
 use super::rooms::Door;
 use super::{Host, Mode};
+
+/// A room that has taken this long over one turn is slow.
+const SLOW_TURN: Duration = Duration::from_millis(4);
+/// For how long it then counts as slow.
+const SLOW_SPELL: Duration = Duration::from_secs(30);
+/// A match with more NPCs or tiles than these counts as slow from its first turn.
+const MANY_NPCS: usize = 200;
+const MANY_TILES: i32 = 200 * 200;
 
 pub enum Command {
     Enter(Guest, Line),
@@ -28,13 +37,22 @@ struct Keeper {
     courier: Courier,
     /// The match whose replay is open.
     unfinished: Option<MatchId>,
+    slow_until: Instant,
 }
 
 pub fn start(host: &Arc<Host>, name: Name, room: Room) -> Door {
     let (door, commands) = mpsc::unbounded_channel();
     let door = Door(door);
     let courier = Courier::new(host.clone(), door.clone());
-    let keeper = Keeper { host: host.clone(), name, door: door.clone(), commands, courier, unfinished: None };
+    let keeper = Keeper {
+        host: host.clone(),
+        name,
+        door: door.clone(),
+        commands,
+        courier,
+        unfinished: None,
+        slow_until: Instant::now(),
+    };
     host.ticks.spawn(keeper.run(room));
     door
 }
@@ -44,35 +62,58 @@ impl Keeper {
         loop {
             let due = room.wake_at();
             let command = self.wait(due).await;
-            self.courier.collect(|peer, datagram| room.receive_datagram(peer, datagram));
-            let now = Instant::now();
-            match command {
-                Some(Command::Enter(guest, line)) => {
-                    self.courier.connect(guest.peer, line);
-                    room.enter(now, guest);
-                }
-                Some(Command::Run(errand)) => errand(&mut room, now),
-                Some(Command::Close(done)) => {
+            let began = Instant::now();
+            // A slow room hands its thread's other rooms to a new thread first, so that the system shares out the core.
+            let flow = if began < self.slow_until || is_large(&room) {
+                tokio::task::block_in_place(|| self.take_turn(&mut room, command, due))
+            } else {
+                self.take_turn(&mut room, command, due)
+            };
+            if began.elapsed() > SLOW_TURN {
+                self.slow_until = Instant::now() + SLOW_SPELL;
+            }
+            if let ControlFlow::Break(asker) = flow {
+                if let Some(done) = asker {
                     self.carry_out(room.close(self.host.settings.mode == Mode::Dedicated));
                     _ = done.send(());
-                    return;
                 }
-                None => {}
-            }
-
-            let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
-            let before = tick(&room);
-            self.carry_out(room.advance(now));
-            if let Some(((after, before), due)) = tick(&room).zip(before).zip(due) {
-                self.host.metrics.ticked(after - before, now.elapsed(), due.elapsed() > BEAT);
-            }
-            self.courier.dispatch(&mut Context::from_waker(UNHURRIED));
-            if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
                 return;
             }
             // A room that is behind its clock never waits, and must not keep the thread from the others.
             tokio::task::coop::consume_budget().await;
         }
+    }
+
+    /// Breaks when the room is idle, or with whoever has told it to close.
+    fn take_turn(
+        &mut self,
+        room: &mut Room,
+        command: Option<Command>,
+        due: Option<Instant>,
+    ) -> ControlFlow<Option<oneshot::Sender<()>>> {
+        self.courier.collect(|peer, datagram| room.receive_datagram(peer, datagram));
+        let now = Instant::now();
+        match command {
+            Some(Command::Enter(guest, line)) => {
+                self.courier.connect(guest.peer, line);
+                room.enter(now, guest);
+            }
+            Some(Command::Run(errand)) => errand(room, now),
+            Some(Command::Close(done)) => return ControlFlow::Break(Some(done)),
+            None => {}
+        }
+
+        let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
+        let before = tick(room);
+        self.carry_out(room.advance(now));
+        if let Some(((after, before), due)) = tick(room).zip(before).zip(due) {
+            self.host.metrics.ticked(after - before, now.elapsed(), due.elapsed() > BEAT);
+        }
+        self.courier.dispatch(&mut Context::from_waker(UNHURRIED));
+        if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
+            return ControlFlow::Break(None);
+        }
+        ControlFlow::Continue(())
     }
 
     /// For a command, or until something is due. Packets wait for a beat that is near, and so wake nobody.
@@ -86,9 +127,13 @@ impl Keeper {
             }
             self.commands.poll_recv(context)
         });
-        match due {
-            Some(due) => tokio::time::timeout_at(due.into(), command).await.ok().flatten(),
-            None => command.await,
+        match (due, &self.host.metronome) {
+            (Some(due), Some(metronome)) => tokio::select! {
+                command = tokio::time::timeout_at(due.into(), command) => command.ok().flatten(),
+                () = metronome.until(due) => None,
+            },
+            (Some(due), None) => tokio::time::timeout_at(due.into(), command).await.ok().flatten(),
+            (None, _) => command.await,
         }
     }
 
@@ -110,6 +155,13 @@ impl Keeper {
     }
 }
 
+fn is_large(room: &Room) -> bool {
+    room.game().is_some_and(|(_, game)| {
+        let (npcs, terrain) = (&game.sim().level().npcs, &game.sim().level().plan.terrain);
+        npcs.len() > MANY_NPCS || terrain.width() * terrain.height() > MANY_TILES
+    })
+}
+
 /// After a panic, the room's name is free again and its replay is closed. Its players dial again into a new lobby.
 impl Drop for Keeper {
     fn drop(&mut self) {
@@ -124,12 +176,10 @@ impl Drop for Keeper {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use skulk_net::{Client, Invite, Join, Phase};
 
     use super::*;
-    use crate::host::{Server, Settings, start};
+    use crate::host::{Fault, Server, Settings, start, watchdog};
 
     fn until(clients: &mut [Client], done: impl Fn(&[Client]) -> bool) {
         let end = Instant::now() + Duration::from_secs(60);
@@ -174,6 +224,36 @@ mod tests {
         assert!(runtime.block_on(server.host.status()).alive);
         server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
         assert!(!runtime.block_on(server.host.status()).alive);
+        drop(release);
+    }
+
+    #[test]
+    fn the_watchdog_finds_a_hung_room_and_no_other() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, _clients) = playing_in(data.path(), ["main"]);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let _inside = runtime.enter();
+        let watch = |step, time| runtime.block_on(tokio::time::timeout(time, watchdog::watch(&server.host, step)));
+        assert!(watch(Duration::from_millis(500), Duration::from_secs(4)).is_err());
+
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
+        assert_eq!(watch(BEAT, Duration::from_secs(60)), Ok(Fault::Hung));
+        drop(release);
+    }
+
+    /// A solo server has one tick thread.
+    #[test]
+    fn a_slow_room_holds_up_no_other() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, mut clients) = playing_in(data.path(), ["main", "other"]);
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        let slow = server.host.rooms.get(&Name::main_room()).unwrap();
+        slow.run(|_, _| std::thread::sleep(SLOW_TURN * 2));
+        slow.run(move |_, _| _ = held.recv());
+
+        let snapshots = clients[1].tally().snapshots;
+        until(&mut clients, |clients| clients[1].tally().snapshots > snapshots + 30);
         drop(release);
     }
 

@@ -3,25 +3,35 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use skulk_net::Refusal;
 use skulk_shared::{Outcome, Ticks};
+use strum::IntoEnumIterator;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-use super::Host;
 use super::status::Status;
+use super::{Host, Obstacle};
 
 const SCRAPE_TIME: Duration = Duration::from_secs(5);
 const SCRAPERS: usize = 16;
 const LONGEST_REQUEST: u64 = 8 << 10;
 
-type Labelled = Family<[(&'static str, String); 1], Counter>;
+type Labelled<M = Counter> = Family<[(&'static str, &'static str); 1], M>;
+
+/// Every value of the label is there from the start, or Prometheus would miss its first event.
+fn labelled<E: IntoEnumIterator + Into<&'static str>, M: Default>(label: &'static str) -> Labelled<M> {
+    let family = Labelled::<M>::default();
+    for value in E::iter() {
+        drop(family.get_or_create(&[(label, value.into())]));
+    }
+    family
+}
 
 pub struct Metrics {
     ticks: Counter,
@@ -36,9 +46,16 @@ pub struct Metrics {
 
 impl Default for Metrics {
     fn default() -> Self {
-        let (ticks, late_ticks, snapshots, snapshot_bytes, matches, refusals, failed_rooms) = Default::default();
-        let tick_seconds = Histogram::new(exponential_buckets(8e-6, 2.0, 13));
-        Self { ticks, late_ticks, tick_seconds, snapshots, snapshot_bytes, matches, refusals, failed_rooms }
+        Self {
+            ticks: Counter::default(),
+            late_ticks: Counter::default(),
+            tick_seconds: Histogram::new(exponential_buckets(8e-6, 2.0, 13)),
+            snapshots: Counter::default(),
+            snapshot_bytes: Counter::default(),
+            matches: labelled::<Outcome, _>("outcome"),
+            refusals: labelled::<Refusal, _>("reason"),
+            failed_rooms: Counter::default(),
+        }
     }
 }
 
@@ -62,11 +79,11 @@ impl Metrics {
     }
 
     pub fn ended(&self, outcome: Outcome) {
-        self.matches.get_or_create(&[("outcome", outcome.to_string())]).inc();
+        self.matches.get_or_create(&[("outcome", outcome.into())]).inc();
     }
 
     pub fn refused(&self, refusal: Refusal) {
-        self.refusals.get_or_create(&[("reason", <&str>::from(refusal).to_owned())]).inc();
+        self.refusals.get_or_create(&[("reason", refusal.into())]).inc();
     }
 
     pub fn room_failed(&self) {
@@ -81,10 +98,17 @@ impl Metrics {
             registry.register(name, help, gauge);
         };
         gauge("alive", "Whether the tick loop and every room answer", status.alive.into());
-        gauge("recording", "Whether the disk has room for replays", status.recording.into());
+        gauge("recording", "Whether every match's replay is reaching the disk", status.recording.into());
+        gauge("held_replay_bytes", "What has been recorded, and waits in memory for the disk", status.held_bytes);
         gauge("rooms", "Open rooms", status.rooms);
         gauge("players", "Connected players", status.players);
         gauge("spectators", "Connected spectators", status.spectators);
+        let obstacles = labelled::<Obstacle, Gauge>("cause");
+        if let Some(obstacle) = status.not_recording {
+            obstacles.get_or_create(&[("cause", obstacle.into())]).set(1);
+        }
+        registry.register("not_recording", "Why replays are not reaching the disk", obstacles);
+        registry.register("lost_replays", "Replays that will never be whole", ConstCounter::new(status.lost_replays));
         registry.register("ticks", "Ticks run, in all rooms", self.ticks.clone());
         registry.register("late_ticks", "Ticks that ended after the next were due", self.late_ticks.clone());
         registry.register("tick_seconds", "The time of one room's tick", self.tick_seconds.clone());
@@ -103,7 +127,11 @@ impl Metrics {
 pub async fn serve(host: Arc<Host>, listener: TcpListener) {
     let scrapers = Arc::new(Semaphore::new(SCRAPERS));
     while let Ok(turn) = scrapers.clone().acquire_owned().await {
-        let Ok((stream, _)) = listener.accept().await else { continue };
+        let Ok((stream, _)) = listener.accept().await else {
+            // The process may be out of descriptors, which a loop with no rest would not mend.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
         let answer = tokio::time::timeout(SCRAPE_TIME, answer(host.clone(), stream));
         tokio::spawn(async move { (answer.await, turn) });
     }

@@ -16,21 +16,24 @@ mod driver;
 mod gate;
 mod keeper;
 mod metrics;
+mod metronome;
 mod peer;
 mod quotas;
 mod rest;
+mod resume;
 pub mod room;
 mod rooms;
 mod settings;
 mod start;
 mod status;
+mod watchdog;
 
 use std::net::SocketAddr;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
+pub use archive::Obstacle;
 pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
@@ -39,8 +42,9 @@ use skulk_net::{Fingerprint, Invite, JoinCode, Refusal};
 pub use start::{StartError, start};
 pub use status::Status;
 use tokio::runtime::Handle;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::time::{timeout, timeout_at};
+pub use watchdog::Fault;
 
 use self::agones::Sidecar;
 use self::archive::Archive;
@@ -49,8 +53,12 @@ use self::room::Charter;
 
 /// How often the levels folder is looked at.
 const LEVEL_SCAN: Duration = Duration::from_secs(1);
-/// How long a stop waits for the rooms, the disk and Agones, should one be hung.
+/// How long a stop waits for the rooms and Agones, should one be hung.
 const STOP_TIME: Duration = Duration::from_millis(1700);
+/// How much longer it waits for the disk. Docker allows ten seconds in all.
+const DISK_TIME: Duration = Duration::from_secs(5);
+/// How often old replays are looked for.
+const PRUNING: Duration = Duration::from_secs(60 * 60);
 
 /// What every part of a server shares.
 struct Host {
@@ -74,9 +82,18 @@ struct Host {
     lender: Arc<driver::Lender>,
     network: Handle,
     ticks: Handle,
+    /// Making a match is all computing, and each further thread would keep a heap of its own.
+    making_turns: Semaphore,
+    metronome: Option<metronome::Metronome>,
     status_turn: tokio::sync::Mutex<()>,
     admin_turn: tokio::sync::Mutex<()>,
     stopping: watch::Sender<bool>,
+    /// Why it is stopping, if nobody asked it to.
+    fault: OnceLock<Fault>,
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// No value behind one of the server's locks can be left half changed.
@@ -87,7 +104,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Dropping it stops the server, and waits until its replays are written.
 pub struct Server {
     host: Arc<Host>,
-    thread: Option<JoinHandle<()>>,
+    /// It is disconnected when the server's thread ends.
+    running: Mutex<mpsc::Receiver<()>>,
 }
 
 impl Server {
@@ -105,16 +123,20 @@ impl Server {
         self.host.invite_at(local_address(self.host.address).into())
     }
 
-    /// Ends when the server has begun to stop, as `admin stop` makes it.
-    pub async fn stopping(&self) {
-        self.host.stopping().await;
+    /// Ends when the server has begun to stop, as `admin stop` makes it, or can serve no longer.
+    pub async fn ended(&self) -> Result<(), Fault> {
+        tokio::select! {
+            () = self.host.stopping() => self.host.fault.get().map_or(Ok(()), |fault| Err(*fault)),
+            fault = watchdog::watch(&self.host, watchdog::STEP) => Err(fault),
+        }
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         self.host.stop();
-        _ = self.thread.take().map(JoinHandle::join);
+        // The thread is quicker than this unless it is hung itself.
+        _ = locked(&self.running).recv_timeout(STOP_TIME * 2 + DISK_TIME);
     }
 }
 
@@ -126,13 +148,23 @@ impl Host {
         tasks.spawn(self.clone().watch_levels());
         _ = scrapes.map(|listener| tasks.spawn(metrics::serve(self.clone(), listener)));
         _ = sidecar.map(|sidecar| tasks.spawn(agones::report(self.clone(), sidecar)));
+        _ = self.settings.keep_replays.map(|age| tasks.spawn(self.clone().prune_replays(age)));
 
-        self.stopping().await;
+        tokio::select! {
+            () = self.stopping() => {}
+            // None of them ends by itself.
+            _ = tasks.join_next() => {
+                _ = self.fault.set(Fault::Network);
+                self.stop();
+            }
+        }
         tasks.shutdown().await;
         endpoint.close((self.farewell() as u32).into(), &[]);
         let deadline = tokio::time::Instant::now() + STOP_TIME;
         _ = timeout_at(deadline - STOP_TIME / 4, self.rooms.close_all()).await;
-        _ = timeout_at(deadline, self.archive.settled()).await;
+        if timeout_at(deadline + DISK_TIME, self.archive.finish()).await.is_err() {
+            tracing::error!("the disk did not take the last of the replays in time");
+        }
         if let Some(sidecar) = sidecar {
             _ = timeout_at(deadline, sidecar.shut_down()).await;
         }
@@ -150,6 +182,13 @@ impl Host {
                     door.run(|room, _| room.set_levels(levels));
                 }
             }
+        }
+    }
+
+    async fn prune_replays(self: Arc<Self>, age: Duration) {
+        loop {
+            self.off_thread(move |host| host.archive.store.prune(age)).await;
+            tokio::time::sleep(PRUNING).await;
         }
     }
 

@@ -1,6 +1,6 @@
 //! The server's rooms: opening them, reaching them, and making their matches.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::courier::Line;
 use super::keeper::{self, Command};
-use super::room::{Guest, MatchId, Room, Seating, Summary};
+use super::room::{Guest, MatchId, Room, Summary};
 use super::{Host, locked};
 use crate::game::Game;
 
@@ -102,26 +102,12 @@ impl Host {
         Ok(door.clone())
     }
 
-    /// Opens a room for a match that a restart cut off. Its players can come in while it is simulated again.
-    pub fn resume(self: &Arc<Self>, id: MatchId, seating: Seating) {
-        let mut rooms = self.rooms.lock();
-        if rooms.contains_key(&seating.room) {
-            return self.archive.close(id);
+    /// Gives none if the name is taken.
+    pub fn open_room(self: &Arc<Self>, name: Name, room: Room) -> Option<Door> {
+        match self.rooms.lock().entry(name.clone()) {
+            Entry::Vacant(place) => Some(place.insert(keeper::start(self, name, room)).clone()),
+            Entry::Occupied(_) => None,
         }
-        let door = keeper::start(
-            self,
-            seating.room.clone(),
-            Room::resuming(Instant::now(), id.clone(), seating.clone(), self.charter()),
-        );
-        rooms.insert(seating.room.clone(), door.clone());
-        self.archive.mark_tried(&id, &seating);
-        self.prepare(door, move |host| {
-            let game = host.archive.resume(&id, &seating).map_err(|why| {
-                tracing::warn!(room = %seating.room, r#match = %id, "it cannot be resumed: {why}");
-                "The server restarted, and could not resume the match.".to_owned()
-            })?;
-            Ok((id, game))
-        });
     }
 
     /// Makes a match on a thread that may block, and hands it to its room.
@@ -131,8 +117,12 @@ impl Host {
         make: impl FnOnce(&Self) -> Result<(MatchId, Game), String> + Send + 'static,
     ) {
         let host = self.clone();
-        let making = self.ticks.spawn_blocking(move || make(&host));
         self.ticks.spawn(async move {
+            let _turn = host.making_turns.acquire().await;
+            let making = tokio::task::spawn_blocking({
+                let host = host.clone();
+                move || make(&host)
+            });
             let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
             door.run(|room, now| room.begin(now, made));
         });

@@ -9,19 +9,20 @@ use quinn::Endpoint;
 use skulk_net::quic::{self, Certificate};
 use skulk_net::{BadInvite, Invite};
 use tokio::runtime::Builder;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use super::archive::Archive;
 use super::data::Secrets;
 use super::driver::Lender;
+use super::metronome::Metronome;
 use super::room::Charter;
-use super::{Catalogue, DataError, DataFolder, EVERYWHERE, Host, Mode, Server, Settings, quotas, rest};
+use super::{Catalogue, DataError, DataFolder, EVERYWHERE, Host, Mode, Server, Settings, cores, quotas, rest};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
-    #[error("port {} is in use: stop the other server, or choose another port with {flag}", address.port())]
+    #[error("port {} is in use: stop the other server, or choose another port with --{flag}", address.port())]
     PortInUse { address: SocketAddr, flag: &'static str },
-    #[error("cannot listen on {address}: {cause}; choose another address with {flag}")]
+    #[error("cannot listen on {address}: {cause}; choose another address with --{flag}")]
     Listen { address: SocketAddr, flag: &'static str, cause: io::Error },
     #[error("the address to advertise is wrong: {0}")]
     Advertise(BadInvite),
@@ -31,6 +32,19 @@ pub enum StartError {
     Level(#[from] skulk_levels::Error),
     #[error("cannot start the server's threads: {0}")]
     Threads(io::Error),
+}
+
+impl StartError {
+    /// The flag that it is about, without its dashes.
+    pub fn flag(&self) -> Option<&'static str> {
+        match self {
+            Self::PortInUse { flag, .. } | Self::Listen { flag, .. } => Some(flag),
+            Self::Advertise(_) => Some("advertise"),
+            Self::Data(DataError::Unwritable { .. } | DataError::InUse(_)) => Some("data"),
+            Self::Level(_) => Some("level"),
+            Self::Data(_) | Self::Threads(_) => None,
+        }
+    }
 }
 
 fn unbound(address: SocketAddr, flag: &'static str) -> impl Fn(io::Error) -> StartError {
@@ -59,9 +73,9 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         network.on_thread_park(move || rest::take(origin)).enable_all().build().map_err(StartError::Threads)?;
     let _inside = network.enter();
     let lender = Arc::<Lender>::default();
-    let endpoint = listen(settings.listen, &certificate, &lender).map_err(unbound(settings.listen, "--listen"))?;
-    let address = endpoint.local_addr().map_err(unbound(settings.listen, "--listen"))?;
-    let scrapes = settings.metrics.map(|at| listen_for_scrapes(at).map_err(unbound(at, "--metrics"))).transpose()?;
+    let endpoint = listen(settings.listen, &certificate, &lender).map_err(unbound(settings.listen, "listen"))?;
+    let address = endpoint.local_addr().map_err(unbound(settings.listen, "listen"))?;
+    let scrapes = settings.metrics.map(|at| listen_for_scrapes(at).map_err(unbound(at, "metrics"))).transpose()?;
     let advertised = settings.advertise.as_deref().map(|text| Invite::at(text.trim(), address.port()));
     let advertised = advertised.transpose().map_err(StartError::Advertise)?;
     match folder.as_ref().map(|folder| folder.save_address(address)) {
@@ -73,8 +87,6 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     if settings.mode != Mode::Dedicated {
         ticks.worker_threads(1);
     }
-    // Making a match is all computing, and each further thread would keep a heap of its own.
-    ticks.max_blocking_threads(std::thread::available_parallelism().map_or(1, usize::from));
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
     let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
     let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin };
@@ -97,21 +109,27 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         lender,
         network: network.handle().clone(),
         ticks: ticks.handle().clone(),
+        making_turns: Semaphore::new(cores()),
+        metronome: cfg!(windows).then(|| Metronome::start(origin)),
         status_turn: Default::default(),
         admin_turn: Default::default(),
         stopping: watch::Sender::new(false),
+        fault: Default::default(),
     });
     if host.settings.mode == Mode::Dedicated {
-        host.archive.unfinished().into_iter().for_each(|(id, seating)| host.resume(id, seating));
+        host.resume_all();
     }
     let serving = host.clone().serve(endpoint, scrapes);
+    let (is_running, running) = std::sync::mpsc::channel();
     let thread = std::thread::Builder::new().name("skulk-quic".into()).spawn(move || {
         network.block_on(serving);
         // A long match that is still being resumed is not waited for.
         ticks.shutdown_background();
         network.shutdown_background();
+        drop(is_running);
     });
-    Ok(Server { host, thread: Some(thread.map_err(StartError::Threads)?) })
+    thread.map_err(StartError::Threads)?;
+    Ok(Server { host, running: running.into() })
 }
 
 fn listen(address: SocketAddr, certificate: &Certificate, lender: &Arc<Lender>) -> io::Result<Endpoint> {

@@ -1,11 +1,11 @@
 //! The health check. Anyone may ask for it, so it names no room and no player.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use skulk_net::Role;
 
-use super::Host;
+use super::{Host, Obstacle};
 
 const PROBE_TIME: Duration = Duration::from_secs(2);
 
@@ -19,8 +19,14 @@ pub struct Status {
     pub rooms: usize,
     pub players: usize,
     pub spectators: usize,
-    /// It is false while the disk is nearly full.
+    /// Every match's replay is reaching the disk.
     pub recording: bool,
+    /// Why not.
+    pub not_recording: Option<Obstacle>,
+    /// What has been recorded, and waits in memory for the disk.
+    pub held_bytes: usize,
+    /// The matches since the start of which some or all will never be written.
+    pub lost_replays: u64,
     pub ticks: u64,
     pub late_ticks: u64,
 }
@@ -32,6 +38,8 @@ impl Host {
         let probe = tokio::time::timeout(PROBE_TIME, self.ticks.spawn(async {}));
         let (probe, (rooms, all_answered)) = tokio::join!(probe, self.rooms.summaries());
         let (ticks, late_ticks) = self.metrics.tick_counts();
+        let health = &self.archive.health;
+        let not_recording = health.obstacle(Instant::now());
         Status {
             alive: probe.is_ok() && all_answered,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -40,7 +48,10 @@ impl Host {
             rooms: rooms.len(),
             players: rooms.iter().map(|room| room.connected(Role::Player)).sum(),
             spectators: rooms.iter().map(|room| room.connected(Role::Spectator)).sum(),
-            recording: self.archive.is_recording(),
+            recording: not_recording.is_none(),
+            not_recording,
+            held_bytes: health.held_bytes(),
+            lost_replays: health.lost_replays(),
             ticks,
             late_ticks,
         }

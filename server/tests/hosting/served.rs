@@ -17,7 +17,14 @@ pub const HALL: &str = "map = 'P........'";
 
 /// The program, with none of this machine's own settings.
 pub fn program(data: &Path) -> Command {
-    let mut command = Command::new(assert_cmd::cargo::cargo_bin("skulk-server"));
+    program_under("", data)
+}
+
+/// The same, as the last argument of a command such as `nohup`.
+fn program_under(wrapper: &str, data: &Path) -> Command {
+    let mut words = wrapper.split_whitespace().map(PathBuf::from).chain([assert_cmd::cargo::cargo_bin("skulk-server")]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
     for (name, _) in std::env::vars_os() {
         if ["SKULK_", "AGONES_", "RUST_LOG"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
             command.env_remove(name);
@@ -104,19 +111,30 @@ impl Served {
         std::fs::create_dir_all(data.join("levels")).unwrap();
         std::fs::write(data.join("levels/hall.toml"), HALL).unwrap();
         prepare(&data);
-        let mut process = launch(folder.path(), variables);
+        let mut process = launch("", folder.path(), variables);
         Self { invite: first_line(&mut process, folder.path()), process, folder }
     }
 
     /// Starts it again on the same folder and port, without waiting for it.
     pub fn relaunch(&mut self) {
         self.process.kill();
-        self.process = launch(self.folder.path(), &[("SKULK_LISTEN", &self.invite.address())]);
+        self.process = launch("", self.folder.path(), &[("SKULK_LISTEN", &self.invite.address())]);
     }
 
     pub fn restart(&mut self) {
-        self.relaunch();
+        self.launch_under("");
+    }
+
+    /// Restarts it as the last argument of a command such as `nohup`.
+    pub fn launch_under(&mut self, wrapper: &str) {
+        self.process.kill();
+        self.process = launch(wrapper, self.folder.path(), &[("SKULK_LISTEN", &self.invite.address())]);
         self.invite = first_line(&mut self.process, self.folder.path());
+    }
+
+    #[track_caller]
+    pub fn until_logged(&self, words: &str) {
+        eventually(|| self.log().contains(words).then_some(()));
     }
 
     pub fn data(&self) -> PathBuf {
@@ -160,9 +178,9 @@ impl Served {
 
 pub const WITH_METRICS: [(&str, &str); 2] = [("SKULK_METRICS", "127.0.0.1:0"), ("SKULK_LOG", "json")];
 
-fn launch(folder: &Path, variables: &[(&str, &str)]) -> Process {
+fn launch(wrapper: &str, folder: &Path, variables: &[(&str, &str)]) -> Process {
     let log = File::options().append(true).create(true).open(folder.join("log")).unwrap();
-    let mut command = program(&folder.join("data"));
+    let mut command = program_under(wrapper, &folder.join("data"));
     command.env("SKULK_LEVEL", "hall").envs(variables.iter().copied());
     Process(command.stdout(Stdio::piped()).stderr(log).spawn().unwrap())
 }

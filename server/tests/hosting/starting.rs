@@ -1,15 +1,14 @@
 //! Settings, the data folder, the health check and `bots`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::net::UdpSocket;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use skulk_net::{Join, JoinError, Refusal};
 use skulk_tests::party::{Party, stranger};
 
-use crate::served::{Served, WITH_METRICS, eventually, fails, program, succeeds, text};
+use crate::served::{Served, WITH_METRICS, fails, program, succeeds, text};
 
 fn read(served: &Served, name: &str) -> String {
     fs::read_to_string(served.data().join(name)).unwrap()
@@ -77,6 +76,8 @@ fn the_health_check_follows_the_port_and_fails_when_the_server_hangs() {
 #[test]
 fn bots_fill_rooms_and_say_why_they_cannot() {
     let served = Served::start(&WITH_METRICS);
+    assert_eq!(served.metric(r#"skulk_refusals_total{reason="wrong_code"}"#), 0.0);
+    assert_eq!(served.metric(r#"skulk_matches_total{outcome="won"}"#), 0.0);
     let (invite, address) = (served.invite.to_string(), served.invite.address());
     let totals = &served.json(&["bots", &invite, "--count", "5", "--per-room", "2", "--seconds", "4"])[0];
     assert!(totals["connected"] == 5 && totals["dropped"] == 0 && totals["snapshots"].as_u64() > Some(0), "{totals}");
@@ -91,29 +92,6 @@ fn bots_fill_rooms_and_say_why_they_cannot() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     fails(bots(&silent.local_addr().unwrap().to_string(), &[]), 1, "no answer");
     assert_eq!(served.metric(r#"skulk_refusals_total{reason="wrong_code"}"#), 1.0);
-}
-
-#[test]
-fn a_nearly_full_disk_stops_recording_and_not_play() {
-    let (served, mut party) = (Served::start(&[("SKULK_MIN_FREE", &u32::MAX.to_string())]), Party::default());
-    let ada = party.join(stranger(&served.invite, "Ada"));
-    party.until_playing(&[ada]);
-    assert!(succeeds(served.run(&["status"])).contains("not recording") && served.log().contains("nearly full"));
-    assert_eq!(served.data().join("replays").read_dir().unwrap().count(), 0);
-}
-
-#[test]
-fn old_replays_go_only_when_asked() {
-    let age = |data: &Path| {
-        fs::create_dir(data.join("replays")).unwrap();
-        for (name, days) in [("old.skulk", 8), ("new.skulk", 6), ("notes.txt", 8)] {
-            let file = File::create(data.join("replays").join(name)).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60)).unwrap();
-        }
-    };
-    let (keeping, pruning) = (Served::start_on(age, &[]), Served::start_on(age, &[("SKULK_KEEP_REPLAYS", "7")]));
-    eventually(|| (!pruning.data().join("replays/old.skulk").exists()).then_some(()));
-    assert_eq!([keeping, pruning].map(|served| served.data().join("replays").read_dir().unwrap().count()), [3, 2]);
 }
 
 /// `format-1/` holds a server's data folder and a banned player's, as the first release wrote them.

@@ -1,7 +1,9 @@
 //! `simulate` and `replay`, run as a tester runs them.
 
+mod files;
 mod replay;
 mod simulate;
+mod terminal;
 
 use std::path::{Path, PathBuf};
 

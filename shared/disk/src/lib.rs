@@ -11,19 +11,85 @@ use tempfile::NamedTempFile;
 
 /// Writes a file, in place of any that is there. That one's permissions stay, and so does a link to it.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_for(Readers::Usual, path, bytes)
+    // A pipe or a device holds nothing to lose, and must stay what it is.
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    Draft::new(path)?.holding(bytes)?.replace()
 }
 
 /// As [`replace`], but only its owner can read a new file.
 pub fn replace_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_for(Readers::Owner, path, bytes)
+    Draft::with_mode(path, OWNER_ONLY)?.holding(bytes)?.replace()
 }
 
 /// Writes a new file, or fails with [`ErrorKind::AlreadyExists`].
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    draft(path, Readers::Usual, bytes)?.persist_noclobber(path)?;
-    sync_folder_of(path);
-    Ok(())
+    Draft::new(path)?.holding(bytes)?.create()
+}
+
+/// Whoever the umask allows.
+const USUAL: u32 = 0o666;
+const OWNER_ONLY: u32 = 0o600;
+
+/// A file that is written bit by bit, and does not have its name yet. Dropping it deletes it.
+pub struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        Self::with_mode(path, USUAL)
+    }
+
+    pub fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    /// Takes the place of any file that has the name, and that one's owner and permissions.
+    pub fn replace(self) -> io::Result<()> {
+        if let Ok(old) = self.target.metadata() {
+            if old.permissions().readonly() {
+                return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            // Some file systems have no permissions, and only root may give a file away.
+            _ = self.file().set_permissions(old.permissions());
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                _ = fchown(self.file(), Some(old.uid()), Some(old.gid()));
+            }
+        }
+        self.file().sync_all()?;
+        self.file.persist(&self.target)?;
+        sync_folder_of(&self.target);
+        Ok(())
+    }
+
+    /// Takes the name if it is free, or fails with [`ErrorKind::AlreadyExists`].
+    pub fn create(self) -> io::Result<()> {
+        self.file().sync_all()?;
+        self.file.persist_noclobber(&self.target)?;
+        sync_folder_of(&self.target);
+        Ok(())
+    }
+
+    /// It opens the file itself, since the errors of `tempfile` would name the draft, which nobody asked for.
+    fn with_mode(path: &Path, #[cfg_attr(not(unix), expect(unused_variables))] mode: u32) -> io::Result<Self> {
+        let target = if path.is_symlink() && path.exists() { fs::canonicalize(path)? } else { path.to_owned() };
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+        let file = tempfile::Builder::new().prefix(".draft-").make_in(folder_of(&target), |name| options.open(name))?;
+        Ok(Self { file, target })
+    }
+
+    fn holding(self, bytes: &[u8]) -> io::Result<Self> {
+        self.file().write_all(bytes)?;
+        Ok(self)
+    }
 }
 
 /// Keeps other processes from reading, changing and replacing the same file, until it is dropped.
@@ -38,55 +104,6 @@ pub fn lock(path: &Path) -> io::Result<Lock> {
     let file = File::create(path.with_file_name(format!(".{name}.lock")))?;
     file.lock()?;
     Ok(Lock { _file: file })
-}
-
-#[derive(Clone, Copy)]
-enum Readers {
-    /// Whoever the umask allows.
-    Usual,
-    Owner,
-}
-
-fn replace_for(readers: Readers, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        old => Some(old?),
-    };
-    // A pipe or a device holds nothing to lose, and must stay what it is.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let path = if old.is_some() { fs::canonicalize(path)? } else { path.to_owned() };
-    let draft = draft(&path, readers, bytes)?;
-    if let Some(old) = old {
-        if old.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-        }
-        // Some file systems have no permissions, and only root may give a file away.
-        _ = draft.as_file().set_permissions(old.permissions());
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        }
-    }
-    draft.persist(&path)?;
-    sync_folder_of(&path);
-    Ok(())
-}
-
-/// It is deleted when dropped. Its errors do not name it, since nobody asked for it.
-fn draft(path: &Path, readers: Readers, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    if let Readers::Owner = readers {
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    let mut draft = tempfile::Builder::new().prefix(".draft-").make_in(folder_of(path), |name| options.open(name))?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
 }
 
 fn folder_of(path: &Path) -> PathBuf {

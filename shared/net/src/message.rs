@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use skulk_shared::{Change, Event, FloorPlan, ThiefId, Tick};
-use strum::{FromRepr, IntoStaticStr};
+use strum::{EnumIter, FromRepr, IntoStaticStr};
 
 use crate::frame::Packed;
 use crate::{ChatLine, JoinCode, Lobby, MemberId, Name, Ticket};
@@ -97,7 +97,7 @@ pub struct News {
 }
 
 /// Why a server closes a connection. The number is QUIC's error code, and never changes its meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, FromRepr, IntoStaticStr, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, FromRepr, IntoStaticStr, thiserror::Error)]
 #[strum(serialize_all = "snake_case")]
 #[repr(u32)]
 pub enum Refusal {

@@ -25,7 +25,7 @@ pub use player::Player;
 pub use reader::Reader;
 pub use story::{Clock, Incident, IncidentKind, Names, Story};
 pub use summary::Summary;
-pub use writer::{PICTURE_PERIOD, Writer, close_file};
+pub use writer::{PICTURE_PERIOD, Writer, closing_mark};
 
 /// What a replay's file name ends in.
 pub const EXTENSION: &str = "skulk";

@@ -169,6 +169,13 @@ impl<R: Read> Reader<R> {
 }
 
 impl<R: Read + Seek> Reader<R> {
+    /// Where writing can go on at the cost of no more than the closing mark, or one chunk that a crash tore. There is
+    /// no such place in a damaged file.
+    pub fn append_point(mut self) -> io::Result<Option<Bookmark>> {
+        let is_sound = self.skim() == Ending::Closed || self.source.is_torn_at(self.good)?;
+        Ok(is_sound.then_some(self.good))
+    }
+
     /// The next moment is then that key's, and holds all that is known but the profiles.
     pub(crate) fn go_to(&mut self, key: Bookmark) -> io::Result<()> {
         self.source.go_to(key)?;

@@ -1,9 +1,5 @@
 //! Recording. A writer only makes bytes: whoever holds it appends them to a file, on a thread that may block.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
-use std::path::Path;
-
 use skulk_shared::{Change, Event, Known, Level, Order, Seed, StateHash, Tick, Ticks, View};
 
 use crate::file::chunk::{self, Sink};
@@ -11,7 +7,7 @@ use crate::file::pack::{to_cbor, zip};
 use crate::file::predict::Predictor;
 use crate::file::stretch::{Draft, Memory};
 use crate::file::{Closing, Head};
-use crate::{Bookmark, Ending, Error, Reader, Verdict};
+use crate::{Bookmark, Verdict};
 
 /// The picture has a view this often.
 pub const PICTURE_PERIOD: Ticks = Ticks(6);
@@ -124,15 +120,7 @@ fn closed(mut sink: Sink, verdict: Option<Verdict>) -> Vec<u8> {
     sink.bytes
 }
 
-/// Ends a replay that will not be resumed: drops what follows its last good chunk, and adds the closing mark.
-pub fn close_file(path: &Path) -> Result<(), Error> {
-    let mut reader = Reader::open(path)?.without_plays().without_views();
-    if reader.finish() == Ending::Closed {
-        return Ok(());
-    }
-    let mut file = File::options().write(true).open(path)?;
-    file.set_len(reader.bookmark().offset)?;
-    file.seek(SeekFrom::End(0))?;
-    file.write_all(&closed(Sink::at(reader.bookmark()), reader.verdict()))?;
-    Ok(file.sync_all()?)
+/// The bytes that end a file whose last chunk ends at `place`.
+pub fn closing_mark(place: Bookmark, verdict: Option<Verdict>) -> Vec<u8> {
+    closed(Sink::at(place), verdict)
 }

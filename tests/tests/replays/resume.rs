@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use skulk_replay::{Ending, Parting, Reader, close_file};
+use skulk_replay::{Ending, Parting, Reader};
 use skulk_server::game::{Game, ResumeError};
-use skulk_server::rerun;
+use skulk_server::{replay_file, rerun};
 use skulk_shared::{Seed, ThiefId, Tick};
 
 use crate::{busy_level, read, record, rewrite, verify};
@@ -18,11 +18,12 @@ fn follow(game: &mut Game, replay: &[u8], until: Tick) {
 fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, start).unwrap();
-    let mut game = Game::resume(file.path()).unwrap();
+    let (mut game, keep) = Game::resume(file.path()).unwrap();
+    assert_eq!(fs::read(&file).unwrap(), start);
     assert_eq!((game.sim().tick(), game.crew()[&ThiefId(1)].as_str()), (from, "Player 1"));
     follow(&mut game, whole, Tick::NEVER);
 
-    let finished = [fs::read(&file).unwrap(), game.take_replay()].concat();
+    let finished = [&start[..keep as usize], &game.take_replay()].concat();
     assert_eq!(verify(&finished).unwrap(), verify(whole).unwrap());
     assert_eq!(Parting::of(read(&finished), read(whole)), Parting::default());
 }
@@ -32,7 +33,9 @@ fn after_a_crash_that_tore_a_chunk() {
     let whole = record(1, 8);
     let mut reader = read(&whole);
     reader.nth(240);
-    resumed_to_the_end(&whole[..reader.bookmark().offset as usize + 9], &whole, Tick(240));
+    let torn = reader.bookmark().offset as usize + 9;
+    resumed_to_the_end(&whole[..torn], &whole, Tick(240));
+    resumed_to_the_end(&[&whole[..torn], &[0; 4096]].concat(), &whole, Tick(240));
 }
 
 #[test]
@@ -61,9 +64,30 @@ fn a_replay_that_is_not_resumed_is_closed() {
     let (whole, file) = (record(1, 8), tempfile::NamedTempFile::new().unwrap());
     fs::write(&file, &whole[..whole.len() - 200]).unwrap();
     assert_eq!(Reader::open(file.path()).unwrap().skim(), Ending::Cut);
-    close_file(file.path()).unwrap();
+    replay_file::close(file.path()).unwrap();
     let closed = fs::read(&file).unwrap();
     assert!((60..480).contains(&rerun::verify(file.path()).unwrap().length.0));
-    close_file(file.path()).unwrap();
+    replay_file::close(file.path()).unwrap();
     assert_eq!(fs::read(&file).unwrap(), closed);
+}
+
+#[test]
+fn no_flipped_bit_costs_a_stopped_replay_anything() {
+    let mut game = Game::recorded(busy_level(), Seed(1), None);
+    follow(&mut game, &record(1, 5), Tick(250));
+    game.close();
+    let (stopped, file) = (game.take_replay(), tempfile::NamedTempFile::new().unwrap());
+    let mut reader = read(&stopped);
+    let first_play = reader.bookmark().offset as usize;
+    reader.skim();
+    let closing_mark = reader.bookmark().offset as usize;
+
+    for at in first_play..closing_mark {
+        let mut damaged = stopped.clone();
+        damaged[at] ^= 1 << (at % 8);
+        fs::write(&file, &damaged).unwrap();
+        assert!(matches!(Game::resume(file.path()), Err(ResumeError::File(replay_file::Error::Damaged))), "byte {at}");
+        assert!(matches!(replay_file::close(file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
+        assert_eq!(fs::read(&file).unwrap(), damaged);
+    }
 }

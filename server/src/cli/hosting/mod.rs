@@ -12,8 +12,9 @@ pub use serve::Serve;
 use skulk_net::message::Hello;
 use skulk_net::{DEFAULT_PORT, Invite, JoinError};
 
-use super::{Done, Exit, Failure};
+use super::{Done, Exit, Failure, variables};
 use crate::host::{self, DataFolder};
+use crate::signals::stop_requested as interruption;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,12 +41,12 @@ pub fn run(command: Command) -> Done {
 pub fn default_data_dir() -> PathBuf {
     let usual =
         || etcetera::choose_base_strategy().map(|base| base.data_dir()).unwrap_or_default().join("skulk-server");
-    std::env::var_os("SKULK_DATA").filter(|path| !path.is_empty()).map_or_else(usual, PathBuf::from)
+    variables::get("SKULK_DATA").map_or_else(usual, PathBuf::from)
 }
 
 /// The server on this machine: where its data folder says that it listens, or else where `serve` would.
 fn local_server(data: &Path) -> Invite {
-    let listen = DataFolder::at(data).address().or_else(|| std::env::var("SKULK_LISTEN").ok()?.parse().ok());
+    let listen = DataFolder::at(data).address().or_else(|| variables::get("SKULK_LISTEN")?.to_str()?.parse().ok());
     host::local_address(listen.unwrap_or((host::EVERYWHERE.ip(), DEFAULT_PORT).into())).into()
 }
 
@@ -64,21 +65,4 @@ fn ask<T: serde::de::DeserializeOwned>(server: &Invite, hello: &Hello) -> Done<T
 
 fn unreached(error: JoinError) -> Failure {
     Failure::new(Exit::CheckFailed, error)
-}
-
-/// Ends on Ctrl-C, or on the signal that `docker stop` sends. It listens from the call on, before it is awaited.
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-    };
-    #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
 }

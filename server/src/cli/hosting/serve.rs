@@ -1,60 +1,72 @@
 //! `serve`: runs a server until it is told to stop.
 
-use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Context;
+use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser, StringValueParser};
+use clap::value_parser;
 use tracing_subscriber::EnvFilter;
 
-use super::{block_on, default_data_dir, interruption};
-use crate::cli::{Done, output};
-use crate::host::{self, Server, Settings};
+use super::{block_on, default_data_dir};
+use crate::cli::variables::{self, Variable};
+use crate::cli::{Done, Exit, Failure, output};
+use crate::host::{self, Server, Settings, StartError};
+use crate::log::{Form, Log};
+use crate::signals::stop_requested;
+
+const DEFAULT_FILTER: &str = "warn,skulk=info";
 
 #[derive(clap::Args)]
 pub struct Serve {
     /// The UDP address to listen on
     #[arg(long, env = "SKULK_LISTEN", value_name = "IP:PORT", default_value_t = host::EVERYWHERE)]
+    #[arg(value_parser = Variable(str::parse::<SocketAddr>))]
     listen: SocketAddr,
     /// The address that players reach the server at, for the invite
     #[arg(long, env = "SKULK_ADVERTISE", value_name = "HOST[:PORT]")]
+    #[arg(value_parser = Variable(StringValueParser::new()))]
     advertise: Option<String>,
     /// The folder for the certificate, join code, admin token, bans, levels/ and replays/
     #[arg(long, env = "SKULK_DATA", value_name = "DIR", default_value_os_t = default_data_dir())]
+    #[arg(value_parser = Variable(PathBufValueParser::new()))]
     data: PathBuf,
     /// The level that a new room starts with
     #[arg(long, env = "SKULK_LEVEL", default_value = Settings::DEFAULT_LEVEL)]
+    #[arg(value_parser = Variable(StringValueParser::new()))]
     level: String,
     /// Let anyone in, with no join code
-    #[arg(long, env = "SKULK_PUBLIC", value_parser = switch)]
+    #[arg(long, env = "SKULK_PUBLIC", value_parser = Variable(switch))]
     public: bool,
     /// Serve Prometheus metrics over HTTP at this address
     #[arg(long, env = "SKULK_METRICS", value_name = "IP:PORT")]
+    #[arg(value_parser = Variable(str::parse::<SocketAddr>))]
     metrics: Option<SocketAddr>,
-    /// Delete replays that are older than this [default: keep them all]
-    #[arg(long, env = "SKULK_KEEP_REPLAYS", value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
+    /// Delete the server's own replays that are older than this [default: keep them all]
+    #[arg(long, env = "SKULK_KEEP_REPLAYS", value_name = "DAYS")]
+    #[arg(value_parser = Variable(value_parser!(u32).range(1..)))]
     keep_replays: Option<u32>,
-    /// Stop recording when the disk has less than this free
+    /// Keep replays in memory while the disk has less than this free
     #[arg(long, env = "SKULK_MIN_FREE", value_name = "MIB", default_value_t = Settings::DISK_RESERVE_MIB)]
+    #[arg(value_parser = Variable(value_parser!(u32)))]
     min_free: u32,
     /// The most rooms at once
     #[arg(long, env = "SKULK_MAX_ROOMS", value_name = "N", default_value_t = Settings::MAX_ROOMS)]
+    #[arg(value_parser = Variable(RangedU64ValueParser::<usize>::new()))]
     max_rooms: usize,
     /// The most connections from one address other than loopback
     #[arg(long, env = "SKULK_MAX_PER_ADDRESS", value_name = "N", default_value_t = Settings::MAX_PER_ADDRESS)]
+    #[arg(value_parser = Variable(RangedU64ValueParser::<usize>::new()))]
     max_per_address: usize,
     /// The form of the log. RUST_LOG sets how much is in it
     #[arg(long, env = "SKULK_LOG", value_name = "FORM", default_value = "plain", ignore_case = true)]
-    log: Log,
+    #[arg(value_parser = Variable(EnumValueParser::<Form>::new()))]
+    log: Form,
     /// Agones sets this to the port of its sidecar
     #[arg(long, env = "AGONES_SDK_HTTP_PORT", hide = true)]
+    #[arg(value_parser = Variable(value_parser!(u16)))]
     agones_port: Option<u16>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Log {
-    Plain,
-    Json,
 }
 
 /// A misspelt "false" must not open the server.
@@ -68,13 +80,16 @@ fn switch(text: &str) -> Result<bool, &'static str> {
 
 impl Serve {
     pub fn run(self) -> Done {
-        let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
-        let log = log.with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,skulk=info".into()));
-        match self.log {
-            Log::Plain => log.with_ansi(std::io::stderr().is_terminal()).init(),
-            Log::Json => log.json().flatten_event(true).init(),
-        }
-        let settings = Settings {
+        let filter = variables::get("RUST_LOG").unwrap_or_else(|| DEFAULT_FILTER.into());
+        let log = Log::new(self.log)?;
+        log.install(EnvFilter::try_new(filter.to_string_lossy()).context("RUST_LOG is wrong")?);
+        let done = block_on(serve(self.settings(), &log));
+        log.settle();
+        done
+    }
+
+    fn settings(self) -> Settings {
+        Settings {
             listen: self.listen,
             advertise: self.advertise.filter(|address| !address.trim().is_empty()),
             level: self.level,
@@ -86,34 +101,50 @@ impl Serve {
             max_per_address: self.max_per_address,
             agones: self.agones_port,
             ..Settings::dedicated(&self.data)
-        };
-        block_on(async {
-            let interruption = interruption()?;
-            tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %settings.data.display(), "starting");
-            let server = tokio::task::spawn_blocking({
-                let settings = settings.clone();
-                || host::start(settings)
-            });
-            let server = server.await??;
-            announce(&server, &settings);
-            tokio::select! {
-                () = interruption => {}
-                () = server.stopping() => {}
-            }
-            drop(server);
-            tracing::info!("stopped");
-            Ok(())
-        })
+        }
     }
 }
 
-fn announce(server: &Server, settings: &Settings) {
+async fn serve(settings: Settings, log: &Log) -> Done {
+    let stop_requested = stop_requested()?;
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %settings.data.display(), "starting");
+    let server = tokio::task::spawn_blocking({
+        let settings = settings.clone();
+        || host::start(settings)
+    });
+    let server = server.await?.map_err(unstarted)?;
+    announce(&server, &settings, log);
+    let ended = tokio::select! {
+        () = stop_requested => Ok(()),
+        ended = server.ended() => ended,
+    };
+    if let Err(fault) = ended {
+        tracing::error!("{fault}, so the server exits; its matches resume when it is started again");
+    }
+    drop(server);
+    tracing::info!("stopped");
+    ended.map_err(|_| Failure::silent(Exit::CheckFailed))
+}
+
+/// Names the variable that would mend it.
+fn unstarted(error: StartError) -> Failure {
+    let message = match error.flag() {
+        Some("level") => format!("{error}\nnote: the level is set by --level or SKULK_LEVEL"),
+        Some(flag) => format!("{error} (the variable for --{flag} is SKULK_{})", flag.to_uppercase()),
+        None => error.to_string(),
+    };
+    Failure::new(Exit::BadInput, message)
+}
+
+fn announce(server: &Server, settings: &Settings, log: &Log) {
     tracing::info!(address = %server.address(), public = settings.public, "serving");
     if settings.advertise.is_none() && settings.agones.is_none() {
         tracing::warn!(
             "the invite is local: for others to use it, set --advertise or SKULK_ADVERTISE to this server's address"
         );
     }
+    log.settle();
     // The invite is a secret, so it stays out of the log. A server whose output nobody reads serves all the same.
-    _ = output::line(server.invite());
+    let invite = server.invite();
+    std::thread::spawn(move || output::line(invite));
 }

@@ -32,7 +32,7 @@ impl Status {
                 "{}: Skulk {}, up for {uptime_seconds} s; rooms: {rooms}, players: {players}, spectators: {spectators}; {}",
                 if status.alive { "alive" } else { "hung" },
                 printable(version),
-                if status.recording { "recording" } else { "not recording, since the disk is nearly full" },
+                recording(&status),
             ))?;
         }
         if status.alive {
@@ -41,4 +41,15 @@ impl Status {
             Err(Failure::new(Exit::CheckFailed, "the tick loop is hung: restart the server"))
         }
     }
+}
+
+fn recording(status: &host::Status) -> String {
+    let mut text = match status.not_recording {
+        Some(obstacle) => format!("not recording, since {obstacle}; bytes held in memory: {}", status.held_bytes),
+        None => "recording".to_owned(),
+    };
+    if status.lost_replays > 0 {
+        text += &format!("; replays lost: {}", status.lost_replays);
+    }
+    text
 }

@@ -1,9 +1,11 @@
 //! `replay verify` and `replay rebase`, which play inputs again, many files at a time.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use skulk_disk::Draft;
 use skulk_replay::{Clock, Error, Parting, Reader};
 use skulk_shared::Tick;
 
@@ -48,13 +50,17 @@ fn each(files: &[PathBuf], work: impl Fn(&Path) -> Done<String> + Sync) -> Done 
     Failure::lowest(exits)
 }
 
-/// Gives where the old file now is. No earlier one is overwritten, and `path` holds a whole replay throughout.
-fn replace(path: &Path, new: &[u8]) -> std::io::Result<PathBuf> {
+/// Gives where the old file now is. No earlier one is overwritten, and a failure leaves all as it was.
+fn replace(path: &Path, new: &[u8]) -> io::Result<PathBuf> {
     let endings = std::iter::once("old".to_owned()).chain((2..).map(|count| format!("old{count}")));
     let kept = endings.map(|ending| path.with_added_extension(ending)).find(|name| !name.exists());
-    let (kept, draft) = (kept.expect("the names are endless"), path.with_added_extension("new"));
-    fs::copy(path, &kept)?;
-    fs::write(&draft, new)?;
-    fs::rename(&draft, path)?;
+    let kept = kept.expect("the names are endless");
+    let copy = Draft::new(&kept)?;
+    io::copy(&mut File::open(path)?, &mut copy.file())?;
+    copy.create()?;
+    if let Err(error) = skulk_disk::replace(path, new) {
+        _ = fs::remove_file(&kept);
+        return Err(error);
+    }
     Ok(kept)
 }

@@ -28,13 +28,13 @@ pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
 
     let mut entries = Vec::new();
     let keep = |entry: anyhow::Result<Entry>| {
-        entries.extend(entry.map_err(|error| eprintln!("warning: {error:#}")));
+        entries.extend(entry.map_err(|error| output::remark(format_args!("warning: {error:#}"))));
         Ok(())
     };
     progress::in_order(&progress::bar(files.len() as u64, "replays"), files.iter(), |path| skim(path), keep)?;
     entries.sort_by(|a, b| (a.header.started, &a.path).cmp(&(b.header.started, &b.path)));
     if files.is_empty() {
-        eprintln!("There are no replays in {}.", shown(&dir));
+        output::remark(format_args!("There are no replays in {}.", shown(&dir)));
     }
     entries.iter().try_for_each(|entry| entry.print(json))
 }

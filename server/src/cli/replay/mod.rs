@@ -14,8 +14,8 @@ use anyhow::Context;
 use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Tick, Ticks};
 
-use super::Done;
 use super::files::shown;
+use super::{Done, output};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,6 +23,9 @@ pub enum Command {
     List {
         /// A folder of replays, or a data folder [default: the server's]
         dir: Option<PathBuf>,
+        /// The server's data folder, in place of DIR
+        #[arg(long, value_name = "DIR", conflicts_with = "dir")]
+        data: Option<PathBuf>,
         /// Print one JSON object for each replay
         #[arg(long)]
         json: bool,
@@ -85,7 +88,7 @@ pub enum Command {
 
 pub fn run(command: Command) -> Done {
     match command {
-        Command::List { dir, json } => list::run(dir, json),
+        Command::List { dir, data, json } => list::run(dir.or(data), json),
         Command::Verify { files } => check::verify(&files),
         Command::Rebase { files } => check::rebase(&files),
         Command::Info { file, json } => info::run(&file, json),
@@ -103,7 +106,11 @@ fn open(path: &Path) -> Done<Reader> {
 
 fn warn_unless_whole(path: &Path, ending: Ending, good: Tick) {
     if ending != Ending::Closed {
-        eprintln!("warning: {}: {ending}; its good part ends at tick {good} ({})", shown(path), Clock(good));
+        output::remark(format_args!(
+            "warning: {}: {ending}; its good part ends at tick {good} ({})",
+            shown(path),
+            Clock(good)
+        ));
     }
 }
 

@@ -45,7 +45,7 @@ struct TracedNpc {
 pub fn run(path: &Path, every: Ticks) -> Done {
     let mut moments = CloseUp::new(open(path)?, every);
     if !moments.is_exact() {
-        eprintln!("note: {} is from other rules, so these are its picture's samples", shown(path));
+        output::remark(format_args!("note: {} is from other rules, so these are its picture's samples", shown(path)));
     }
     let (mut kinds, mut due) = (BTreeMap::new(), Tick::START + every);
     output::json_lines(moments.by_ref().filter_map(|moment| {
@@ -68,7 +68,10 @@ pub fn run(path: &Path, every: Ticks) -> Done {
         Some(TraceLine { tick, thieves: thieves.collect(), npcs: npcs.collect() })
     }))?;
     if let Some(tick) = moments.diverged() {
-        eprintln!("warning: {} does not verify; from tick {tick} on, these are its picture's samples", shown(path));
+        output::remark(format_args!(
+            "warning: {} does not verify; from tick {tick} on, these are its picture's samples",
+            shown(path)
+        ));
     }
     done_with(path, moments.into_replay());
     Ok(())

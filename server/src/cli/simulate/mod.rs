@@ -38,6 +38,9 @@ pub struct Simulate {
     /// Write the replay here; several get the seed, and the level's place in the list, added to the name
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let --record replace the replay of a match that people played
+    #[arg(long, requires = "record")]
+    force: bool,
     /// Print one JSON object for each match; the summary then goes to standard error
     #[arg(long)]
     json: bool,
@@ -70,16 +73,11 @@ pub fn run(args: &Simulate) -> Done {
         }
         if number + 1 == matches && args.matches.is_some() {
             let summary = std::mem::take(&mut tally).summary(&printable(name), simulation.level());
-            if args.json { eprintln!("{summary}") } else { output::line(summary)? }
+            if args.json { output::remark(summary) } else { output::line(summary)? }
         }
         Ok(())
     })?;
     Failure::lowest(verdicts)
-}
-
-/// A slip on the command line must not cost someone their level.
-fn holds_something_else(path: &Path) -> bool {
-    path.is_file() && matches!(Reader::open(path), Err(skulk_replay::Error::NotAReplay))
 }
 
 impl Simulate {
@@ -93,7 +91,7 @@ impl Simulate {
         }
         let simulation = Simulation::new(scenario, options).with_context(|| printable(name))?;
         if let Some(ending) = simulation.inputs_ending().filter(|ending| *ending != Ending::Closed) {
-            eprintln!("warning: {}: {ending}, so only its good part is played", printable(name));
+            output::remark(format_args!("warning: {}: {ending}, so only its good part is played", printable(name)));
         }
         Ok(simulation)
     }
@@ -106,13 +104,8 @@ impl Simulate {
         seed: Seed,
     ) -> Done<(Played, Vec<Capture>)> {
         let path = self.record.as_deref().map(|path| self.replay_path(path, place, seed));
-        if let Some(path) = path.as_deref().filter(|path| holds_something_else(path)) {
-            return Err(anyhow!("{} exists, and is not a replay: record to another file", files::shown(path)).into());
-        }
-        if let Some(path) = path.as_deref().filter(|path| path.canonicalize().is_ok_and(|it| inputs.contains(&it))) {
-            return Err(
-                anyhow!("{} holds the inputs that are played: record to another file", files::shown(path)).into()
-            );
+        if let Some(path) = &path {
+            self.check_replaceable(path, inputs).map_err(|why| anyhow!("{} {why}", files::shown(path)))?;
         }
         let mut captures = Vec::new();
         let mut played = simulation.play(seed, path.is_some(), |game| captures.extend(Capture::each(game)))?;
@@ -120,6 +113,24 @@ impl Simulate {
             files::write(&path, &std::mem::take(&mut played.replay))?;
         }
         Ok((played, captures))
+    }
+
+    /// A slip on the command line must cost nothing that cannot be made again.
+    fn check_replaceable(&self, path: &Path, inputs: &[PathBuf]) -> Result<(), &'static str> {
+        let holds_something = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if !holds_something {
+            return Ok(());
+        }
+        if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
+            return Err("holds the inputs that are played: record to another file");
+        }
+        match Reader::open(path).map(|replay| replay.header().started) {
+            Err(skulk_replay::Error::NotAReplay) => Err("exists, and is not a replay: record to another file"),
+            Ok(None) => Ok(()),
+            _ if self.force => Ok(()),
+            Ok(Some(_)) => Err("is the replay of a live match: record to another file, or replace it with --force"),
+            Err(_) => Err("exists, and cannot be read: record to another file, or replace it with --force"),
+        }
     }
 
     fn replay_path(&self, given: &Path, place: usize, seed: Seed) -> PathBuf {

@@ -356,7 +356,7 @@ impl Room {
             room: self.name.clone(),
             level: self.charter.level.clone(),
             next_level: self.next_level.clone(),
-            tried: false,
+            attempts: 0,
             seats: self.members.seats(),
         }
     }

@@ -10,10 +10,21 @@ use skulk_shared::ThiefId;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MatchId(pub String);
 
+const TIME_IN_ID: &str = "%Y%m%d-%H%M%S";
+
 impl MatchId {
     /// Ids sort by when their matches began.
     pub fn new(began: jiff::Timestamp) -> Self {
-        Self(format!("{}-{:08x}", began.strftime("%Y%m%d-%H%M%S"), u32::from_le_bytes(skulk_net::random())))
+        Self(format!("{}-{:08x}", began.strftime(TIME_IN_ID), u32::from_le_bytes(skulk_net::random())))
+    }
+
+    /// None for a name that [`Self::new`] did not make.
+    pub fn began(&self) -> Option<jiff::Timestamp> {
+        let (time, random) = self.0.rsplit_once('-')?;
+        if random.len() != 8 || !random.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return None;
+        }
+        jiff::tz::Offset::UTC.to_timestamp(jiff::civil::DateTime::strptime(TIME_IN_ID, time).ok()?).ok()
     }
 }
 
@@ -29,15 +40,16 @@ pub struct Seating {
     pub level: String,
     /// If another has been chosen during the match.
     pub next_level: Option<String>,
-    /// A server has set out to resume the match, and has not come back from it.
-    pub tried: bool,
+    /// How many times in a row a server has set out to resume the match, and has not come back from it.
+    #[serde(default)]
+    pub attempts: u8,
     pub seats: Vec<Seat>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seat {
     pub name: Name,
-    /// A bot is nobody.
+    /// None for a bot.
     pub player: Option<Player>,
     /// A spectator has none.
     pub thief: Option<ThiefId>,

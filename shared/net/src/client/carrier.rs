@@ -142,11 +142,11 @@ async fn save_replay(mut stream: RecvStream, data: Option<&Path>) -> std::io::Re
     // A server in this process has written it there already.
     if !path.exists() {
         tokio::fs::create_dir_all(&folder).await?;
-        let (file, draft) = tempfile::NamedTempFile::new_in(&folder)?.into_parts();
-        let mut file = tokio::fs::File::from_std(file);
+        let draft = skulk_disk::Draft::new(&path)?;
+        let mut file = tokio::fs::File::from_std(draft.file().try_clone()?);
         tokio::io::copy(&mut stream.take(LARGEST_REPLAY), &mut file).await?;
         file.flush().await?;
-        draft.persist(&path)?;
+        tokio::task::spawn_blocking(|| draft.replace()).await??;
     }
     Ok(path)
 }

@@ -1,10 +1,8 @@
 //! What a client keeps in its data folder about the network: its key, and the certificates that it has met.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use crate::{Fingerprint, Invite, JoinError, PlayerKey, random};
 
@@ -38,10 +36,8 @@ impl Keyring {
     pub fn trust(&self, invite: &Invite, found: Fingerprint) -> Result<(), JoinError> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let path = folder.join("pins.txt");
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => PINS_HEADING.to_owned(),
-            text => text.map_err(unusable(&path))?,
-        };
+        let _lock = skulk_disk::lock(&path).map_err(unusable(&path))?;
+        let text = read_if_there(&path).map_err(unusable(&path))?.unwrap_or_else(|| PINS_HEADING.to_owned());
         let address = invite.address();
         let (pins, others): (Vec<_>, Vec<_>) =
             text.lines().partition(|line| line.split_whitespace().next() == Some(&address));
@@ -51,9 +47,8 @@ impl Keyring {
             // A solo game has a new port and certificate each time.
             None if invite.key.is_some() && invite.is_loopback() => Ok(()),
             _ => {
-                let mut draft = NamedTempFile::new_in(folder).map_err(unusable(&path))?;
-                let written = writeln!(draft, "{}\n{address} {found}", others.join("\n"));
-                written.and_then(|()| Ok(draft.persist(&path).map(drop)?)).map_err(unusable(&path))
+                let pins = format!("{}\n{address} {found}\n", others.join("\n"));
+                skulk_disk::replace_secret(&path, pins.as_bytes()).map_err(unusable(&path))
             }
         }
     }
@@ -70,18 +65,22 @@ fn claim_window(locks: &Path) -> io::Result<(u8, File)> {
     Err(io::Error::other("too many games are using it"))
 }
 
-fn seed(path: &Path) -> io::Result<[u8; 32]> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.read(true).append(true).create(true).open(path)?;
-    // Two games that start together must end up with the same key.
-    file.lock()?;
-    let mut text = io::read_to_string(&file)?;
-    if text.is_empty() {
-        text = data_encoding::HEXLOWER.encode(&random::<32>());
-        writeln!(file, "{text}")?;
+/// None for a file that is missing or empty. An editor's byte order mark is dropped.
+fn read_if_there(path: &Path) -> io::Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        text => Ok(Some(text?.trim_start_matches('\u{feff}').to_owned()).filter(|text| !text.is_empty())),
     }
+}
+
+fn seed(path: &Path) -> io::Result<[u8; 32]> {
+    // Two games that start together must end up with the same key.
+    let _lock = skulk_disk::lock(path)?;
+    let Some(text) = read_if_there(path)? else {
+        let seed = random();
+        skulk_disk::replace_secret(path, (data_encoding::HEXLOWER.encode(&seed) + "\n").as_bytes())?;
+        return Ok(seed);
+    };
     let seed = data_encoding::HEXLOWER.decode(text.trim().as_bytes()).ok().and_then(|bytes| bytes.try_into().ok());
     seed.ok_or_else(|| io::Error::other("it is not a key; delete it to become a new player"))
 }
@@ -99,6 +98,15 @@ mod tests {
         assert!(one.id == two.id && one != two);
         drop(first);
         assert_eq!(player(&Keyring::open(Some(folder.path())).unwrap()), one);
+    }
+
+    #[test]
+    fn pins_that_are_made_at_once_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let keyring = Keyring::open(Some(folder.path())).unwrap();
+        let pin = |port| keyring.trust(&Invite::at("example.org", port).unwrap(), Fingerprint::of(b"key")).unwrap();
+        std::thread::scope(|scope| (1..=16).for_each(|port| _ = scope.spawn(move || pin(port))));
+        assert_eq!(fs::read_to_string(folder.path().join("pins.txt")).unwrap().matches("example.org").count(), 16);
     }
 
     #[test]

@@ -40,7 +40,7 @@ impl Bookmark {
         Self {
             offset: self.offset + (frame.len() + CHECKSUM) as u64,
             tick: self.tick + Ticks(frame[1].into()),
-            checksum: xxh3_64_with_seed(frame, self.checksum.into()) as u32,
+            checksum: checksum(frame, self.checksum),
         }
     }
 }
@@ -139,7 +139,19 @@ impl<R: Read> Source<R> {
     }
 }
 
-impl<R: Seek> Source<R> {
+impl<R: Read + Seek> Source<R> {
+    /// Whether all that follows `place` is the start of one chunk, as a crash in the middle of a write leaves it.
+    pub fn is_torn_at(&mut self, place: Bookmark) -> io::Result<bool> {
+        self.go_to(place)?;
+        let mut rest = Vec::new();
+        self.input.read_to_end(&mut rest)?;
+        // After a power cut, some file systems give zeros for the bytes that never reached the disk.
+        let written = rest.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
+        let has_whole_chunk = first_chunk(&rest[..written]).is_some();
+        // A damaged length also makes a chunk seem too long for the file, but then good chunks follow it.
+        Ok(!has_whole_chunk && !(CHECKSUM..rest.len()).any(|at| is_good_chunk(&rest[..at], &rest[at..])))
+    }
+
     pub fn go_to(&mut self, place: Bookmark) -> io::Result<()> {
         self.place = place;
         self.input.seek(SeekFrom::Start(place.offset)).map(drop)
@@ -148,4 +160,21 @@ impl<R: Seek> Source<R> {
 
 fn last_word(bytes: &[u8]) -> u32 {
     u32::from_le_bytes(*bytes.last_chunk().expect("four bytes have just been read"))
+}
+
+/// The frame and checksum that `bytes` start with, if they hold as much as the frame's length says.
+fn first_chunk(bytes: &[u8]) -> Option<&[u8]> {
+    let length = usize::try_from(last_word(bytes.get(..FRONT)?)).ok()?;
+    bytes.get(..length.checked_add(FRONT + CHECKSUM)?)
+}
+
+/// Whether `bytes` start with a chunk whose checksum follows from the one that ends `before`.
+fn is_good_chunk(before: &[u8], bytes: &[u8]) -> bool {
+    first_chunk(bytes)
+        .filter(|chunk| [KEY, PLAY, CLOSE].contains(&chunk[0]))
+        .is_some_and(|chunk| checksum(&chunk[..chunk.len() - CHECKSUM], last_word(before)) == last_word(chunk))
+}
+
+fn checksum(frame: &[u8], last: u32) -> u32 {
+    xxh3_64_with_seed(frame, last.into()) as u32
 }

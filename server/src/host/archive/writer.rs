@@ -1,0 +1,341 @@
+//! The archive's thread: it writes what rooms record, and tries again what the disk refused.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+
+use super::health::{Health, Obstacle, Trouble};
+use super::recording::{Recording, WriteError};
+use super::store::Store;
+use crate::host::room::{MatchId, Record, Seating};
+use crate::host::{Mode, Settings};
+
+/// How often the disk and every match's files are looked at.
+const SWEEP: Duration = Duration::from_secs(2);
+/// With more matches than this, files are opened for each write, so that a thousand rooms need no more descriptors.
+const MOST_OPEN_FILES: usize = 128;
+
+pub enum Job {
+    Record(MatchId, Record),
+    /// There was no room in memory for the match's next bytes.
+    Overflow(MatchId),
+    Resume(MatchId, u64),
+    Close(MatchId),
+    IsWritten(MatchId, oneshot::Sender<bool>),
+    Finish(oneshot::Sender<()>),
+}
+
+impl Job {
+    /// The bytes count as held from now on, so that a writer that is stuck cannot fill the memory.
+    pub fn of(id: MatchId, record: Record, health: &Health) -> Self {
+        match &record {
+            Record::Append(bytes) if !health.hold(bytes.len()) => Self::Overflow(id),
+            _ => Self::Record(id, record),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Playing,
+    /// Its last bytes hold its closing mark.
+    Ended,
+    /// Its room is gone, and it has no closing mark.
+    Orphaned,
+}
+
+/// A match that is on, or that has not all been written.
+struct Entry {
+    /// None once it is lost.
+    recording: Option<Recording>,
+    seating: Option<Seating>,
+    is_seating_saved: bool,
+    stage: Stage,
+    /// Why its last write failed.
+    trouble: Option<Trouble>,
+}
+
+pub struct Writer {
+    store: Store,
+    health: Arc<Health>,
+    reserve: u64,
+    keeps_seatings: bool,
+    entries: BTreeMap<MatchId, Entry>,
+    /// The entries that have changed since they were last written.
+    changed: BTreeSet<MatchId>,
+    /// What the last sweep found wrong with the folder or its disk.
+    disk_trouble: Option<Trouble>,
+    /// The same, or else the first trouble of any entry.
+    trouble: Option<Trouble>,
+}
+
+impl Writer {
+    pub fn new(store: Store, health: Arc<Health>, settings: &Settings) -> Self {
+        let mut writer = Self {
+            store,
+            health,
+            reserve: settings.disk_reserve,
+            keeps_seatings: settings.mode == Mode::Dedicated,
+            entries: BTreeMap::new(),
+            changed: BTreeSet::new(),
+            disk_trouble: None,
+            trouble: None,
+        };
+        writer.sweep();
+        writer
+    }
+
+    pub fn run(mut self, jobs: &mpsc::Receiver<Job>) {
+        let mut next_sweep = Instant::now() + SWEEP;
+        loop {
+            match jobs.recv_timeout(next_sweep.saturating_duration_since(Instant::now())) {
+                Ok(job) => std::iter::once(job).chain(jobs.try_iter()).for_each(|job| self.take(job)),
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(mpsc::RecvTimeoutError::Disconnected) => return,
+            }
+            if Instant::now() >= next_sweep {
+                self.sweep();
+                next_sweep = Instant::now() + SWEEP;
+            } else {
+                self.write_changed();
+            }
+        }
+    }
+
+    fn take(&mut self, job: Job) {
+        match job {
+            Job::Record(id, Record::Append(bytes)) => match &mut self.change(id).recording {
+                Some(recording) => recording.hold(&bytes),
+                None => self.health.release(bytes.len()),
+            },
+            Job::Record(id, Record::Seat(seating)) if self.keeps_seatings => {
+                let entry = self.change(id);
+                entry.is_seating_saved &= entry.seating.as_ref() == Some(&seating);
+                entry.seating = Some(seating);
+            }
+            Job::Record(_, Record::Seat(_)) => {}
+            Job::Record(id, Record::Finish) => self.change(id).stage = Stage::Ended,
+            Job::Close(id) => self.change(id).stage = Stage::Orphaned,
+            Job::Resume(id, length) => {
+                let recording = Recording::resumed(self.store.replay(&id), length);
+                self.change(id).recording = Some(recording);
+            }
+            Job::Overflow(id) => {
+                self.change(id.clone());
+                self.lose(&id, "more was held in memory than the limit allows");
+            }
+            Job::IsWritten(id, answer) => {
+                self.write_changed();
+                _ = answer.send(!self.entries.contains_key(&id));
+            }
+            Job::Finish(done) => {
+                self.finish();
+                _ = done.send(());
+            }
+        }
+    }
+
+    fn change(&mut self, id: MatchId) -> &mut Entry {
+        self.changed.insert(id.clone());
+        self.entries.entry(id).or_insert_with_key(|id| Entry {
+            recording: Some(Recording::new(self.store.replay(id))),
+            seating: None,
+            is_seating_saved: false,
+            stage: Stage::Playing,
+            trouble: None,
+        })
+    }
+
+    fn sweep(&mut self) {
+        self.disk_trouble = self.store.check(self.reserve).err();
+        for (id, entry) in &mut self.entries {
+            entry.is_seating_saved &= self.store.seating(id).exists();
+            entry.trouble = None;
+            self.changed.insert(id.clone());
+        }
+        self.trouble = self.disk_trouble.clone();
+        self.write_changed();
+    }
+
+    /// Whatever has failed waits for the next sweep.
+    fn write_changed(&mut self) {
+        let is_low = self.disk_trouble.as_ref().is_some_and(|trouble| trouble.obstacle == Obstacle::LowDisk);
+        for id in std::mem::take(&mut self.changed) {
+            let entry = &self.entries[&id];
+            if entry.recording.is_none() || (!is_low && entry.trouble.is_none()) {
+                self.write(&id);
+            }
+        }
+        self.health.report(self.trouble.clone());
+    }
+
+    fn finish(&mut self) {
+        // It may have to make the folder again. Any other trouble shows when a file is written.
+        _ = self.store.check(0);
+        self.changed.clear();
+        for id in Vec::from_iter(self.entries.keys().cloned()) {
+            self.write(&id);
+        }
+        for (id, entry) in &self.entries {
+            if let Some(Trouble { obstacle, detail }) = entry.trouble.as_ref().filter(|_| entry.recording.is_some()) {
+                tracing::error!(r#match = %id, cause = detail, "{obstacle}, so the last of its replay is lost");
+            }
+        }
+    }
+
+    fn write(&mut self, id: &MatchId) {
+        let keeps_files_open = self.entries.len() <= MOST_OPEN_FILES;
+        let Some(entry) = self.entries.get_mut(id) else { return };
+        let held = entry.held_bytes();
+        let written = entry.write(id, &self.store);
+        self.health.release(held - entry.held_bytes());
+        if let Some(recording) = entry.recording.as_mut().filter(|_| !keeps_files_open) {
+            recording.close_file();
+        }
+        entry.trouble = match written {
+            Ok(()) if entry.stage != Stage::Playing => return drop(self.entries.remove(id)),
+            Ok(()) => entry.recording.is_none().then(|| Obstacle::LostReplay.into()),
+            Err(WriteError::Disk(error)) => Some(error.into()),
+            Err(WriteError::Lost(why)) => {
+                self.lose(id, why);
+                return self.write(id);
+            }
+        };
+        self.trouble = self.trouble.take().or_else(|| entry.trouble.clone());
+    }
+
+    /// What is in the file stays there.
+    fn lose(&mut self, id: &MatchId, cause: &str) {
+        if let Some(recording) = self.entries.get_mut(id).and_then(|entry| entry.recording.take()) {
+            tracing::error!(r#match = %id, cause, "play goes on, but the rest of its replay is lost");
+            self.health.release(recording.held_bytes());
+            self.health.count_loss();
+        }
+    }
+}
+
+impl Entry {
+    fn held_bytes(&self) -> usize {
+        self.recording.as_ref().map_or(0, Recording::held_bytes)
+    }
+
+    /// The seating comes after the bytes, and goes only when the last of them are safe.
+    fn write(&mut self, id: &MatchId, store: &Store) -> Result<(), WriteError> {
+        let Some(recording) = &mut self.recording else { return Ok(store.remove_seating(id)?) };
+        recording.write()?;
+        match (self.stage, &self.seating) {
+            (Stage::Playing, Some(seating)) if !self.is_seating_saved => {
+                store.save_seating(id, seating)?;
+                self.is_seating_saved = true;
+            }
+            (Stage::Playing, _) => {}
+            (Stage::Ended, _) => {
+                recording.sync()?;
+                store.remove_seating(id)?;
+            }
+            (Stage::Orphaned, _) => store.close(id),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::host::archive::health::MOST_HELD;
+
+    struct Rig {
+        writer: Writer,
+        id: MatchId,
+        _data: tempfile::TempDir,
+    }
+
+    impl Rig {
+        fn new() -> Self {
+            let data = tempfile::tempdir().unwrap();
+            let settings = Settings { disk_reserve: 0, ..Settings::dedicated(data.path()) };
+            let writer = Writer::new(Store::open(data.path()).unwrap(), Arc::default(), &settings);
+            Self { writer, id: MatchId::new(jiff::Timestamp::UNIX_EPOCH), _data: data }
+        }
+
+        fn record(&mut self, record: Record) {
+            self.writer.take(Job::of(self.id.clone(), record, &self.writer.health));
+            self.writer.write_changed();
+        }
+
+        fn append(&mut self, text: &str) {
+            self.record(Record::Append(text.into()));
+        }
+
+        fn set_low(&mut self, is_low: bool) {
+            self.writer.reserve = if is_low { u64::MAX } else { 0 };
+            self.writer.sweep();
+        }
+
+        /// The file, the obstacle and the bytes that are held.
+        #[track_caller]
+        fn assert(&self, file: &str, obstacle: Option<Obstacle>, held: usize) {
+            let health = &self.writer.health;
+            assert_eq!(fs::read_to_string(self.writer.store.replay(&self.id)).unwrap_or_default(), file);
+            assert_eq!((health.obstacle(Instant::now()), health.held_bytes()), (obstacle, held));
+        }
+    }
+
+    #[test]
+    fn a_dip_in_free_space_costs_nothing_though_the_match_ends_in_it() {
+        let mut rig = Rig::new();
+        rig.append("head");
+        rig.set_low(true);
+        rig.append(" more");
+        rig.record(Record::Finish);
+        rig.assert("head", Some(Obstacle::LowDisk), 5);
+        rig.set_low(false);
+        rig.assert("head more", None, 0);
+        assert!(rig.writer.entries.is_empty());
+    }
+
+    #[test]
+    fn a_stop_on_a_low_disk_uses_the_reserve() {
+        let mut rig = Rig::new();
+        rig.set_low(true);
+        rig.append("head");
+        rig.assert("", Some(Obstacle::LowDisk), 4);
+        rig.writer.finish();
+        rig.assert("head", Some(Obstacle::LowDisk), 0);
+    }
+
+    #[test]
+    fn past_the_bound_a_replay_is_lost_and_that_is_said_until_its_match_ends() {
+        let mut rig = Rig::new();
+        rig.append("head");
+        rig.set_low(true);
+        rig.record(Record::Append(vec![0; MOST_HELD]));
+        rig.append(" too much");
+        rig.set_low(false);
+        rig.append(" after a hole");
+        rig.assert("head", Some(Obstacle::LostReplay), 0);
+        rig.record(Record::Finish);
+        rig.writer.sweep();
+        rig.assert("head", None, 0);
+        assert_eq!(rig.writer.health.lost_replays(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_folder_that_cannot_be_written_is_named_and_caught_up_with() {
+        let mut rig = Rig::new();
+        rig.append("head");
+        let folder = rig.writer.store.replay(&rig.id).with_file_name("").components().collect::<std::path::PathBuf>();
+        fs::remove_dir_all(&folder).unwrap();
+        fs::write(&folder, "a file in its place").unwrap();
+        rig.append(" more");
+        rig.assert("", Some(Obstacle::Unwritable), 0);
+        fs::remove_file(&folder).unwrap();
+        rig.writer.sweep();
+        rig.assert("head more", None, 0);
+    }
+}
