@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use skulk_shared::{Change, NpcId, Order, Outcome, Profile, Results, Tick};
+use skulk_shared::{Change, EndReason, NpcId, Order, Outcome, Profile, Results, Tick};
 
 use crate::{Bookmark, Ending, Header, Names, Reader, Story};
 
@@ -14,6 +14,8 @@ pub struct Summary {
     pub length: Tick,
     /// The outcome, score and results, if the match was played to its end.
     pub result: Option<(Outcome, u32, Results)>,
+    /// Why it ended, if its release recorded that.
+    pub reason: Option<EndReason>,
     pub ending: Ending,
     /// Everyone who played, in the order that they first joined.
     pub players: Vec<String>,
@@ -53,6 +55,7 @@ impl Summary {
         }
         let (header, length, ending) = (reader.header().clone(), reader.bookmark().tick, reader.finish());
         let result = reader.verdict().map(|verdict| (verdict.outcome, verdict.score, verdict.results));
-        Self { header, length, result, ending, players, npcs, names, story, keys }
+        let reason = reader.verdict().and_then(|verdict| verdict.reason);
+        Self { header, length, result, reason, ending, players, npcs, names, story, keys }
     }
 }

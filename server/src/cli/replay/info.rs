@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde_json::json;
 use skulk_replay::{Clock, Ending, Header, IncidentKind, Summary};
-use skulk_shared::printable;
+use skulk_shared::{EndReason, Outcome, printable};
 use skulk_sim::RULES_VERSION;
 
 use super::{open, warn_unless_whole};
@@ -23,8 +23,16 @@ pub fn state(ending: Ending) -> &'static str {
     }
 }
 
+/// In one word. `time_up` alone would not tell a match that was cut short from one that ran out of time.
+pub fn how_it_ended(outcome: Outcome, reason: Option<EndReason>) -> &'static str {
+    match reason {
+        Some(reason @ (EndReason::Stopped | EndReason::Abandoned)) => reason.into(),
+        _ => outcome.into(),
+    }
+}
+
 pub fn run(path: &Path, json: bool) -> Done {
-    let Summary { header, length, result, ending, players, npcs, story, .. } = Summary::of(open(path)?);
+    let Summary { header, length, result, reason, ending, players, npcs, story, .. } = Summary::of(open(path)?);
     let Header { rules, seed, plan, .. } = &header;
     let (width, height, bytes) = (plan.terrain.width(), plan.terrain.height(), path.metadata()?.len());
     let count = |kind| story.incidents().iter().filter(|incident| incident.kind == kind).count();
@@ -35,6 +43,7 @@ pub fn run(path: &Path, json: bool) -> Done {
             "level": plan.name, "goal": plan.goal, "size": [width, height], "npcs": npcs.len(), "seed": seed,
             "rules": rules, "started": started(&header), "players": players, "ticks": length,
             "outcome": result.map(|it| it.0), "score": result.map(|it| it.1), "results": result.map(|it| it.2),
+            "reason": reason,
             "alarms": alarms, "captures": captures, "busts": busts, "bytes": bytes, "file_is": state(ending),
         }));
     }
@@ -45,7 +54,7 @@ pub fn run(path: &Path, json: bool) -> Done {
         || "none: the match was not played to its end".to_owned(),
         |(outcome, score, results)| {
             let rank = results.rank.map(|rank| format!(", rank {rank}")).unwrap_or_default();
-            format!("{outcome}, score {score}{rank}")
+            format!("{}, score {score}{rank}", how_it_ended(outcome, reason))
         },
     );
     let rows = [

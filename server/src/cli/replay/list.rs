@@ -7,7 +7,7 @@ use serde_json::json;
 use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict};
 use skulk_shared::{Tick, printable};
 
-use super::info::{started, state};
+use super::info::{how_it_ended, started, state};
 use crate::cli::files::{ends_in, shown};
 use crate::cli::{Done, hosting, output, progress};
 
@@ -49,19 +49,20 @@ impl Entry {
     fn print(&self, json: bool) -> Done {
         let Self { path, header, length, verdict, ending } = self;
         let (outcome, score) = verdict.map(|verdict| (verdict.outcome, verdict.score)).unzip();
+        let reason = verdict.and_then(|verdict| verdict.reason);
         if json {
             return output::json(&json!({
                 "file": path.to_string_lossy(), "started": started(header), "level": header.plan.name,
                 "seed": header.seed, "rules": header.rules, "ticks": length, "outcome": outcome, "score": score,
-                "file_is": state(*ending),
+                "reason": reason, "file_is": state(*ending),
             }));
         }
         let end = match (ending, outcome) {
-            (Ending::Closed, Some(outcome)) => outcome.to_string(),
-            (Ending::Closed, None) => "stopped".to_owned(),
-            _ => state(*ending).to_owned(),
+            (Ending::Closed, Some(outcome)) => how_it_ended(outcome, reason),
+            (Ending::Closed, None) => "unfinished",
+            _ => state(*ending),
         };
         let (when, level) = (started(header).unwrap_or_else(|| "simulated".to_owned()), printable(&header.plan.name));
-        output::line(format_args!("{when:<20}  {level:<20} {:>8}  {end:<7}  {}", Clock(*length), shown(path)))
+        output::line(format_args!("{when:<20}  {level:<20} {:>8}  {end:<10}  {}", Clock(*length), shown(path)))
     }
 }
