@@ -99,13 +99,15 @@ impl Recording {
         let is_in_place = self.path.metadata().is_ok_and(|found| found.len() == expected);
         if !is_in_place {
             self.check_path_is_ours(file)?;
-            tracing::warn!(file = %self.path.display(), "a live replay was moved or deleted, and is written again");
         }
         if !is_in_place || !self.held.is_empty() {
             replay_file::splice(&self.path, file, self.length, &self.held)?;
             self.file = Some(self.open()?);
             self.has_old_tail = false;
             self.count_held_as_written();
+        }
+        if !is_in_place {
+            tracing::warn!(file = %self.path.display(), "a live replay was moved or deleted, and has been written again");
         }
         Ok(())
     }

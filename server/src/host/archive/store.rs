@@ -39,12 +39,19 @@ impl Store {
         self.folder.join(format!("{id}.{SEATING}"))
     }
 
-    /// Makes the folder again if it is gone, and finds what would keep a new replay out of it.
-    pub(super) fn check(&self, reserve: u64) -> Result<(), Trouble> {
-        if !self.folder.exists() {
-            fs::create_dir_all(&self.folder)?;
-            tracing::warn!("the replays folder was deleted or moved, and has been made again");
+    /// Makes the folder again if it is gone, and gives whether it was.
+    pub(super) fn restore_folder(&self) -> io::Result<bool> {
+        if self.folder.exists() {
+            return Ok(false);
         }
+        fs::create_dir_all(&self.folder)?;
+        tracing::warn!("the replays folder was deleted or moved, and has been made again");
+        Ok(true)
+    }
+
+    /// Finds what would keep a new replay out of the folder.
+    pub(super) fn check(&self, reserve: u64) -> Result<(), Trouble> {
+        self.restore_folder()?;
         check_writable(&self.folder)?;
         let free = fs4::available_space(&self.folder)?;
         if free > reserve {
