@@ -38,7 +38,17 @@ pub fn named(name: &str) -> Option<Result<Level, Error>> {
     BuiltIn::find(name).map(|built_in| Ok(built_in.level())).or_else(|| Some(Recipe::parse(name)?.and_then(generate)))
 }
 
-/// The level in a `.toml` or `.tmx` file.
+/// Whether a file's name is that of a level file or a Tiled map.
+pub fn is_level_file(path: &Path) -> bool {
+    ends_in(path, &["toml"]) || tiled::is_map(path)
+}
+
+/// In any case.
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
+/// The level in a level file or a Tiled map.
 pub fn read(path: &Path) -> Result<Level, Error> {
     Scenario::read(path)?.into_level()
 }

@@ -15,7 +15,7 @@ pub struct Scenario {
     pub length: Option<Ticks>,
     pub steps: Vec<Step>,
     pub expectations: Vec<Expectation>,
-    /// What was left out of a Tiled map.
+    /// What was left out of a Tiled map. Each is one line that is safe to show.
     pub notes: Vec<String>,
 }
 
@@ -36,7 +36,8 @@ impl Scenario {
             None if path.extension().is_some() || path.exists() => Self::read(path),
             None => {
                 let error = Error::new(format!("there is no level called `{argument}`"));
-                let file = ["toml", "tmx"].map(|it| path.with_extension(it)).into_iter().find(|file| file.is_file());
+                let files = ["toml"].into_iter().chain(tiled::EXTENSIONS).map(|it| path.with_extension(it));
+                let file = files.into_iter().find(|file| file.is_file());
                 let names = BUILT_INS.iter().map(|built_in| built_in.name);
                 Err(match file {
                     Some(file) => error.help(format_args!("did you mean `{}`?", file.display())),
@@ -46,10 +47,12 @@ impl Scenario {
         }
     }
 
-    /// From a `.toml` or `.tmx` file.
+    /// From a level file or a Tiled map.
     pub fn read(path: &Path) -> Result<Self, Error> {
         if tiled::is_map(path) {
-            tiled::read(path).map(|Conversion { level, notes }| Self { notes, ..level.into() })
+            tiled::load(path).map(|Conversion { level, notes }| Self { notes, ..level.into() })
+        } else if crate::ends_in(path, &["ldtk", "ldtkl"]) {
+            Err(tiled::ldtk_refusal().in_file(path))
         } else {
             file::parse(Source::read(path)?)
         }

@@ -4,6 +4,7 @@ mod drawing;
 mod figures;
 mod npcs;
 mod script;
+mod size;
 mod value;
 mod write;
 
@@ -30,15 +31,11 @@ const FORMAT: u32 = 1;
 const LONGEST_NAME: usize = 80;
 /// Of a briefing or a hint, in characters.
 const LONGEST_TEXT: usize = 500;
-const MOST_HINTS: usize = 1000;
+pub(crate) const MOST_HINTS: usize = 1000;
 
 pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     let source = Arc::new(source);
-    // Before the TOML is parsed, which for a file full of these takes a good part of a second.
-    if let Some((at, header)) = source.text.match_indices("\n[[npc]]").nth(limits::NPCS) {
-        let cause = format_args!("the level has more NPCs than the limit of {}", limits::NPCS);
-        return Err(source.error(at + 1..at + header.len(), cause));
-    }
+    size::check(&source)?;
     let toml = DeTable::parse(&source.text).map_err(|error| not_toml(&source, &error))?;
     let toml = Spanned::new(toml.span(), DeValue::Table(toml.into_inner()));
     let root = Value::root(&source, &toml);
@@ -77,6 +74,8 @@ fn not_toml(source: &Source, error: &toml::de::Error) -> Error {
         error.help("this line has a curly quote or a no-break space: type it again in a plain text editor")
     } else if line.trim_start().starts_with("```") {
         error.help("the lines of backticks round an example are not part of it: take them out")
+    } else if source.text.trim_start().starts_with(['<', '{']) {
+        error.help("this looks like XML or JSON: if it is a Tiled map, its name must end in .tmx, .tmj or .json")
     } else {
         error
     }

@@ -56,7 +56,7 @@ pub(super) fn add(tables: &[Value], level: &mut Level) -> Result<Names, Error> {
         level.npcs.push(npc);
     }
     for (table, npc) in tables.iter().zip(&mut level.npcs[first..]) {
-        npc.partner = table.optional("partner", |partner| names.find(partner))?;
+        npc.partner = table.optional("partner", |partner| names.identify(partner))?;
     }
     // An inspector who is called in takes the next id.
     let most = level.npcs.len() + usize::from(matches!(level.plan.goal, Goal::Heist | Goal::Coverup));

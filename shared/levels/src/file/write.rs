@@ -1,5 +1,6 @@
 //! Writes a level as a file that loads as the same level.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use skulk_shared::{Angle, FigureError, Grid, Kind, Level, NpcSpawn, Part, Terrain, Tile, Traits, Tuning};
@@ -28,7 +29,11 @@ fn write_level(out: &mut String, level: &Level) -> fmt::Result {
         write!(out, "\n[rules]\n{rules}")?;
     }
     level.kinds.iter().try_for_each(|kind| write_kind(out, level, kind))?;
-    level.npcs[drawn_npcs..].iter().try_for_each(|npc| write_npc(out, level, npc))?;
+    let mut namesakes = BTreeMap::new();
+    for name in level.npcs.iter().filter_map(|npc| npc.name.as_ref()) {
+        *namesakes.entry(name.to_lowercase()).or_default() += 1;
+    }
+    level.npcs[drawn_npcs..].iter().try_for_each(|npc| write_npc(out, level, npc, &namesakes))?;
     plan.hints.iter().try_for_each(|hint| writeln!(out, "\n[[hint]]\nat = {}\ntext = {}", hint.at, quoted(&hint.text)))
 }
 
@@ -62,7 +67,8 @@ fn write_kind(out: &mut String, level: &Level, kind: &Kind) -> fmt::Result {
     if body.is_empty() { Ok(()) } else { write!(out, "\n[kinds.{key}]\n{body}") }
 }
 
-fn write_npc(out: &mut String, level: &Level, npc: &NpcSpawn) -> fmt::Result {
+/// `namesakes` counts the NPCs of each name. A partner whose name does not tell it apart is given by its id.
+fn write_npc(out: &mut String, level: &Level, npc: &NpcSpawn, namesakes: &BTreeMap<String, usize>) -> fmt::Result {
     writeln!(out, "\n[[npc]]\nkind = {}", quoted(&level.kinds[npc.kind.index()].name))?;
     if let Some(name) = &npc.name {
         writeln!(out, "name = {}", quoted(name))?;
@@ -74,8 +80,11 @@ fn write_npc(out: &mut String, level: &Level, npc: &NpcSpawn) -> fmt::Result {
     if !npc.route.is_empty() {
         writeln!(out, "route = {}", tiles(&npc.route))?;
     }
-    if let Some(partner) = npc.partner.and_then(|partner| level.npcs[partner.index()].name.as_ref()) {
-        writeln!(out, "partner = {}", quoted(partner))?;
+    if let Some(partner) = npc.partner {
+        match level.npcs[partner.index()].name.as_ref().filter(|name| namesakes[&name.to_lowercase()] == 1) {
+            Some(name) => writeln!(out, "partner = {}", quoted(name))?,
+            None => writeln!(out, "partner = {}", partner.0)?,
+        }
     }
     let glyph = |part: &Part| PARTS.iter().find(|(it, _)| it == part).map_or(' ', |(_, glyph)| *glyph);
     npc.body.iter().try_for_each(|body| writeln!(out, "body = {}", drawing(&body.map(glyph))))

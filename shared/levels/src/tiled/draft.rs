@@ -1,117 +1,195 @@
-//! A map's tiles and objects, painted on a grid of glyphs.
+//! A map's tiles and objects, painted on a grid of glyphs, with the NPCs and hints that a glyph cannot describe.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use skulk_shared::{Area, Flaw, Grid, Rooms, Tile, limits};
-use tiled::{Map, Object};
+use skulk_shared::{Area, Flaw, Grid, Rooms, Species, Tile, limits};
 
-use super::layers::{Flat, objects};
-use super::vet::{MOST_CELLS, Places};
-use super::vocabulary::{Meaning, Vocabulary, word};
+use super::actors::{self, Actor};
+use super::cells::{MOST_CELLS, cells_in};
+use super::footprint;
+use super::import::Import;
+use super::model::{Gid, Layer, LayerId, TileInfo};
+use super::notes::{Topic, listed};
+use super::things::{self, Thing};
+use super::vocabulary::Meaning;
 use crate::Error;
+use crate::file::MOST_HINTS;
 use crate::glyphs::{self, Glyph};
-use crate::source::Source;
 
-pub(super) struct Draft<'a> {
-    pub source: &'a Source,
-    pub places: &'a Places,
-    /// In a conversion, the layers that are all wall.
-    pub solid: Option<&'a [String]>,
-    pub words: Vocabulary,
-    /// The map's tile that is the level's first.
-    pub origin: Tile,
+pub(super) struct Draft<'m> {
     pub glyphs: Grid<Glyph>,
-    pub notes: Vec<String>,
+    pub actors: Vec<Actor<'m>>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn blank(
-        source: &'a Source,
-        places: &'a Places,
-        map: &Map,
-        layers: &[Flat],
-        solid: Option<&'a [String]>,
-    ) -> Result<Self, Error> {
-        let area = extent(map, layers);
-        if !(1..=limits::MAP_SIDE).contains(&area.width()) || !(1..=limits::MAP_SIDE).contains(&area.height()) {
-            let (width, height, side) = (area.width(), area.height(), limits::MAP_SIDE);
-            let cause = format_args!("the map is {width} x {height}: the limits are 1 x 1 and {side} x {side}");
-            return Err(source.error(places.map..places.map, cause));
+/// Tiles first, and objects over them.
+pub(super) fn paint<'m>(import: &mut Import<'m>) -> Result<Draft<'m>, Error> {
+    let map = import.map;
+    let (things, area) = things::find(import)?;
+    let mut painter = Painter {
+        import,
+        origin: area.min,
+        glyphs: Grid::filled(area.width(), area.height(), Glyph::FLOOR),
+        tile_npcs: BTreeMap::new(),
+        actors: Vec::new(),
+        covered: 0,
+    };
+    let mut unnamed = BTreeSet::new();
+    for (id, layer) in map.each_layer() {
+        unnamed.append(&mut painter.paint_tiles(id, layer)?);
+    }
+    if !unnamed.is_empty() {
+        let names = listed(unnamed);
+        let note = format_args!("left out the layers and tiles that are not named for a tile or a kind: {names}");
+        painter.import.notes.add(Topic::Tiles, note);
+    }
+    painter.actors.extend(std::mem::take(&mut painter.tile_npcs).into_values());
+    things.iter().try_for_each(|thing| painter.add_thing(thing))?;
+
+    if painter.glyphs.cells().iter().all(|glyph| !glyph.terrain().is_solid()) {
+        let names = listed(painter.import.layer_names());
+        let note = format_args!("the map has no walls; to get some, give --solid one of: {names}");
+        painter.import.notes.add(Topic::Map, note);
+    }
+    painter.ensure_spawn()?;
+    Ok(Draft { glyphs: painter.glyphs, actors: painter.actors })
+}
+
+struct Painter<'a, 'm> {
+    import: &'a mut Import<'m>,
+    /// The map's tile that is the level's first.
+    origin: Tile,
+    glyphs: Grid<Glyph>,
+    /// Kept by tile, since a higher layer may cover one.
+    tile_npcs: BTreeMap<Tile, Actor<'m>>,
+    actors: Vec<Actor<'m>>,
+    /// How many cells objects have painted.
+    covered: u64,
+}
+
+/// What a tile puts on the map.
+enum Paint<'m> {
+    Glyph(Glyph),
+    Npc(Actor<'m>),
+    Nothing,
+}
+
+impl<'m> Painter<'_, 'm> {
+    /// Gives the names of what it could make nothing of: classes, or the whole layer.
+    fn paint_tiles(&mut self, id: LayerId, layer: &'m Layer) -> Result<BTreeSet<&'m str>, Error> {
+        let shift = footprint::shift(self.import.map, layer) - self.origin;
+        // A tile that its tileset says nothing about has the key `None`.
+        let mut paints = BTreeMap::new();
+        for block in &layer.blocks {
+            for (tile, gid) in block.tiles()? {
+                let info = self.tile_info(gid)?;
+                let (_, paint) = paints.entry(info.map(|_| gid)).or_insert_with(|| (info, self.paint_of(id, info)));
+                self.apply(paint, tile + shift).map_err(|error| block.place.blame(error))?;
+            }
         }
-        let names = tile_layer_names(layers);
-        if let Some(unknown) =
-            solid.into_iter().flatten().find(|name| !names.iter().any(|known| word(known) == word(name)))
-        {
-            let error = Error::new(format_args!("the map has no tile layer called `{unknown}`"));
-            return Err(error.in_file(&source.path).suggest(unknown, names));
+        let unknown = paints.values().filter(|(_, paint)| matches!(paint, Paint::Nothing));
+        if !paints.is_empty() && unknown.clone().count() == paints.len() {
+            return Ok([&*layer.name].into());
         }
-        let (glyphs, words) = (Grid::filled(area.width(), area.height(), Glyph::FLOOR), Vocabulary::of(map));
-        Ok(Self { source, places, solid, words, origin: area.min, glyphs, notes: Vec::new() })
+        Ok(unknown.filter_map(|(info, _)| info.map(|info| &*info.class)).filter(|class| !class.is_empty()).collect())
     }
 
-    /// Tiles first, and objects over them.
-    pub fn paint(&mut self, layers: &[Flat]) -> Result<(), Error> {
-        layers.iter().for_each(|layer| self.paint_tiles(layer));
-        let mut painted = 0;
-        for (layer, object) in objects(layers) {
-            if let Some(Meaning::Glyph(glyph)) = self.words.object(layer, &object) {
-                painted += self.paint_object(layer, &object, glyph)?;
-            }
-            if painted > MOST_CELLS {
-                return Err(
-                    self.error_at(&object, &format!("the objects cover more than the limit of {MOST_CELLS} cells"))
-                );
-            }
+    fn tile_info(&self, gid: Gid) -> Result<Option<&'m TileInfo>, Error> {
+        match self.import.map.tilesets.find(gid) {
+            Some((Ok(tileset), id)) => Ok(tileset.tiles.get(&id)),
+            Some((Err(file), _)) => self.import.do_without(file).map(|()| None),
+            None => Ok(None),
         }
-        if self.glyphs.cells().iter().all(|glyph| !glyph.terrain().is_solid()) {
-            let names = Vec::from_iter(tile_layer_names(layers)).join(", ");
-            self.notes.push(format!("the map has no walls; to get some, give --solid one of: {names}"));
-        }
-        self.ensure_spawn()
     }
 
-    fn paint_tiles(&mut self, layer: &Flat) {
-        let solid =
-            self.solid.into_iter().flatten().any(|solid| layer.names.iter().any(|name| word(name) == word(solid)));
-        let mut glyph_of = |name: &String| {
-            let glyph = self.words.tile(name);
-            if glyph.is_none() && self.words.name(name).is_some() {
-                self.notes.push(format!("left out the tiles named {name:?}, which must be placed as objects"));
+    fn paint_of(&mut self, layer: LayerId, info: Option<&'m TileInfo>) -> Paint<'m> {
+        let import = &mut *self.import;
+        let role = import.role(layer);
+        let class = info.filter(|_| !role.is_solid).map_or("", |info| &info.class);
+        let own = info.map(|info| import.of_tile(info)).unwrap_or_default();
+        import.watch(own.clone());
+        match import.words.exact(class).or(role.meaning).or_else(|| import.words.numbered(class)) {
+            Some(Meaning::Glyph(glyph)) => Paint::Glyph(glyph),
+            Some(Meaning::Kind(kind)) => {
+                let properties = import.inherited(own, layer);
+                let species = kind.parse::<Species>().ok().filter(|species| species.glyph().is_some());
+                match species {
+                    Some(species) if !actors::says_more(&properties) => Paint::Glyph(Glyph::Npc(species)),
+                    _ => Paint::Npc(Actor {
+                        kind: Some(kind),
+                        points: Vec::new(),
+                        object: None,
+                        place: info.map_or(&import.map.place, |info| &info.place),
+                        properties,
+                    }),
+                }
             }
-            glyph
-        };
-        let plain = [&layer.layer.user_type].into_iter().chain(&layer.names).find_map(&mut glyph_of);
-        let mut classes = BTreeMap::new();
-        layer.each_tile(|at, tile| {
-            let class = *classes
-                .entry((tile.tileset_index(), tile.id()))
-                .or_insert_with(|| tile.get_tile().and_then(|tile| glyph_of(&tile.user_type)));
-            let painted = if solid { Some(Glyph::WALL) } else { class.or(plain) };
+            Some(Meaning::Hint) => {
+                import.notes.add(Topic::Tiles, "left out the hints on tile layers, which must be placed as objects");
+                Paint::Glyph(Glyph::FLOOR)
+            }
+            None => Paint::Nothing,
+        }
+    }
+
+    fn apply(&mut self, paint: &Paint<'m>, tile: Tile) -> Result<(), Error> {
+        let Some(cell) = self.glyphs.get_mut(tile) else { return Ok(()) };
+        match paint {
             // Bare floor covers nothing, so the order of a floor layer and a wall layer makes no difference.
-            if let Some((cell, glyph)) =
-                self.glyphs.get_mut(at - self.origin).zip(painted.filter(|glyph| *glyph != Glyph::FLOOR))
-            {
-                *cell = glyph;
+            Paint::Nothing | Paint::Glyph(Glyph::FLOOR) => Ok(()),
+            Paint::Glyph(glyph) => {
+                *cell = *glyph;
+                self.tile_npcs.remove(&tile);
+                Ok(())
             }
-        });
+            Paint::Npc(npc) => {
+                *cell = Glyph::FLOOR;
+                self.tile_npcs.insert(tile, Actor { points: vec![tile], ..npc.clone() });
+                check_actors(self.tile_npcs.len())
+            }
+        }
     }
 
-    /// Gives how many cells it painted.
-    fn paint_object(&mut self, layer: &Flat, object: &Object, glyph: Glyph) -> Result<u64, Error> {
-        let Area { min, max } = match glyph {
-            Glyph::Terrain(_) => layer.cover(object),
-            _ => Area::around(layer.points(object).first().copied().unwrap_or_default(), 0),
+    fn add_thing(&mut self, thing: &Thing<'m>) -> Result<(), Error> {
+        let kind = match thing.meaning {
+            Meaning::Glyph(glyph) => return self.paint_object(thing, glyph),
+            Meaning::Kind(kind) => Some(kind),
+            Meaning::Hint => None,
         };
-        let area = Area { min: min - self.origin, max: max - self.origin };
-        if !self.glyphs.contains(area.min) || !self.glyphs.contains(area.max) {
-            if self.solid.is_none() {
-                return Err(self.error_at(object, "this object is off the map"));
+        self.actors.push(Actor {
+            kind,
+            points: thing.areas.iter().map(|area| area.min - self.origin).collect(),
+            object: Some(thing.object),
+            place: &thing.object.place,
+            properties: self.import.inherited(self.import.of_object(thing.object), thing.layer),
+        });
+        check_actors(self.actors.len()).map_err(|error| thing.object.place.blame(error))
+    }
+
+    fn paint_object(&mut self, thing: &Thing, glyph: Glyph) -> Result<(), Error> {
+        let (id, place) = (thing.object.id.0, &thing.object.place);
+        let covered_before = self.covered;
+        for Area { min, max } in &thing.areas {
+            let area = Area { min: *min - self.origin, max: *max - self.origin }.overlap(self.glyphs.area());
+            self.covered += cells_in(area);
+            if self.covered > MOST_CELLS {
+                return Err(place.error(format_args!("the objects cover more than the limit of {MOST_CELLS} cells")));
             }
-            self.notes.push(format!("left out object {}, which is off the map", object.id()));
-            return Ok(0);
+            for tile in area.tiles() {
+                let under = std::mem::replace(&mut self.glyphs[tile], glyph);
+                if under != glyph && !matches!(under, Glyph::Terrain(_)) {
+                    let note = format_args!("left out the `{}` at {tile}, which object {id} covers", under.to_char());
+                    self.import.notes.add(Topic::Objects, note);
+                }
+            }
         }
-        area.tiles().for_each(|tile| self.glyphs[tile] = glyph);
-        Ok((area.width() * area.height()) as u64)
+        if self.covered > covered_before {
+            return Ok(());
+        }
+        if !self.import.is_conversion && !matches!(glyph, Glyph::Terrain(_)) {
+            return Err(place.error("this object is off the map"));
+        }
+        self.import.notes.add(Topic::Objects, format_args!("left out object {id}, which is off the map"));
+        Ok(())
     }
 
     /// A conversion puts a missing spawn in the middle of the largest room.
@@ -119,10 +197,10 @@ impl<'a> Draft<'a> {
         if self.glyphs.cells().contains(&Glyph::Spawn) {
             return Ok(());
         }
-        if self.solid.is_none() {
+        if !self.import.is_conversion {
             let help =
                 "add an object of class `spawn`, or start from `skulk-server level convert MAP OUT.toml --solid LAYER`";
-            return Err(self.source.error(self.places.map..self.places.map, Flaw::NoSpawn).help(help));
+            return Err(self.import.map.place.error(Flaw::NoSpawn).help(help));
         }
         let rooms = Rooms::of(&glyphs::level(&self.glyphs).plan);
         let spawn = rooms.all().iter().max_by_key(|room| room.tiles.len()).and_then(|room| {
@@ -134,28 +212,16 @@ impl<'a> Draft<'a> {
         });
         let spawn = spawn.unwrap_or_default();
         self.glyphs[spawn] = Glyph::Spawn;
-        self.notes.push(format!("the map has no spawn, so one was placed at {spawn}"));
+        self.import.notes.add(Topic::Map, format_args!("the map has no spawn, so one was placed at {spawn}"));
         Ok(())
     }
-
-    fn error_at(&self, object: &Object, cause: &str) -> Error {
-        let place = self.places.of(object);
-        self.source.error(place..place + 1, cause)
-    }
 }
 
-/// An infinite map is as large as what is drawn on it.
-fn extent(map: &Map, layers: &[Flat]) -> Area {
-    let mut drawn = None::<Area>;
-    for layer in layers.iter().filter(|_| map.infinite()) {
-        layer.each_tile(|at, _| drawn = Some(drawn.map_or(Area::around(at, 0), |area| area.including(at))));
+/// The level file's reader holds each of the two to its own limit. This refuses a far greater number early.
+fn check_actors(count: usize) -> Result<(), Error> {
+    let npcs = limits::NPCS;
+    if count > npcs + MOST_HINTS {
+        return Err(Error::new(format_args!("too many NPCs or hints: the limits are {npcs} and {MOST_HINTS}")));
     }
-    let last = |side: u32| i32::try_from(side).unwrap_or(i32::MAX) - 1;
-    drawn.unwrap_or(Area { min: Tile::default(), max: Tile::new(last(map.width), last(map.height)) })
-}
-
-/// With the groups that hold them.
-fn tile_layer_names<'a>(layers: &'a [Flat]) -> BTreeSet<&'a str> {
-    let tiled = layers.iter().filter(|flat| flat.layer.as_tile_layer().is_some());
-    tiled.flat_map(|flat| &flat.names).map(String::as_str).collect()
+    Ok(())
 }

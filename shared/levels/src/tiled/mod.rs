@@ -1,24 +1,37 @@
-//! Maps from the Tiled editor. One is rewritten as a level file and loaded as that, so that both obey the same checks;
-//! each line that is written remembers the part of the map that it came from, for errors.
+//! Maps from the Tiled editor, in XML or JSON.
+//!
+//! [`read`] makes a [`model`] of the files, [`draft`] paints that on a grid, and [`transcript`] loads the result as a
+//! level file.
 
+mod actors;
+mod cells;
 mod draft;
-mod layers;
+mod footprint;
+mod import;
+mod model;
+mod notes;
+mod properties;
+mod raster;
+mod read;
+mod settings;
+mod things;
 mod transcript;
-mod vet;
 mod vocabulary;
 
-use std::cell::{Cell, RefCell};
-use std::io::{self, Cursor};
 use std::path::Path;
 
 use skulk_shared::Level;
 
-use self::draft::Draft;
-use crate::Error;
-use crate::source::Source;
+use self::actors::Cast;
+use self::import::Import;
+use self::notes::Topic;
+use self::properties::CustomTypes;
+use self::settings::Setting;
+use self::transcript::Transcript;
+use self::vocabulary::Vocabulary;
+use crate::{Error, Scenario};
 
-/// Tilesets and templates. It also ends a template that is made from itself.
-const MOST_FILES: u32 = 64;
+pub(crate) const EXTENSIONS: [&str; 3] = ["tmx", "tmj", "json"];
 
 /// A level to start from, and what was made up or left out on the way.
 #[derive(Debug)]
@@ -27,58 +40,60 @@ pub struct Conversion {
     pub notes: Vec<String>,
 }
 
-/// Makes a level of any LEVEL, or of a Tiled map that was not drawn for Skulk. Each tile on the `solid` layers is a wall.
+/// Makes a level of any LEVEL, or of a Tiled map that was not drawn for Skulk. All on the `solid` layers is wall.
 pub fn convert(argument: &str, solid: &[String]) -> Result<Conversion, Error> {
-    match Path::new(argument) {
-        path if is_map(path) => import(path, Some(solid)),
-        _ if solid.is_empty() => crate::load(argument).map(|level| Conversion { level, notes: Vec::new() }),
-        _ => Err(Error::new(format_args!("only a Tiled map has layers to make solid, and `{argument}` is not one"))),
+    let path = Path::new(argument);
+    if is_map(path) {
+        return import(path, Some(solid));
     }
+    let scenario = Scenario::load(argument)?;
+    if !solid.is_empty() {
+        return Err(Error::new(format_args!("only a Tiled map has layers to make solid, and `{argument}` is not one")));
+    }
+    let parts = [
+        ("`seed`", scenario.seed.is_some()),
+        ("`seconds`", scenario.length.is_some()),
+        ("each `[[do]]`", !scenario.steps.is_empty()),
+        ("each `[[expect]]`", !scenario.expectations.is_empty()),
+    ];
+    let notes = parts.iter().filter(|(_, is_there)| *is_there).map(|(part, _)| format!("left out {part}")).collect();
+    Ok(Conversion { level: scenario.into_level()?, notes })
 }
 
-pub(crate) fn read(path: &Path) -> Result<Conversion, Error> {
+pub(crate) fn load(path: &Path) -> Result<Conversion, Error> {
     import(path, None)
 }
 
 pub(crate) fn is_map(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| ["tmx", "tmj", "json"].iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+    crate::ends_in(path, &EXTENSIONS)
 }
 
-fn json() -> Error {
-    let help = "in Tiled, use File > Save As, and choose .tmx for a map, .tsx for a tileset or .tx for a template";
-    Error::new("Skulk reads Tiled's XML files, and not its JSON ones").help(help)
+pub(crate) fn ldtk_refusal() -> Error {
+    let help = "in LDtk's project settings, turn on the export of Tiled TMX files, save, and use one of those";
+    Error::new("this file is from LDtk, and Skulk reads Tiled's maps").help(help)
 }
 
 /// With `solid`, even if empty, it is a conversion, which mends what it can.
 fn import(path: &Path, solid: Option<&[String]>) -> Result<Conversion, Error> {
-    let source = xml(path)?;
-    let places = vet::vet(&source)?;
+    let map = read::map(path)?;
+    let project = read::project_of(path);
+    let no_types = CustomTypes::default();
+    let types = project.as_ref().unwrap_or(&no_types);
+    let properties = settings::with_defaults(&map, types)?;
+    let settings = settings::find(&properties);
 
-    let (files, refusal) = (Cell::new(0), RefCell::new(None));
-    let open = |wanted: &Path| {
-        let text = match files.replace(files.get() + 1) {
-            0 => Ok(source.text.clone()),
-            MOST_FILES.. => {
-                Err(Error::new(format!("the map uses more files than the limit of {MOST_FILES}")).in_file(path))
-            }
-            _ => xml(wanted).and_then(|part| vet::vet(&part).map(|_| part.text)),
-        };
-        text.map(Cursor::new).map_err(|error| {
-            refusal.replace(Some(error));
-            io::Error::from(io::ErrorKind::InvalidData)
-        })
-    };
-    let map = tiled::Loader::with_reader(open).load_tmx_map(path).map_err(|why| {
-        refusal.take().unwrap_or_else(|| Error::new(format_args!("this is not a Tiled map: {why}")).in_file(path))
-    })?;
-    let layers = layers::flatten(&map);
-    let mut draft = Draft::blank(&source, &places, &map, &layers, solid)?;
-    draft.paint(&layers)?;
-    transcript::load(draft, &map, &layers)
-}
+    let mut import = Import::new(&map, types, Vocabulary::new(settings.iter().filter_map(Setting::kind)), solid)?;
+    if let Err(error) = &project {
+        let note = format_args!("left out the classes of the map's .tiled-project file: {}", error.cause());
+        import.notes.add(Topic::Files, note);
+    }
+    let draft = draft::paint(&mut import)?;
 
-fn xml(path: &Path) -> Result<Source, Error> {
-    let source = Source::read(path)?;
-    if source.text.trim_start().starts_with('{') { Err(json().in_file(path)) } else { Ok(source) }
+    let mut transcript = Transcript::new(&draft.glyphs, &map.place);
+    settings.iter().try_for_each(|setting| setting.write(types, &mut transcript))?;
+    let mut cast = Cast::default();
+    draft.actors.iter().try_for_each(|actor| cast.write(actor, &draft.glyphs, &mut import, &mut transcript))?;
+    let mut level = transcript.load(&mut import)?;
+    cast.link_partners(&mut level, &transcript, &mut import);
+    Ok(Conversion { level, notes: import.into_notes(&properties) })
 }

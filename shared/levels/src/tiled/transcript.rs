@@ -1,123 +1,169 @@
-//! A painted map with its properties, NPCs and hints, written as a level file and loaded as that.
+//! A map written as a level file and loaded as that, so that both obey the same checks. Each entry remembers the part
+//! of the map that it came from: an error points there, and a conversion goes on without it.
 
-use std::collections::BTreeMap;
+use std::fmt::Display;
 
-use skulk_shared::Tuning;
-use tiled::{Map, Object, ObjectShape, PropertyValue};
+use skulk_shared::{Grid, Level};
 
-use super::Conversion;
-use super::draft::Draft;
-use super::layers::{Flat, objects};
-use super::vocabulary::{Meaning, word};
-use crate::{Error, file};
+use super::import::Import;
+use super::model::Place;
+use super::notes::Topic;
+use super::properties::Property;
+use crate::glyphs::Glyph;
+use crate::{Error, FILE_BYTES, file};
 
-pub(super) fn load(draft: Draft, map: &Map, layers: &[Flat]) -> Result<Conversion, Error> {
-    let (mut transcript, mut unnamed) = (Transcript { draft, lines: Vec::new() }, 0);
-    transcript.write_map(map);
-    for (layer, object) in objects(layers) {
-        match transcript.draft.words.object(layer, &object) {
-            Some(Meaning::Kind(kind)) => transcript.write_npc(layer, &object, &kind),
-            Some(Meaning::Hint) => transcript.write_hint(layer, &object),
-            Some(Meaning::Glyph(_)) => {}
-            None => unnamed += 1,
+/// A conversion loads the text again for each entry that it leaves out, and gives up after this many bytes.
+const MOST_BYTES_LOADED: usize = 32 << 20;
+/// No figure is spelt with more bytes than this.
+const LONGEST_FIGURE: usize = 100;
+
+pub(super) struct Transcript<'m> {
+    /// The first is the map. These are the level's own keys, which go above the tables.
+    keys: Vec<Entry<'m>>,
+    /// The first entry of each opens it. One that is left out has none.
+    tables: Vec<Vec<Entry<'m>>>,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TableId(usize);
+
+pub(super) struct Entry<'m> {
+    text: String,
+    place: &'m Place,
+    /// What a note calls it.
+    title: String,
+    topic: Topic,
+}
+
+impl<'m> Entry<'m> {
+    pub fn new(text: String, place: &'m Place, title: String) -> Self {
+        Self { text, place, title, topic: Topic::Objects }
+    }
+
+    pub fn of_property(text: String, property: &'m Property) -> Self {
+        Self {
+            text,
+            place: &property.place,
+            title: format!("the property {:?}", property.name),
+            topic: Topic::Properties,
         }
     }
-    if unnamed > 0 {
-        transcript.draft.notes.push(format!("left out the objects that are not named for a tile or a kind: {unnamed}"));
+}
+
+/// Where an entry is: its table if it is in one, and its index.
+type Position = (Option<TableId>, usize);
+
+impl<'m> Transcript<'m> {
+    pub fn new(glyphs: &Grid<Glyph>, place: &'m Place) -> Self {
+        let text = format!("map = {}", file::drawing(&glyphs.map(|glyph| glyph.to_char())));
+        Self { bytes: text.len(), keys: vec![Entry::new(text, place, String::new())], tables: Vec::new() }
     }
-    transcript.load()
-}
 
-struct Transcript<'a> {
-    draft: Draft<'a>,
-    /// The level file's lines, each with where in the map it came from.
-    lines: Vec<(String, usize)>,
-}
+    pub fn add_key(&mut self, entry: Entry<'m>) -> Result<(), Error> {
+        self.count(&entry)?;
+        self.keys.push(entry);
+        Ok(())
+    }
 
-impl Transcript<'_> {
-    fn write_map(&mut self, map: &Map) {
-        for (name, value) in map.properties.iter().collect::<BTreeMap<_, _>>() {
-            let key = match word(name).as_str() {
-                key @ ("name" | "goal" | "briefing") => key.to_owned(),
-                _ if matches!(name.split('.').next(), Some("rules" | "kinds")) => name.clone(),
-                rule if matches!(rule, "splash" | "vary") || Tuning::default().get(rule).is_some() => {
-                    format!("rules.{rule}")
-                }
-                _ => {
-                    self.draft.notes.push(format!("left out the property {name:?}, which is not one of Skulk's"));
-                    continue;
-                }
+    pub fn add_table(&mut self, entry: Entry<'m>) -> Result<TableId, Error> {
+        self.count(&entry)?;
+        self.tables.push(vec![entry]);
+        Ok(TableId(self.tables.len() - 1))
+    }
+
+    pub fn add_to_table(&mut self, table: TableId, entry: Entry<'m>) -> Result<(), Error> {
+        self.count(&entry)?;
+        self.tables[table.0].push(entry);
+        Ok(())
+    }
+
+    pub fn has(&self, table: TableId) -> bool {
+        !self.tables[table.0].is_empty()
+    }
+
+    fn count(&mut self, entry: &Entry) -> Result<(), Error> {
+        self.bytes += entry.text.len() + 1;
+        if self.bytes >= FILE_BYTES {
+            let limit = FILE_BYTES >> 20;
+            let cause = format_args!("with its NPCs and hints, the level is larger than the limit of {limit} MiB");
+            return Err(entry.place.error(cause));
+        }
+        Ok(())
+    }
+
+    pub fn load(&mut self, import: &mut Import) -> Result<Level, Error> {
+        let mut loaded = 0;
+        loop {
+            let text: String = self.entries().flat_map(|(_, entry)| [&entry.text, "\n"]).collect();
+            let error = match crate::parse(&import.map.place.source.path, &text) {
+                Ok(level) => return Ok(level),
+                Err(error) => error,
             };
-            let key: Vec<_> = key.split('.').map(|part| toml::Value::from(part).to_string()).collect();
-            let place = self.draft.places.properties.get(name).copied().unwrap_or(self.draft.places.map);
-            self.lines.push((format!("{} = {}", key.join("."), literal(value)), place));
+            loaded += text.len();
+            let (position, place) = self.at_line(error.line().unwrap_or(1));
+            let may_mend = import.is_conversion && loaded < MOST_BYTES_LOADED;
+            if !may_mend || !self.mend(position, error.cause(), import) {
+                return Err(place.blame(error));
+            }
         }
-        self.lines.push((
-            format!("map = {}", file::drawing(&self.draft.glyphs.map(|glyph| glyph.to_char()))),
-            self.draft.places.map,
-        ));
     }
 
-    fn write_npc(&mut self, layer: &Flat, object: &Object, kind: &str) {
-        let mut points: Vec<_> = layer.points(object).into_iter().map(|point| point - self.draft.origin).collect();
-        let drawn = points.len();
-        if self.draft.solid.is_some() {
-            points.retain(|point| self.draft.glyphs.get(*point).is_some_and(|glyph| glyph.terrain().is_room()));
-        }
-        if points.len() < drawn {
-            let (lost, id) = (drawn - points.len(), object.id());
-            self.draft
-                .notes
-                .push(format!("left out {lost} of the {drawn} points of object {id}, for not being on floor"));
-        }
-        let Some(at) = points.first() else { return };
-        let mut table = format!("[[npc]]\nkind = {}\nat = {at}", toml::Value::from(kind));
-        if self.draft.words.name(&object.name).is_none() && !object.name.is_empty() {
-            table += &format!("\nname = {}", toml::Value::from(object.name.as_str()));
-        }
-        // One that is told which way to face, and given no line, stands at a post.
-        if drawn > 1 || object.properties.contains_key("facing") {
-            table += &format!("\nroute = {}", file::tiles(&points));
-        }
-        for (key, value) in
-            ["facing", "partner", "body"].into_iter().filter_map(|key| object.properties.get_key_value(key))
-        {
-            table += &format!("\n{key} = {}", literal(value));
-        }
-        self.lines.push((table, self.draft.places.of(object)));
-    }
-
-    fn write_hint(&mut self, layer: &Flat, object: &Object) {
-        let at = layer.points(object).first().copied().unwrap_or_default() - self.draft.origin;
-        let text = match (&object.shape, object.properties.get("text")) {
-            (ObjectShape::Text { text, .. }, _) | (_, Some(PropertyValue::StringValue(text))) => text,
-            _ => &object.name,
+    /// Changes the text so that this error will not come again, if there is a way.
+    fn mend(&mut self, position: Position, cause: &str, import: &mut Import) -> bool {
+        let left_out = match position {
+            // What is wrong with the map itself can only be that a heist on it cannot be won.
+            (None, 0) => return self.give_up_heist(cause, import),
+            (None, index) => self.keys.remove(index),
+            (Some(table), 0) => std::mem::take(&mut self.tables[table.0]).swap_remove(0),
+            (Some(table), index) => self.tables[table.0].remove(index),
         };
-        self.lines.push((
-            format!("[[hint]]\nat = {at}\ntext = {}", toml::Value::from(text.as_str())),
-            self.draft.places.of(object),
-        ));
+        import.notes.add(left_out.topic, format_args!("left out {}: {cause}", left_out.title));
+        true
     }
 
-    fn load(self) -> Result<Conversion, Error> {
-        let text: String = self.lines.iter().flat_map(|(text, _)| [text, "\n"]).collect();
-        let level = crate::parse(&self.draft.source.path, &text).map_err(|error| {
-            let mut places = self.lines.iter().flat_map(|(text, place)| text.lines().map(|_| *place));
-            let place = error.line().and_then(|line| places.nth(line - 1)).unwrap_or(self.draft.places.map);
-            error.pointing(&self.draft.source.text, place..place + 1)
-        })?;
-        Ok(Conversion { level, notes: self.draft.notes })
+    fn give_up_heist(&mut self, cause: &str, import: &mut Import) -> bool {
+        const EVADE: &str = "goal = \"evade\"";
+        if self.keys.iter().any(|entry| entry.text == EVADE) {
+            return false;
+        }
+        self.keys.retain(|entry| !entry.text.starts_with("goal ="));
+        self.keys.push(Entry::new(EVADE.to_owned(), self.keys[0].place, String::new()));
+        import.notes.add(Topic::Map, format_args!("set the goal to `evade`, since {cause}"));
+        true
     }
+
+    fn entries(&self) -> impl Iterator<Item = (Position, &Entry<'m>)> {
+        let tables = self.tables.iter().enumerate().map(|(index, table)| (Some(TableId(index)), table));
+        let lists = [(None, &self.keys)].into_iter().chain(tables);
+        lists.flat_map(|(table, list)| list.iter().enumerate().map(move |(index, entry)| ((table, index), entry)))
+    }
+
+    /// Lines are counted from 1.
+    fn at_line(&self, line: usize) -> (Position, &'m Place) {
+        let mut lines = 0;
+        for (position, entry) in self.entries() {
+            lines += entry.text.split('\n').count();
+            if lines >= line {
+                return (position, entry.place);
+            }
+        }
+        ((None, 0), self.keys[0].place)
+    }
+}
+
+/// A JSON string is also a TOML string on one line, and so can be a key, but for the DEL that only TOML forbids.
+pub(super) fn quoted(text: &str) -> impl Display + use<> {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 /// A property is text unless its author picks a type, so text that reads as a number, a switch or a list is one.
-fn literal(value: &PropertyValue) -> toml::Value {
-    match value {
-        PropertyValue::BoolValue(switch) => (*switch).into(),
-        PropertyValue::IntValue(number) => (*number).into(),
-        // By way of its decimals, so that 0.4 is the same 0.4 as in a level file.
-        PropertyValue::FloatValue(number) => number.to_string().parse().unwrap_or(f64::NAN).into(),
-        PropertyValue::StringValue(text) => text.parse().unwrap_or_else(|_| text.as_str().into()),
-        _ => toml::Table::new().into(),
-    }
+pub(super) fn figure(text: &str) -> String {
+    let parse = |text: &str| {
+        let text = text.trim().to_lowercase();
+        let literal = if text.contains('\n') { format!("[{}]", text.replace('\n', ",")) } else { text };
+        literal.parse::<f64>().map(toml::Value::from).or_else(|_| literal.parse()).ok()
+    };
+    let value = if text.len() <= LONGEST_FIGURE { parse(text) } else { None };
+    value.unwrap_or_else(|| "".into()).to_string()
 }

@@ -1,62 +1,78 @@
 //! The convention: a map's layers, classes and objects are named for tiles and kinds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use skulk_shared::{Species, Terrain};
 use strum::IntoEnumIterator;
-use tiled::{Map, Object};
 
-use super::layers::Flat;
+use super::model::{Layer, Object};
+use super::read::LONGEST_WORD;
 use crate::glyphs::{Glyph, THINGS};
 
 /// What a name in the map stands for.
-#[derive(Clone)]
-pub(super) enum Meaning {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning<'m> {
     Glyph(Glyph),
-    Kind(String),
+    Kind(&'m str),
     Hint,
 }
 
-pub(super) struct Vocabulary(BTreeMap<String, Meaning>);
+/// By [`word`].
+pub(super) struct Vocabulary<'m>(BTreeMap<String, Meaning<'m>>);
 
-impl Vocabulary {
+impl<'m> Vocabulary<'m> {
     /// With the kinds that the map's own properties derive.
-    pub fn of(map: &Map) -> Self {
+    pub fn new(derived: impl Iterator<Item = &'m str>) -> Self {
         let terrain = Terrain::all().map(|terrain| (terrain.to_string(), Glyph::Terrain(terrain)));
         let things = THINGS.map(|(thing, _, name)| (name.to_owned(), thing));
         let glyphs = terrain.chain(things).chain([("player_start".to_owned(), Glyph::Spawn)]);
-        let glyphs = glyphs.map(|(name, glyph)| (name, Meaning::Glyph(glyph)));
-        let derived =
-            map.properties.keys().filter_map(|key| Some(key.strip_prefix("kinds.")?.split('.').next()?.to_lowercase()));
-        let kinds: BTreeSet<_> = Species::iter().map(|species| species.to_string()).chain(derived).collect();
-        let kinds = kinds.into_iter().map(|kind| (word(&kind), Meaning::Kind(kind)));
+        let glyphs = glyphs.map(|(name, glyph)| (word(&name), Meaning::Glyph(glyph)));
+        let kinds = derived.chain(Species::iter().map(|species| -> &'m str { <&'static str>::from(species) }));
+        let kinds = kinds.map(|kind| (word(kind), Meaning::Kind(kind)));
         Self(glyphs.chain(kinds).chain([("hint".to_owned(), Meaning::Hint)]).collect())
     }
 
-    pub fn name(&self, name: &str) -> Option<&Meaning> {
-        let word = word(name);
-        let singulars = [Some(word.as_str()), word.strip_suffix('s'), word.strip_suffix("es")];
-        singulars.into_iter().flatten().find_map(|word| self.0.get(word))
-    }
-
-    /// What a tile of this name puts on the map.
-    pub fn tile(&self, name: &str) -> Option<Glyph> {
-        match self.name(name)? {
-            Meaning::Glyph(glyph) => Some(*glyph),
-            Meaning::Kind(kind) => kind.parse::<Species>().ok()?.glyph().and_then(Glyph::from_char),
-            Meaning::Hint => None,
+    /// One of Skulk's names, or its plural.
+    pub fn exact(&self, name: &str) -> Option<Meaning<'m>> {
+        if name.len() > LONGEST_WORD {
+            return None;
         }
+        let word = word(name);
+        let sentry = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+        let singulars = [Some(word.as_str()), word.strip_suffix('s'), word.strip_suffix("es"), sentry.as_deref()];
+        singulars.into_iter().flatten().find_map(|word| self.0.get(word)).copied()
     }
 
-    pub fn object(&self, layer: &Flat, object: &Object) -> Option<Meaning> {
-        let tile = object.get_tile().and_then(|tile| tile.get_tile());
-        let own = [&object.user_type].into_iter().chain(tile.as_ref().map(|tile| &tile.user_type));
-        let mut names = own.chain([&object.name, &layer.layer.user_type]).chain(&layer.names);
-        names.find_map(|name| self.name(name)).cloned()
+    /// A second one of a name: `Walls 2`, `Walls (2)`, `Walls copy` or `Copy of Walls`.
+    pub fn numbered(&self, name: &str) -> Option<Meaning<'m>> {
+        if name.len() > LONGEST_WORD {
+            return None;
+        }
+        let word = word(name);
+        let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || "()#.".contains(letter));
+        self.exact(stem.trim_start_matches("copyof").trim_end_matches("copy"))
+    }
+
+    /// What a layer or a group is named for, apart from the groups that it is in.
+    pub fn layer(&self, layer: &Layer) -> Option<Meaning<'m>> {
+        let names = [&layer.class, &layer.name];
+        let numbered = names.iter().find_map(|name| self.numbered(name));
+        // `Floor 2` is most often a storey, whose furniture must not cut holes in its walls.
+        let is_storey = numbered == Some(Meaning::Glyph(Glyph::FLOOR)) && layer.blocks.is_empty();
+        names.iter().find_map(|name| self.exact(name)).or(numbered.filter(|_| !is_storey))
+    }
+
+    /// An object's own names count before its layer's, unless they are numbered: `Exit 2` among hints is a hint.
+    pub fn object(&self, object: &Object, of_layer: Option<Meaning<'m>>) -> Option<Meaning<'m>> {
+        let names = [&*object.class, object.tile_info().map_or("", |tile| &tile.class), &object.name];
+        let exact = names.iter().find_map(|name| self.exact(name));
+        exact.or(of_layer).or_else(|| names.iter().find_map(|name| self.numbered(name)))
     }
 }
 
-/// `Locked Door` and `locked-door` are both `locked_door`.
+/// `Locked Door`, `lockedDoor` and `locked_door` are one word. `_walls`, which its author has set aside, is not `walls`.
 pub(super) fn word(name: &str) -> String {
-    name.trim().to_lowercase().replace([' ', '-'], "_")
+    let is_gap = |letter: char| letter.is_whitespace() || matches!(letter, '-' | '_');
+    let letters = name.trim().chars().enumerate().filter(|(index, letter)| *index == 0 || !is_gap(*letter));
+    letters.flat_map(|(_, letter)| letter.to_lowercase()).collect()
 }

@@ -136,3 +136,19 @@ fn no_control_character_reaches_the_terminal() {
         assert!(!refusal(text).to_string().contains('\u{1b}'), "{text}");
     }
 }
+
+#[test]
+fn outside_text_cannot_forge_a_line_of_an_error() {
+    let forged = "\u{1b}[2J\u{9b}\u{2028}\nerror: forged";
+    let in_toml = "\\u001b[2J\u{9b}\u{2028}\\nerror: forged";
+    for (path, text) in [
+        (forged, "map = '?'".to_owned()),
+        ("a.toml", format!("map = 'P'\n\"{in_toml}\" = 1")),
+        ("a.toml", format!("map = 'P'\ngoal = \"{in_toml}\"")),
+        ("a.toml", format!("map = 'P'\ngoal = \"{}\"", in_toml.repeat(100_000))),
+    ] {
+        let message = skulk_levels::parse(path, &text).map(drop).unwrap_err().to_string();
+        assert!(message.len() < 5000 && !message.lines().any(|line| line.trim().starts_with("error: forged")));
+        assert!(!message.replace('\n', "").contains(skulk_shared::is_control), "{message:?}");
+    }
+}

@@ -1,14 +1,22 @@
 //! Tiled maps, by the convention and without it.
 
+mod convert;
+mod formats;
+mod limits;
+mod properties;
+mod shapes;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use skulk_levels::{Conversion, Error};
-use skulk_shared::{Level, Terrain, Tile};
+use skulk_levels::{Conversion, Error, Scenario};
+use skulk_shared::{Level, Tile};
 
 use crate::format::{mangle, mangling};
 
-const OFFICE: &str = include_str!("../samples/office.tmx");
+const OFFICE: &str = include_str!("../../samples/office.tmx");
+/// The same map, as Tiled exports it.
+const OFFICE_JSON: &str = include_str!("../../samples/office.tmj");
 
 const OFFICE_AS_TOML: &str = "
 name = 'Office'
@@ -29,7 +37,11 @@ hint = [{ at = [2, 1], text = 'Pick the lock.' }]
 /// Runs `read` on the first of some files.
 fn with_files<T>(files: &[(&str, &str)], read: impl FnOnce(&str) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
     read(folder.path().join(files[0].0).to_str().unwrap())
 }
 
@@ -37,8 +49,49 @@ fn load(map: &str) -> Result<Level, Error> {
     with_files(&[("office.tmx", map)], skulk_levels::load)
 }
 
+/// The level in the first of some files, and the notes on it.
+#[track_caller]
+fn read(files: &[(&str, &str)]) -> (Level, Vec<String>) {
+    let scenario = with_files(files, Scenario::load).unwrap();
+    let notes = scenario.notes.clone();
+    (scenario.into_level().unwrap(), notes)
+}
+
+#[track_caller]
+fn refusal(files: &[(&str, &str)]) -> String {
+    with_files(files, skulk_levels::load).map(drop).unwrap_err().to_string()
+}
+
+/// The office, with more at the end of its map.
+fn office_with(more: &str) -> String {
+    OFFICE.replace("</map>", &format!("{more}</map>"))
+}
+
+/// A bare map of 8 x 6 tiles of 10 pixels, with a spawn at the bottom right.
+fn field(more: &str) -> String {
+    format!(
+        "<map orientation='orthogonal' width='8' height='6' tilewidth='10' tileheight='10'>
+        {more}<objectgroup><object id='99' type='spawn' x='75' y='55'/></objectgroup></map>"
+    )
+}
+
+/// The level's terrain, with a space between rows.
+fn drawing(level: &Level) -> String {
+    let rows = level.plan.terrain.cells().chunks(level.plan.terrain.width() as usize);
+    rows.map(|row| row.iter().map(|terrain| terrain.glyph()).collect()).collect::<Vec<String>>().join(" ")
+}
+
+#[track_caller]
+fn assert_noted(notes: &[String], words: &str) {
+    assert!(notes.iter().any(|note| note.contains(words)), "{words:?} is not in {notes:#?}");
+}
+
 fn convert(map: &str, solid: &str) -> Result<Conversion, Error> {
     with_files(&[("office.tmx", map)], |path| skulk_levels::convert(path, &[solid.to_owned()]))
+}
+
+fn convert_as_it_is(map: &str) -> Result<Conversion, Error> {
+    with_files(&[("office.tmx", map)], |path| skulk_levels::convert(path, &[]))
 }
 
 fn between<'a>(from: &str, to: &str) -> &'a str {
@@ -103,10 +156,10 @@ fn every_property_counts_however_it_is_spelt_or_is_said_to_be_left_out() {
 
     let misspelt = "<object id='2' type='Gaurd' x='40' y='24'/>";
     let map = small(&[("kinds.veteran.like", "guard"), ("mood", "grim")], "unspecified", "0,0,2,0,0", misspelt);
-    let notes = with_files(&[("den.tmx", &map)], skulk_levels::Scenario::load).unwrap().notes;
-    for words in ["tiles named \"veteran\"", "property \"mood\"", "objects that are not named"] {
-        assert!(notes.iter().any(|note| note.contains(words)), "{notes:?}");
-    }
+    let (level, notes) = read(&[("den.tmx", &map)]);
+    assert_eq!((level.npcs[0].at, level.kinds[level.npcs[0].kind.index()].name.as_str()), (Tile::new(2, 0), "veteran"));
+    assert_noted(&notes, "property \"mood\"");
+    assert_noted(&notes, "objects that are not named for a tile or a kind, 1 in all: \"Gaurd\"");
 }
 
 #[test]
@@ -130,7 +183,6 @@ fn an_error_names_the_line_of_the_map() {
 
 #[test]
 fn what_cannot_be_read_says_what_to_do() {
-    let refusal = |files: &[(&str, &str)]| with_files(files, skulk_levels::load).unwrap_err().to_string();
     assert!(refusal(&[("office.tmj", "{}")]).contains("File > Save As"));
     assert!(refusal(&[("office.tmx", &with_zstd(&vec![0; 64 << 20]))]).contains("not of 32 tiles"));
 
@@ -138,21 +190,7 @@ fn what_cannot_be_read_says_what_to_do() {
     assert!(refusal(&[("office.tmx", &external)]).contains("gone.tsx"));
     let templated = OFFICE.replace("type=\"exit\"", "template=\"loop.tx\"");
     let template = "<template><object template=\"loop.tx\"/></template>";
-    assert!(refusal(&[("office.tmx", &templated), ("loop.tx", template)]).contains("more files than the limit"));
-}
-
-#[test]
-fn any_map_converts() {
-    let foreign = OFFICE.replace(between(" <objectgroup", "</map>"), "").replace("Walls", "Rocks");
-    let Conversion { level, notes } = convert(&foreign, "rocks").unwrap();
-    assert_eq!(level.plan.tiles_of(Terrain::Wall).count(), 22);
-    assert_eq!((level.spawns, notes.len()), (vec![Tile::new(5, 1)], 1));
-    assert!(notes[0].contains("no spawn, so one was placed at [5, 1]"));
-    assert!(convert(&foreign, "Roks").unwrap_err().to_string().contains("Rocks"));
-
-    let astray = OFFICE.replace("0,0 32,0", "0,0 480,0").replace("\"loot\"", "\"chair\"");
-    let Conversion { level, notes } = convert(&astray, "Walls").unwrap();
-    assert_eq!((level.npcs[0].route.len(), notes.len()), (1, 2), "{notes:?}");
+    assert!(refusal(&[("office.tmx", &templated), ("loop.tx", template)]).contains("made from itself"));
 }
 
 proptest! {
@@ -163,6 +201,10 @@ proptest! {
         match load(&mangle(OFFICE, &edits)) {
             Ok(level) => prop_assert_eq!(level.check(), Ok(())),
             Err(error) => prop_assert!(error.to_string().contains("office.tmx"), "{}", error),
+        }
+        match with_files(&[("office.tmj", &mangle(OFFICE_JSON, &edits))], |path| skulk_levels::convert(path, &[])) {
+            Ok(conversion) => prop_assert_eq!(conversion.level.check(), Ok(())),
+            Err(error) => prop_assert!(error.to_string().contains("office.tmj"), "{}", error),
         }
     }
 }
