@@ -60,3 +60,36 @@ fn convert_says_when_it_places_a_spawn() {
     assert!(level(&folder, "convert cave.tmx cave.toml --solid Rocks", 0).1.contains("one was placed at [1, 0]"));
     assert!(fs::read_to_string(folder.path().join("cave.toml")).unwrap().contains("\n#P#\n"));
 }
+
+#[test]
+fn what_a_map_leaves_out_is_told_wherever_it_is_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = r#"{"type": "map", "width": 3, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "properties": [{"name": "mood", "value": "grim"}], "layers": [{"objects": [{"type": "spawn"}]}]}"#;
+    fs::write(folder.path().join("den.tmj"), map).unwrap();
+    for args in ["level check den.tmj", "level render den.tmj den.png --size 16", "simulate den.tmj --seconds 1"] {
+        let mut command = Command::new(assert_cmd::cargo::cargo_bin("skulk-server"));
+        let run = command.current_dir(&folder).args(args.split(' ')).assert().success();
+        let warnings = String::from_utf8_lossy(&run.get_output().stderr);
+        assert!(warnings.contains("warning: den.tmj: left out the property \"mood\""), "{args}: {warnings}");
+    }
+}
+
+/// A limit on the size of files makes a write fail part way, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_no_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let old_files = ["old.png", "old.toml"];
+    old_files.iter().for_each(|name| fs::write(folder.path().join(name), "old").unwrap());
+    for args in
+        ["new new.toml", "convert manor new.toml", "convert manor old.toml --force", "render rooms old.png --size 16"]
+    {
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" level {args}");
+        let program = assert_cmd::cargo::cargo_bin("skulk-server");
+        let run = Command::new("sh").current_dir(&folder).arg("-c").arg(script).arg(program).assert().code(2);
+        assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("cannot write"), "{args}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), old_files.len(), "{args}");
+        assert_eq!(old_files.map(|name| fs::read(folder.path().join(name)).unwrap()), [b"old"; 2], "{args}");
+    }
+}

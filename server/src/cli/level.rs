@@ -1,7 +1,7 @@
 //! `level`: the tools of a level's author.
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
@@ -50,7 +50,7 @@ pub enum Command {
         /// The level file to write
         #[arg(value_name = "OUT.toml")]
         out: PathBuf,
-        /// Make a wall of every tile on this layer of a Tiled map; may be given again
+        /// Make a wall of every tile and shape on this layer of a Tiled map; may be given again
         #[arg(long, value_name = "LAYER")]
         solid: Vec<String>,
         /// Replace OUT.toml if it exists
@@ -71,7 +71,7 @@ pub fn run(command: Command) -> Done {
         Command::Convert { level, out, solid, force } => {
             let Conversion { level, notes } = skulk_levels::convert(&level, &solid)?;
             write_level(&out, &skulk_levels::to_toml(&level), force, "choose another name, or give --force")?;
-            notes.iter().for_each(|note| eprintln!("note: {note}"));
+            notes.iter().for_each(|note| output::remark(format_args!("note: {note}")));
             output::line(format_args!("wrote {}: {}", shown(&out), summary(&level)))
         }
     }
@@ -90,9 +90,16 @@ fn list(json: bool) -> Done {
     output::line("random:SEED  heist    Buildings generated from a seed; random:SEED:WxH sets the size")
 }
 
+/// Loads a LEVEL, and warns of what was left out of it.
+pub(super) fn load(argument: &str) -> Done<Scenario> {
+    let scenario = Scenario::load(argument)?;
+    scenario.notes.iter().for_each(|note| output::remark(format_args!("warning: {}: {note}", printable(argument))));
+    Ok(scenario)
+}
+
 fn check(argument: &str) -> Done {
-    let (scenario, argument) = (Scenario::load(argument)?, printable(argument));
-    scenario.notes.iter().for_each(|note| eprintln!("warning: {argument}: {note}"));
+    let scenario = load(argument)?;
+    let argument = printable(argument);
     let mut found = match &scenario.stage {
         Stage::Level(level) => summary(level),
         Stage::Inputs(replay) => {
@@ -105,7 +112,9 @@ fn check(argument: &str) -> Done {
             (count(scenario.steps.len(), "step"), count(scenario.expectations.len(), "expectation"));
         found += &format!("; {steps}, {expected}");
     } else if let Stage::Level(level) = &scenario.stage {
-        skulk_levels::doubts(level).iter().for_each(|doubt| eprintln!("warning: {argument}: {doubt}"));
+        skulk_levels::doubts(level)
+            .iter()
+            .for_each(|doubt| output::remark(format_args!("warning: {argument}: {doubt}")));
     }
     output::line(format_args!("{argument}: ok: {found}"))
 }
@@ -114,7 +123,7 @@ fn render(level: &str, out: &Path, size: u32) -> Done {
     if !ends_in(out, "png") {
         return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", shown(out)).into());
     }
-    let picture = picture::level(&skulk_levels::load(level)?, [size, size]);
+    let picture = picture::level(&load(level)?.into_level()?, [size, size]);
     files::write(out, &picture.png())?;
     output::line(format_args!("wrote {}: {} x {} pixels", shown(out), picture.width(), picture.height()))
 }
@@ -124,8 +133,8 @@ fn write_level(path: &Path, text: &str, replace: bool, remedy: &str) -> Done {
     if !ends_in(path, "toml") {
         return Err(anyhow!("a level file is TOML, so {} must end in .toml", shown(path)).into());
     }
-    let file = if replace { File::create(path) } else { File::create_new(path) };
-    match file.and_then(|mut file| file.write_all(text.as_bytes())) {
+    let write = if replace { skulk_disk::replace } else { skulk_disk::create };
+    match write(path, text.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             Err(anyhow!("{} exists: {remedy}", shown(path)).into())
         }

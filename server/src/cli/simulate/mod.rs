@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
-use skulk_levels::{Scenario, Stage};
+use skulk_levels::Stage;
 use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Seed, Ticks, limits, printable};
 
@@ -85,7 +85,7 @@ impl Simulate {
     fn load(&self, name: &str, inputs: &mut Vec<PathBuf>) -> Done<Simulation> {
         let (seed, bots) = (self.seed.map(Seed), self.bots.map(usize::from));
         let options = Options { seed, length: self.seconds, bots, style: self.style };
-        let scenario = Scenario::load(name)?;
+        let scenario = super::level::load(name)?;
         if let Stage::Inputs(replay) = &scenario.stage {
             inputs.extend(replay.canonicalize());
         }
