@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use skulk_bot::{Bot, Script, Style};
+use skulk_bot::{Bots, Script, Style};
 use skulk_levels::{Checker, Scenario, Stage};
 use skulk_replay::{Ending, Reader};
 use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
@@ -114,10 +114,10 @@ impl Simulation {
         let mut checker = Checker::new(&self.scenario.expectations);
         let sees_all = checker.needs_views() || !hands.scripts.is_empty();
         let mut world = sees_all.then(|| Fog::lifted(game.sim(), Ticks::ONE));
-        let (mut orders, mut noticed, mut happened) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut orders, mut happened) = (Vec::new(), Vec::new());
 
         let outcome = loop {
-            hands.give(&mut orders, &game, world.as_ref(), &noticed);
+            hands.give(&mut orders, &game, world.as_ref());
             if game.sim().tick().elapsed() + Ticks::ONE >= self.length {
                 // If a recording ends here too, its own order comes first, and so gives the reason.
                 orders.push(Order::TimeOut);
@@ -125,7 +125,7 @@ impl Simulation {
                 // The scenario says how long to play, which may be past a recording's end.
                 orders.retain(|order| order.end_reason().is_none());
             }
-            noticed.clone_from(&game.step(&orders).events);
+            game.step(&orders);
             orders.clear();
 
             let sim = game.sim();
@@ -151,7 +151,8 @@ impl Simulation {
 /// Whatever gives the thieves their orders.
 struct Hands {
     scripts: Vec<(ThiefId, Script)>,
-    bots: Vec<(ThiefId, Bot)>,
+    bots: Bots,
+    bot_seats: Vec<ThiefId>,
     recording: Option<std::iter::Skip<Reader>>,
 }
 
@@ -161,7 +162,7 @@ impl Hands {
         let mut seats = (0..).map(ThiefId);
         let scripted = seats.by_ref().take(*scripted);
         let scripts = scripted.map(|thief| (thief, Script::new(thief, &scenario.steps))).collect();
-        let bots = seats.take(*bots).map(|thief| (thief, Bot::new(*style, thief, seed))).collect();
+        let bot_seats = seats.take(*bots).collect();
         let recording = match &scenario.stage {
             Stage::Level(_) => None,
             Stage::Inputs(path) => {
@@ -169,26 +170,24 @@ impl Hands {
                 Some(replay.without_views().skip(1))
             }
         };
-        Ok(Self { scripts, bots, recording })
+        Ok(Self { scripts, bots: Bots::new(*style, seed), bot_seats, recording })
     }
 
-    /// The orders for the next tick. A script sees the whole `world`, and a bot only what the team `noticed`.
-    fn give(&mut self, orders: &mut Vec<Order>, game: &Game, world: Option<&Fog>, noticed: &[Event]) {
+    /// The orders for the next tick. A script sees the whole `world`, and a bot only what the team knows.
+    fn give(&mut self, orders: &mut Vec<Order>, game: &Game, world: Option<&Fog>) {
         if let Some(moment) = self.recording.as_mut().and_then(Iterator::next) {
             orders.extend(moment.orders);
         }
         if game.sim().tick() == Tick::START {
             let scripted = self.scripts.iter().map(|(thief, _)| (*thief, format!("thief {thief}")));
-            let bots = self.bots.iter().zip(1..).map(|((thief, _), number)| (*thief, format!("Bot {number}")));
+            let bots = self.bot_seats.iter().zip(1..).map(|(thief, number)| (*thief, format!("Bot {number}")));
             orders.extend(scripted.chain(bots).map(|(thief, name)| Order::Join { thief, name }));
         }
         for (thief, script) in &mut self.scripts {
             orders.extend(world.map(|all| Order::Play { thief: *thief, input: script.input(all.known(), all.view()) }));
         }
-        for (thief, bot) in &mut self.bots {
-            let input = bot.input(game.team().known(), game.team().view(), noticed);
-            orders.push(Order::Play { thief: *thief, input });
-        }
+        let team = game.team();
+        orders.extend(self.bots.orders(self.bot_seats.iter().copied(), team.known(), team.view(), &team.news().events));
     }
 }
 

@@ -25,6 +25,7 @@ mod map;
 mod movement;
 pub mod paths;
 mod plan;
+pub mod quantize;
 mod rooms;
 mod script;
 mod smoke;

@@ -1,6 +1,7 @@
 //! A bot, as its callers see it.
 
 use serde::{Deserialize, Serialize};
+use skulk_shared::quantize::as_sent;
 use skulk_shared::{Dice, Event, Input, Known, Seed, ThiefId, Ticks, View};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr, VariantNames};
 
@@ -36,6 +37,8 @@ impl Bot {
     }
 
     /// Call it once for each tick, with the team's latest view and the events since the last call.
+    ///
+    /// The input is no finer than a player can send, so a bot plays alike with and without a network.
     pub fn input(&mut self, known: &Known, view: &View, events: &[Event]) -> Input {
         let Some(me) = view.thief(self.thief).filter(|_| self.style != Style::Idle) else { return Input::default() };
         let brain = self.brain.get_or_insert_with(|| {
@@ -43,6 +46,6 @@ impl Bot {
             let start = view.tick + Ticks(Dice::new(self.seed, "bot", self.thief.0.into()).below(CALM_PLAN.0));
             Box::new(Brain::new(&known.map, self.style == Style::Careful, start))
         });
-        brain.input(Sight::new(known, view, me), events)
+        as_sent(brain.input(Sight::new(known, view, me), events))
     }
 }

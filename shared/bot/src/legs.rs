@@ -1,10 +1,9 @@
 //! Follows a path with steady headings, and opens the doors on it.
 
 use skulk_shared::paths::{self, Pathfinder};
+use skulk_shared::quantize::HEADING_BITS;
 use skulk_shared::{Angle, Barrier, Buttons, Deed, Gait, Input, Map, Metres, Point, ThiefView, Tick, Ticks, Tile};
 
-/// Headings are rounded to this many bits, so that they repeat from tick to tick.
-pub(crate) const HEADING_BITS: u32 = 8;
 /// A heading is kept until it is this far out.
 const DRIFT: Angle = Angle::degrees(4);
 /// A door is dealt with from this near.

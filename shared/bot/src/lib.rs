@@ -14,6 +14,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod bot;
+mod bots;
 mod brain;
 mod compass;
 mod errand;
@@ -27,4 +28,5 @@ mod survey;
 mod tools;
 
 pub use bot::{Bot, Style};
+pub use bots::Bots;
 pub use script::Script;

@@ -1,12 +1,11 @@
 //! When to shoot, and when and where to throw a coin or smoke.
 
+use skulk_shared::quantize::AIM_BITS;
 use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, Species, State, Tile};
 
 use crate::lookout::{Lookout, Track};
 use crate::sight::Sight;
 
-/// Aim is rounded to this many bits: under a tenth of a metre at the edge of sight.
-const AIM_BITS: u32 = 10;
 /// A pursuer this close calls for smoke or the gun.
 const CORNERED: Metres = Metres::new(2.6);
 /// A coin lands at least this far from the thieves and their way.

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use skulk_shared::{Angle, Buttons, Input, Metres, Ticks, limits};
+pub use skulk_shared::quantize::as_sent;
+use skulk_shared::quantize::{AIM_BITS, HEADING_BITS, RANGE_BITS, RANGE_STEP, RANGED};
+use skulk_shared::{Angle, Buttons, Input, Ticks};
 
 use crate::Malformed;
 use crate::bits::{Reader, Wire, Writer, widen};
@@ -16,25 +18,7 @@ const GRACE: u32 = 8;
 const DEPTH: usize = 20;
 
 const COUNT_BITS: u32 = 10;
-const HEADING_BITS: u32 = 8;
-const AIM_BITS: u32 = 10;
-const RANGE_STEP: Metres = Metres(Metres::ONE.0 / 16);
-const RANGE_BITS: u32 = 11;
 const DELAY_BITS: u32 = 4;
-const RANGED: Buttons = Buttons(Buttons::COIN.0 | Buttons::SMOKE.0 | Buttons::PING.0);
-
-/// An input as it will arrive. A client predicts with this, so that both ends move alike.
-pub fn as_sent(input: Input) -> Input {
-    let steps = (input.range.0 / RANGE_STEP.0).clamp(0, (1 << RANGE_BITS) - 1);
-    Input {
-        heading: input.heading.map(|heading| heading.rounded(HEADING_BITS)),
-        gait: input.gait,
-        aim: input.aim.rounded(AIM_BITS),
-        buttons: Buttons(input.buttons.0 % (1 << Buttons::BITS)),
-        range: if input.buttons.has(RANGED) { RANGE_STEP * steps } else { Metres::ZERO },
-        delay: if input.buttons.has(Buttons::USE) { input.delay.min(limits::REWIND) } else { Ticks::ZERO },
-    }
-}
 
 /// The newest snapshot that a client holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -222,6 +206,8 @@ impl InputQueue {
 
 #[cfg(test)]
 mod tests {
+    use skulk_shared::Metres;
+
     use super::*;
 
     const EAST: Input = Input {

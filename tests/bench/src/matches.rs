@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use skulk_bot::{Bot, Style};
+use skulk_bot::{Bots, Style};
 use skulk_levels::Recipe;
 use skulk_shared::{Level, Order, Seed, ThiefId, Ticks};
 use skulk_sim::{Fog, Sim};
@@ -30,21 +30,17 @@ impl Played {
         let level = Arc::new(level);
         let mut sim = Sim::new(level.clone(), seed);
         let mut fog = Fog::team(&sim);
-        let mut bots: Vec<_> = (0..thieves).map(ThiefId).map(|id| (id, Bot::new(Style::Careful, id, seed))).collect();
+        let mut bots = Bots::new(Style::Careful, seed);
+        let thieves = (0..thieves).map(ThiefId);
 
-        let mut orders =
-            vec![bots.iter().map(|&(thief, _)| Order::Join { thief, name: format!("Bot {thief}") }).collect()];
+        let mut orders = vec![thieves.clone().map(|thief| Order::Join { thief, name: format!("Bot {thief}") }).collect()];
         loop {
             sim.step(orders.last().map_or(&[], Vec::as_slice));
             if sim.outcome().is_some() || sim.tick().elapsed() >= length {
                 return Self { level, seed, orders };
             }
-            let events = fog.update(&sim).events.clone();
-            let play = |(thief, bot): &mut (ThiefId, Bot)| Order::Play {
-                thief: *thief,
-                input: bot.input(fog.known(), fog.view(), &events),
-            };
-            orders.push(bots.iter_mut().map(play).collect());
+            fog.update(&sim);
+            orders.push(bots.orders(thieves.clone(), fog.known(), fog.view(), &fog.news().events));
         }
     }
 

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use skulk_bot::{Bot, Style};
+use skulk_bot::{Bots, Style};
 use skulk_levels::BUILT_INS;
 use skulk_shared::{Angle, Buttons, Input, Level, Order, Seed, ThiefId};
 use skulk_sim::{Fog, Sim};
@@ -69,14 +69,14 @@ fn joining() -> Order {
 pub struct Demo {
     pub sim: Sim,
     team: Fog,
-    bot: Bot,
+    bots: Bots,
     joining: Option<Order>,
 }
 
 impl Demo {
     pub fn new(level: Level) -> Self {
         let sim = Sim::new(Arc::new(level), Seed(1));
-        Self { team: Fog::team(&sim), sim, bot: Bot::new(Style::Reckless, THIEF, Seed(1)), joining: Some(joining()) }
+        Self { team: Fog::team(&sim), sim, bots: Bots::new(Style::Reckless, Seed(1)), joining: Some(joining()) }
     }
 
     pub fn on_each_built_in() -> impl Iterator<Item = Self> {
@@ -85,7 +85,8 @@ impl Demo {
 
     /// Gives the order that it played.
     pub fn step(&mut self) -> Order {
-        let play = || Order::Play { thief: THIEF, input: self.bot.input(self.team.known(), self.team.view(), &[]) };
+        let team = &self.team;
+        let play = || self.bots.orders([THIEF], team.known(), team.view(), &team.news().events).remove(0);
         let order = self.joining.take().unwrap_or_else(play);
         self.sim.step(std::slice::from_ref(&order));
         self.team.update(&self.sim);

@@ -3,7 +3,6 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use skulk_bot::Bot;
 use skulk_net::{MemberId, Name, Player, PlayerId, Refusal, Role};
 use skulk_shared::{ThiefId, limits};
 
@@ -28,12 +27,8 @@ pub struct Member {
 
 pub enum Presence {
     Here(Box<Link>),
-    Away {
-        since: Instant,
-        on_purpose: bool,
-    },
-    /// It has a mind while it is in a match.
-    Bot(Option<Box<Bot>>),
+    Away { since: Instant, on_purpose: bool },
+    Bot,
 }
 
 pub struct Link {
@@ -93,7 +88,7 @@ impl Members {
         let mut members = Self::default();
         for Seat { name, player, thief } in seats {
             let away = Presence::Away { since: now, on_purpose: false };
-            members.add(&name, player, thief, if player.is_some() { away } else { Presence::Bot(None) });
+            members.add(&name, player, thief, if player.is_some() { away } else { Presence::Bot });
         }
         members
     }
@@ -212,7 +207,7 @@ impl Members {
             && let Some(thief) = self.free_thief()
         {
             let name = BOT_NAMES[self.bots() % BOT_NAMES.len()].parse().expect("a bot's name is a legal one");
-            self.add(&name, None, Some(thief), Presence::Bot(None));
+            self.add(&name, None, Some(thief), Presence::Bot);
         }
     }
 

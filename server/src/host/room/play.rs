@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use skulk_bot::{Bot, Style};
+use skulk_bot::{Bots, Style};
 use skulk_net::frame::{self, Packed};
 use skulk_net::inputs::{InputQueue, Upload};
 use skulk_net::message::{Epoch, Message, News, World};
@@ -80,6 +80,7 @@ pub struct Play {
     broadcast: Broadcast,
     /// Whose each thief on the map is; nobody's, if their seat was lost in a crash.
     crew: BTreeMap<ThiefId, Option<MemberId>>,
+    bots: Bots,
     orders: Vec<Order>,
 }
 
@@ -87,13 +88,9 @@ impl Play {
     pub fn new(id: MatchId, game: Game, clock: Clock, lift_fog: bool, members: &mut Members) -> Self {
         let owner = |thief| members.iter().find(|member| member.thief == Some(thief)).map(|member| member.id);
         let crew = game.crew().keys().map(|thief| (*thief, owner(*thief))).collect();
-        for member in members.iter_mut() {
-            if let Presence::Bot(mind) = &mut member.presence {
-                *mind = None;
-            }
-        }
+        let bots = Bots::new(Style::Careful, game.sim().seed());
         let broadcast = Broadcast::new(game.team().view());
-        let mut play = Self { id, game, clock, lifted: None, broadcast, crew, orders: Vec::new() };
+        let mut play = Self { id, game, clock, lifted: None, broadcast, crew, bots, orders: Vec::new() };
         play.set_fog(lift_fog, members);
         play
     }
@@ -264,19 +261,17 @@ impl Play {
     }
 
     fn tick(&mut self, members: &mut Members, frames: &mut Vec<u8>) {
-        let (team, sim) = (self.game.team(), self.game.sim());
         self.orders.extend(members.iter_mut().filter_map(|member| {
             let thief = member.thief?;
             let input = match &mut member.presence {
                 Presence::Here(link) => link.feed.as_mut()?.inputs.pop(),
-                Presence::Away { .. } => return None,
-                Presence::Bot(mind) => {
-                    let mind = mind.get_or_insert_with(|| Bot::new(Style::Careful, thief, sim.seed()).into());
-                    skulk_net::inputs::as_sent(mind.input(team.known(), team.view(), &team.news().events))
-                }
+                Presence::Away { .. } | Presence::Bot => return None,
             };
             Some(Order::Play { thief, input })
         }));
+        let team = self.game.team();
+        let bots = members.iter().filter(|member| matches!(member.presence, Presence::Bot)).filter_map(|bot| bot.thief);
+        self.orders.extend(self.bots.orders(bots, team.known(), team.view(), &team.news().events));
         self.game.step(&self.orders);
         self.orders.clear();
         if let Some(lifted) = &mut self.lifted {

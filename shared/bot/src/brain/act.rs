@@ -1,10 +1,10 @@
 //! On each tick, turns what was decided into an input.
 
+use skulk_shared::quantize::HEADING_BITS;
 use skulk_shared::{Barrier, Buttons, Deed, Gait, Goal, Input, Metres, Posture, Species, State, Ticks};
 
 use super::{Brain, COIN_AFTER};
 use crate::errand::Errand;
-use crate::legs::HEADING_BITS;
 use crate::lookout::Track;
 use crate::sight::Sight;
 use crate::tools::{self, Press};
