@@ -114,6 +114,12 @@ impl Map {
         ray::clear(from, to, |tile| self.blocks(barrier, tile))
     }
 
+    /// Where a missile that flies from one place to another stops, and the tile that stops it, if any.
+    pub fn flight(&self, from: Point, to: Point) -> (Point, Option<Hit>) {
+        let wall = self.cast(Barrier::Body, from, to);
+        (wall.map_or(to, Hit::outside), wall)
+    }
+
     /// The one light map: the sim senses by it, and the screen is shaded by it.
     pub fn light(&self, at: Point) -> Fraction {
         self.lamps.light(self, at)

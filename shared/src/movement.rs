@@ -6,6 +6,8 @@ use crate::{Barrier, Fraction, Gait, Input, Map, Metres, Point, Tile};
 
 /// Of a thief, and of every NPC but a construct.
 pub const BODY_RADIUS: Metres = Metres::new(0.35);
+/// The length of the ray that a hound steers by.
+pub const HOUND_WHISKER: Metres = Metres::ONE;
 
 /// Where a body ends up when it tries a `step` shorter than its radius: along walls, and round their corners.
 #[inline]

@@ -1,7 +1,7 @@
 //! The debug view: each NPC's state, route, rays and ranges.
 
 use glam::{Vec2, vec2};
-use skulk_shared::{Barrier, Known, NpcView, Species};
+use skulk_shared::{Barrier, HOUND_WHISKER, Known, NpcView, Species};
 
 use crate::palette::{CHALK, DANGER, PAPER};
 use crate::pen::Pen;
@@ -15,8 +15,6 @@ const ESCAPE: Colour = Colour::hex(0x00ff00);
 const COWARD_HOWL: Colour = Colour::hex(0x00ffff);
 const AGGRESSIVE_HOWL: Colour = Colour::hex(0xff00ff);
 const WIDTH: f32 = 0.04;
-/// The length of the ray that a hound steers by.
-const WHISKER: f32 = 1.0;
 
 /// The ranges of all but the subject are faint, or a few NPCs would make a tangle.
 pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, known: &Known, is_subject: bool) {
@@ -32,7 +30,7 @@ pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, kn
         pen.line([npc.at, thief.at], width, DANGER);
     }
     if view.species == Species::Hound {
-        let end = npc.at + Vec2::from_angle(npc.facing) * WHISKER;
+        let end = npc.at + Vec2::from_angle(npc.facing) * HOUND_WHISKER.to_f32();
         let hit = known.map.cast(Barrier::Body, point(npc.at), point(end));
         pen.line(
             [npc.at, hit.map_or(end, |hit| place(hit.at))],

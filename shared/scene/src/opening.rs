@@ -1,8 +1,8 @@
 //! A level as it stands before its first tick, for pictures that have no match behind them.
 
 use skulk_shared::{
-    Angle, Barrier, Holder, Hull, Item, ItemId, Known, Level, Map, Motion, NpcId, NpcSpawn, NpcView, Species, State,
-    ThiefId, ThiefView, Tile, View, limits,
+    Holder, Hull, Item, ItemId, Known, Level, Motion, NpcId, NpcSpawn, NpcView, Species, State, ThiefId, ThiefView,
+    Tile, View,
 };
 
 /// A thief is on each spawn, and every NPC is just as its kind has it.
@@ -19,7 +19,7 @@ pub fn opening(level: &Level) -> (Known, View) {
             id,
             species: kind.species,
             at: npc.at.centre(),
-            facing: npc.facing.unwrap_or_else(|| longest_way(&known.map, npc.at)),
+            facing: npc.initial_facing(&known.map),
             state: if kind.species == Species::Inspector { State::Inspect } else { State::Patrol },
             view: kind.traits.view,
             fov: kind.traits.fov,
@@ -35,11 +35,4 @@ pub fn opening(level: &Level) -> (Known, View) {
     let thieves = (0..=u8::MAX).zip(&level.spawns).map(thief).collect();
     let npcs = (0..).map(NpcId).zip(&level.npcs).map(npc).collect();
     (known, View { thieves, npcs, ..View::default() })
-}
-
-fn longest_way(map: &Map, from: Tile) -> Angle {
-    let length = |side: &Tile| {
-        (1..limits::MAP_SIDE).take_while(|step| !map.blocks(Barrier::Sight, from + *side * *step)).count()
-    };
-    Tile::SIDES.into_iter().rev().max_by_key(length).map_or(Angle::EAST, |side| Angle::of(side.corner()))
 }

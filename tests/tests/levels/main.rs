@@ -1,6 +1,7 @@
 //! Levels, bots and scripts, in whole matches.
 
 mod manual;
+mod pictures;
 mod play;
 mod scripts;
 mod teamwork;

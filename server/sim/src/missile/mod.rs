@@ -3,7 +3,7 @@
 mod targets;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Barrier, Cloud, Metres, MissileKind, NpcId, Point, ThiefId, Tuning, ray};
+use skulk_shared::{Angle, Cloud, Metres, MissileKind, NpcId, Point, ThiefId, Tuning};
 
 use self::targets::Targets;
 
@@ -63,8 +63,8 @@ pub fn fly(air: ResMut<Air>, mut targets: Targets) {
     flights.retain_mut(|flight| {
         let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
         flight.flown = (flight.flown + flight.speed(targets.site.tuning())).min(flight.range);
-        let wall = targets.site.map().cast(Barrier::Body, from, flight.at());
-        let (to, spent) = (wall.map_or(flight.at(), ray::Hit::outside), wall.is_some() || flight.flown == flight.range);
+        let (to, wall) = targets.site.map().flight(from, flight.at());
+        let spent = wall.is_some() || flight.flown == flight.range;
 
         if matches!(flight.kind, MissileKind::Coin | MissileKind::SmokeBomb) {
             if spent {

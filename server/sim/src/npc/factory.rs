@@ -1,7 +1,6 @@
 //! The one factory. It makes every NPC from its kind and the match's seed, each a little different.
 
-use skulk_shared::{Angle, Barrier, Dice, Fraction, Hull, Kind, Map, Metres, NpcId, NpcSpawn, Point, Profile, Species};
-use skulk_shared::{Tile, Traits};
+use skulk_shared::{Dice, Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Species, Traits};
 
 use super::conduct::Habits;
 use super::inspector::Inspector;
@@ -18,7 +17,7 @@ impl Staff<'_, '_> {
         let (species, traits) = (kind.species, vary(kind.traits, &mut dice("traits")));
         let name = spawn.name.clone().unwrap_or_else(|| name(species, id, &mut Dice::new(setup.seed, "names", 0)));
         let (at, room) = (spawn.at.centre(), site.rooms.at(spawn.at));
-        let pose = Pose { at, facing: spawn.facing.unwrap_or_else(|| longest_view(site.map(), at)) };
+        let pose = Pose { at, facing: spawn.initial_facing(site.map()) };
         let npc = Npc { id, species, traits, cell: room.filter(|_| traits.confined), partner: spawn.partner };
         let hull = spawn.body.clone().map(|parts| Hull::new(parts, site.tuning().cell_hp));
 
@@ -50,15 +49,6 @@ fn vary(mut traits: Traits, dice: &mut Dice) -> Traits {
         time.0 = roll(time.0.into()) as u32;
     }
     traits
-}
-
-fn longest_view(map: &Map, at: Point) -> Angle {
-    let depth = |facing: &Angle| {
-        let far = at + facing.offset(Metres::whole(16));
-        map.cast(Barrier::Sight, at, far).map_or(far, |hit| hit.at).distance_squared(at)
-    };
-    // Of equals, the first: east.
-    Tile::SIDES.map(|side| Angle::of(side.corner())).into_iter().rev().max_by_key(depth).unwrap_or_default()
 }
 
 /// All NPCs count on from one roll, so neighbours in the list never share a name.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Area, Grid, Hp, ItemId, Level, Map, NpcId, Rooms, Terrain, ThiefId};
+use skulk_shared::{Area, Grid, Hp, ItemId, Layout, Level, Map, NpcId, Rooms, Terrain, ThiefId};
 use skulk_shared::{Tick, Tile, TileState, Tuning, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,6 +83,18 @@ impl Site {
         let is_free = self.worked.iter().all(|(there, by, _)| *there != tile || *by == thief);
         self.worked.extend(is_free.then_some((tile, thief, now)));
         is_free
+    }
+}
+
+impl Layout for Site {
+    #[inline]
+    fn map(&self) -> &Map {
+        &self.map
+    }
+
+    #[inline]
+    fn rooms(&self) -> &Rooms {
+        &self.rooms
     }
 }
 

@@ -1,7 +1,7 @@
 //! How exposed each thief is in this tick: worked out once, for every NPC to read.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Fraction, Gait, Point, Posture, RoomId, Terrain, ThiefId};
+use skulk_shared::{Fraction, Point, Posture, RoomId, ThiefId};
 
 use super::Thief;
 use crate::roster::Roster;
@@ -40,7 +40,7 @@ impl Team {
 pub fn survey(roster: Res<Roster<ThiefId>>, mut thieves: Query<&Thief>, site: Res<Site>, mut team: ResMut<Team>) {
     team.0.clear();
     roster.each(&mut thieves, |thief| {
-        let (at, keeps_low) = (thief.at(), matches!(thief.gait, None | Some(Gait::Sneak)));
+        let at = thief.at();
         team.0.push(Mark {
             id: thief.id,
             at,
@@ -48,7 +48,7 @@ pub fn survey(roster: Res<Roster<ThiefId>>, mut thieves: Query<&Thief>, site: Re
             health: thief.health,
             room: site.rooms.at(at.tile()),
             light: site.map().light(at),
-            camouflaged: keeps_low && site.map().terrain(at.tile()) == Terrain::Foliage,
+            camouflaged: site.map().camouflages(at, thief.gait),
         });
     });
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use skulk_shared::Map;
 
 use super::{Effect, Kind};
 use crate::palette::PAPER;
@@ -13,14 +14,14 @@ use crate::plane::{burst, ramp, roll, tile_at};
 const CHIP: Vec2 = Vec2::new(0.085, 0.05);
 
 impl Effect {
-    pub(super) fn draw(&self, pen: &mut Pen, share: f32) {
+    pub(super) fn draw(&self, pen: &mut Pen, map: &Map, share: f32) {
         let left = 1.0 - share;
         match self.kind {
             Kind::Wave(ref noise, colour) => {
                 let colour = colour.fade(ramp(share, 1.0, 0.5).powi(2) * (0.22 + noise.range * 0.02).min(0.5));
                 let radius = noise.range * burst(share * 1.25);
-                noise.ring(pen, radius, 0.035, colour);
-                noise.ring(pen, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18));
+                noise.ring(pen, map, radius, 0.035, colour);
+                noise.ring(pen, map, (radius - 0.08).max(0.0), 0.13, colour.fade(0.18));
             }
             Kind::Echo(icon, colour) => {
                 icon.draw(&mut pen.here().scaled(0.26), colour.fade(left * 1.5));

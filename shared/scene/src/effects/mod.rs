@@ -5,10 +5,10 @@ mod draw;
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use skulk_shared::{Deed, Event, Known, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
+use skulk_shared::{Deed, Event, Known, Map, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
 
 use crate::cast::Cast;
-use crate::earshot::Earshot;
+use crate::earshot::Ripples;
 use crate::palette::{self, AMBER, BRICK, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{FARTHEST, burst, centre, place, point, ramp};
@@ -23,7 +23,7 @@ const METAL: Colour = Colour::hex(0x8f9bb0);
 
 enum Kind {
     /// A wave that passes over just the tiles where a noise is heard.
-    Wave(Box<Earshot>, Colour),
+    Wave(Box<Ripples>, Colour),
     /// A sound with no thief to its name.
     Echo(Icon, Colour),
     Debris {
@@ -97,7 +97,7 @@ impl Effects {
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { BRICK })),
         };
         let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });
-        let wave = |at, range, colour| Kind::Wave(Earshot::of(&known.map, at, range).into(), colour);
+        let wave = |at, range, colour| Kind::Wave(Ripples::of(&known.map, at, range).into(), colour);
         match *event {
             Event::Noise { sound, at, range, thief } if wanted(place(at), range.min(FARTHEST).to_f32() + 1.0) => {
                 let colour = if sound == Sound::Howl { DANGER } else { PAPER };
@@ -172,15 +172,15 @@ impl Effects {
     }
 
     /// Draws those that go under the actors.
-    pub fn draw_low(&self, pen: &mut Pen, now: f32) {
+    pub fn draw_low(&self, pen: &mut Pen, map: &Map, now: f32) {
         let low = self.0.iter().filter(|effect| !effect.kind.flies());
-        low.for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
+        low.for_each(|effect| effect.draw(&mut pen.at(effect.at), map, effect.share(now)));
     }
 
     /// Draws those that go over them.
-    pub fn draw_high(&self, pen: &mut Pen, now: f32) {
+    pub fn draw_high(&self, pen: &mut Pen, map: &Map, now: f32) {
         let high = self.0.iter().filter(|effect| effect.kind.flies());
-        high.for_each(|effect| effect.draw(&mut pen.at(effect.at), effect.share(now)));
+        high.for_each(|effect| effect.draw(&mut pen.at(effect.at), map, effect.share(now)));
     }
 
     /// Draws those that are signs.

@@ -44,7 +44,7 @@ impl Shot<'_> {
         }
 
         moment.smoke.iter().for_each(|cloud| props::smoke(pen, cloud, &known.map, moment.time));
-        play.effects.draw_low(pen, now);
+        play.effects.draw_low(pen, &known.map, now);
         self.npcs().for_each(|(npc, _)| signs::npcs::underfoot(pen, npc, known, now));
         for thief in &moment.thieves {
             signs::thieves::underfoot(pen, thief, moment.own == Some(thief.view.id), now);
@@ -63,7 +63,7 @@ impl Shot<'_> {
         }
         thieves.filter(|thief| !is_down(thief)).for_each(|thief| self.thief(pen, thief));
 
-        play.effects.draw_high(pen, now);
+        play.effects.draw_high(pen, &known.map, now);
         moment.missiles.iter().for_each(|missile| props::missile(pen, missile, now));
     }
 

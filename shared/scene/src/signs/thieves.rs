@@ -3,11 +3,11 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, vec2};
-use skulk_shared::{Barrier, Deed, Fraction, Gait, Goal, Map, Posture, Terrain, ThiefView};
+use skulk_shared::{Deed, Fraction, Goal, Map, Posture, ThiefView};
 
 use super::{Icon, Lead, Signs};
 use crate::cast::Role;
-use crate::earshot::Earshot;
+use crate::earshot::Ripples;
 use crate::figures::{self, Pose};
 use crate::ground::back_to_wall;
 use crate::palette::{self, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
@@ -75,8 +75,7 @@ pub(crate) fn tag(signs: &mut Signs, thief: &Placed<ThiefView>, name: Option<&st
 
 /// Whether the player is lit, in the dark or in cover. Where all is lit alike, only cover shows.
 pub(crate) fn exposure(signs: &mut Signs, thief: &Placed<ThiefView>, map: &Map) {
-    let in_cover =
-        map.terrain(tile_at(thief.at)) == Terrain::Foliage && thief.view.gait.is_none_or(|gait| gait == Gait::Sneak);
+    let in_cover = map.camouflages(point(thief.at), thief.view.gait);
     let (icon, colour) = match thief.view.motion.posture {
         Posture::Down | Posture::Hidden => return,
         _ if in_cover => (Icon::Leaf, SAFE),
@@ -127,14 +126,14 @@ fn wording(deed: Deed) -> &'static str {
 pub(crate) fn throw(pen: &mut Pen, from: Vec2, aim: Vec2, map: &Map, now: f32) {
     let tuning = map.tuning();
     let aim = from + (aim - from).clamp_length_max(tuning.throw_range.to_f32());
-    let landing = map.cast(Barrier::Body, point(from), point(aim)).map_or(aim, |hit| place(hit.outside()));
+    let landing = place(map.flight(point(from), point(aim)).0);
     pen.dashes(from.move_towards(landing, RING), landing, now * 2.0, 0.06, GOLD.fade(0.9));
     let mut pen = pen.at(landing);
     pen.here().turned(now).dashed_ring(0.3, 4, 0.06, GOLD.inked());
-    let noise = Earshot::of(map, point(landing), tuning.coin_noise);
+    let noise = Ripples::of(map, point(landing), tuning.coin_noise);
     let ripple = (now * 0.8).fract();
-    noise.ring(&mut pen, noise.range, 0.035, GOLD.fade(0.45));
-    noise.ring(&mut pen, noise.range * ripple, 0.035, GOLD.fade(0.2 * ripple));
+    noise.ring(&mut pen, map, noise.range, 0.035, GOLD.fade(0.45));
+    noise.ring(&mut pen, map, noise.range * ripple, 0.035, GOLD.fade(0.2 * ripple));
 }
 
 /// Once all the loot is taken, the way to the nearest exit.

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 use skulk_scene::{Form, place, point};
+use skulk_shared::paths::Flood;
 use skulk_shared::{
-    Angle, Barrier, Cloud, Dice, Event, FloorPlan, Fraction, Grid, Metres, NpcView, Point, Seed, Sound, Terrain, Tick,
-    Tile, TileState,
+    Angle, Barrier, Cloud, Dice, Earshot, Event, FloorPlan, Fraction, Grid, Metres, NpcView, Point, Seed, Sound,
+    Terrain, Tick, Tile, TileState,
 };
 
 use crate::{Set, guard, thief};
@@ -156,4 +157,28 @@ fn a_ring_goes_out_to_the_range_of_its_noise_and_not_through_walls() {
     assert!((farthest - 6.0).abs() < 0.05, "{farthest}");
     assert!(points.iter().all(|point| point.x >= 3.0));
     assert!(set.scene.frame().shapes.is_empty());
+}
+
+#[test]
+fn a_ring_passes_only_where_its_noise_is_heard() {
+    let mut drawn = 0;
+    for seed in 0..SEEDS {
+        let mut set = random(seed).lifted();
+        let (earshot, mut flood) = (Earshot { at: MIDDLE.centre(), range: Metres::whole(7) }, Flood::default());
+        let map = set.known.map.clone();
+        earshot.spread(&map, &mut flood);
+        let is_heard = |at: Vec2| earshot.distance_to(&map, point(at), |tile| flood.cost(tile)).is_some();
+        let is_nearly_heard = |at: Vec2| is_heard(at.move_towards(place(earshot.at), 0.002));
+
+        let fittings = set.step().scene.frame().shapes.len();
+        set.happen(Event::Noise { sound: Sound::Footstep, at: earshot.at, range: earshot.range, thief: None });
+        for _ in 0..30 {
+            for shape in &set.step().scene.frame().shapes[fittings..] {
+                let Form::Line { points, .. } = &shape.form else { continue };
+                assert_eq!(points.iter().find(|at| !is_nearly_heard(**at)), None, "seed {seed}");
+                drawn += points.len();
+            }
+        }
+    }
+    assert!(drawn > 10_000, "{drawn}");
 }

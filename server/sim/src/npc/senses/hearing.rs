@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::Flood;
-use skulk_shared::{Barrier, Event, Metres, NpcId, Point};
+use skulk_shared::{Earshot, Event, Metres, NpcId, Point};
 
 use super::Senses;
 use crate::events::Events;
@@ -12,8 +12,6 @@ use crate::roster::Roster;
 use crate::site::Site;
 
 /// Those `wanted` NPCs that a sound reaches, by id, each with the way that it travelled.
-///
-/// It goes straight where it can. Otherwise it goes round corners, and loses some range at each shut door.
 pub fn hearers(
     at: Point,
     range: Metres,
@@ -22,20 +20,15 @@ pub fn hearers(
     site: &Site,
     flood: &mut Flood,
 ) -> Vec<(NpcId, Metres)> {
-    let map = site.map();
-    let toll = |tile| {
-        let muffle = if map.is_shut_door(tile) { site.tuning().door_muffle } else { Metres::ZERO };
-        (!map.blocks(Barrier::Way, tile)).then_some(muffle)
-    };
+    let earshot = Earshot { at, range };
     let mut flooded = false;
     let mut travelled = |to: Point| {
-        if map.clear(Barrier::Body, at, to) {
-            return Some(at.distance(to));
-        }
-        if !std::mem::replace(&mut flooded, true) {
-            flood.spread(site.bounds(), at.tile(), range, toll);
-        }
-        flood.cost(to.tile())
+        earshot.distance_to(site.map(), to, |tile| {
+            if !std::mem::replace(&mut flooded, true) {
+                earshot.spread(site.map(), flood);
+            }
+            flood.cost(tile)
+        })
     };
     let near = crowd.near(at, range).filter(|(id, npc)| !npc.deaf && wanted(*id, npc));
     let mut hearers: Vec<_> = near.filter_map(|(id, npc)| Some((id, travelled(npc.at)?))).collect();

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::{self, Flood, Passable, Pathfinder};
-use skulk_shared::{Area, BODY_RADIUS, Barrier, Level, Metres, Point, RoomId, Tile, ray, slide};
+use skulk_shared::{Ground, Level, Metres, Point, Tile};
 
 use super::clearance::Clearances;
 use crate::site::Site;
@@ -12,64 +12,6 @@ use crate::site::Site;
 const BUDGET: usize = 12_000;
 /// With no way to a place, an NPC walks this far to get as near as it can.
 const DETOUR: Metres = Metres::whole(16);
-
-/// Where a body can go.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Ground {
-    /// Anywhere, opening doors.
-    Building,
-    /// Anywhere that is open now.
-    OpenDoors,
-    Room(RoomId),
-    /// Wherever a box fits, with this offset from its centre to its corner.
-    Box(Point),
-}
-
-impl Ground {
-    /// Whether a tile is in the way of the body's edge.
-    #[inline]
-    pub fn blocks(self, site: &Site, tile: Tile) -> bool {
-        match self {
-            Self::Building => site.map().blocks(Barrier::Way, tile),
-            Self::OpenDoors => site.map().blocks(Barrier::Body, tile),
-            Self::Room(room) => site.rooms.at(tile) != Some(room),
-            Self::Box(_) => site.map().blocks(Barrier::Way, tile) || site.map().terrain(tile).is_door(),
-        }
-    }
-
-    /// Whether the body can stand at a tile's centre.
-    pub fn holds(self, site: &Site, tile: Tile) -> bool {
-        match self {
-            Self::Box(half_size) => self.is_free(site, Area::under(tile.centre(), half_size)),
-            _ => !self.blocks(site, tile),
-        }
-    }
-
-    fn is_free(self, site: &Site, area: Area) -> bool {
-        area.tiles().all(|tile| !self.blocks(site, tile))
-    }
-
-    /// The nearest that the body can stand to a place on an open tile.
-    pub fn footing(self, site: &Site, place: Point) -> Point {
-        match self {
-            Self::Box(_) => place.tile().centre(),
-            _ => slide(place, Point::ZERO, |tile| self.blocks(site, tile)),
-        }
-    }
-
-    /// Whether the body can go straight from one footing to another.
-    pub fn is_straight(self, site: &Site, from: Point, to: Point) -> bool {
-        match self {
-            Self::Box(half_size) => {
-                // It must fit at the centre of each tile that it crosses, since it may plan again from any of them.
-                let [start, centre, end] = [from, from.tile().centre(), to].map(|at| Area::under(at, half_size));
-                let swept = [centre.min, centre.max, end.min, end.max].into_iter().fold(start, Area::including);
-                from.within(Metres::whole(4), to) && self.is_free(site, swept)
-            }
-            _ => !self.blocks(site, to.tile()) && ray::clear_for(BODY_RADIUS, from, to, |tile| self.blocks(site, tile)),
-        }
-    }
-}
 
 /// The corners of a way, without its start.
 pub struct Way {

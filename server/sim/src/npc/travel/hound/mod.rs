@@ -7,11 +7,10 @@
 
 mod wall;
 
-use skulk_shared::{Angle, BODY_RADIUS, Metres, Point, Ticks, Tile, ray, slide};
+use skulk_shared::{Angle, BODY_RADIUS, HOUND_WHISKER as WHISKER, Metres, Point, Ticks, Tile, ray, slide};
 
 use self::wall::{Feel, Wall};
 
-const WHISKER: Metres = Metres::ONE;
 /// It can turn a radian in about this distance.
 const TURNING_RADIUS: Metres = Metres::new(0.35);
 /// Having run this far and got no closer, it is in a dead end.

@@ -3,13 +3,13 @@
 mod stride;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Hull, Metres, Point, RoomId, Species, Tick, Ticks, Tile};
+use skulk_shared::{Angle, Ground, Hull, Metres, Point, RoomId, Species, Tick, Ticks, Tile};
 use smallvec::SmallVec;
 
 use self::stride::Course;
 pub use self::stride::walk;
 use super::hound::Hound;
-use super::ways::{Ground, Way, Ways};
+use super::ways::{Way, Ways};
 use crate::npc::{Npc, Pose};
 use crate::site::Site;
 
@@ -53,12 +53,7 @@ pub struct Legs {
 impl Legs {
     pub fn new(npc: &Npc, hull: Option<&Hull>) -> Self {
         let hound = (npc.species == Species::Hound).then(Hound::default);
-        let ground = match (hull, npc.cell) {
-            (Some(hull), _) => Ground::Box(hull.half_size()),
-            (None, Some(room)) => Ground::Room(room),
-            (None, None) if hound.is_some() => Ground::OpenDoors,
-            (None, None) => Ground::Building,
-        };
+        let ground = Ground::of(npc.species, hull.map(|hull| &hull.parts), npc.cell);
         let (path, course, stale, no_way, next_plan, breaches, held_up, look) = Default::default();
         Self { ground, hound, errand: Errand::None, path, course, stale, no_way, next_plan, breaches, held_up, look }
     }

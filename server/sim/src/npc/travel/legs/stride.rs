@@ -3,14 +3,14 @@
 use std::cell::Cell;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Event, Metres, NpcId, Point, Species, State, Ticks, Tile, slide};
+use skulk_shared::{Angle, Event, Ground, Metres, NpcId, Point, Species, State, Ticks, Tile, slide};
 
 use super::{Errand, Legs, Pace};
 use crate::events::Events;
 use crate::npc::crowd::Crowd;
 use crate::npc::mind::Mind;
 use crate::npc::travel::hound::Stride;
-use crate::npc::travel::ways::{Ground, Ways};
+use crate::npc::travel::ways::Ways;
 use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
 use crate::site::Site;
