@@ -90,7 +90,12 @@ fn loot_is_reached_through_locks_brick_and_glass_but_not_between_corners() {
 fn what_is_odd_is_a_doubt() {
     let doubts = |text| skulk_levels::doubts(&level(text));
     assert_eq!(doubts("map = 'P'\ngoal = 'siege'"), ["this is a siege with no construct"]);
-    assert_eq!(doubts("map = 'PX%%%$'"), ["a thief who plays alone cannot get to the loot at [5, 0]"]);
+    assert_eq!(
+        doubts("map = 'PX%%%$'"),
+        [
+            "a thief who plays alone cannot get to the loot at [5, 0]: the way through brick or glass takes 9 bolts, and `bolts` is 6"
+        ]
+    );
     assert!(doubts("map = 'PX%%=$'").len() == 1 && doubts("map = 'PX%%$'").is_empty());
 }
 

@@ -1,6 +1,7 @@
 //! Levels, through the crate's public face.
 
 mod built_ins;
+mod doubts;
 mod errors;
 mod expectations;
 mod format;
