@@ -15,6 +15,8 @@ use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, PAPER};
 
+const STORY_LINES: usize = 6;
+
 pub fn draw(
     mut pages: Pages,
     session: If<Res<Session>>,
@@ -60,7 +62,7 @@ pub fn draw(
                 "Ready"
             });
             ui.nest(column().gap(3.0).with(|node| node.min_height = px(176)), |ui| {
-                story(ui, summary, results.rank, &mut turned_back)
+                story(ui, summary, &mut turned_back)
             });
             ui.nest(row().gap(8.0), |ui| choices(ui, route, &session, &mut commands));
             let saved = finish.replay.as_ref().map(|(path, _)| format!("The replay is saved as {}", path.display()));
@@ -103,21 +105,16 @@ fn figures(ui: &mut Ui, goal: Goal, score: u32, warnings: u8, results: &Results)
     });
 }
 
-/// One incident at a time, starting from the last.
-fn story(ui: &mut Ui, summary: Option<&Summary>, rank: Option<Rank>, turned_back: &mut i32) {
+/// One page at a time, starting from the last.
+fn story(ui: &mut Ui, summary: Option<&Summary>, turned_back: &mut i32) {
     let Some(summary) = summary else { return ui.put(note("Fetching the replay…")) };
-    let incidents = summary.story.incidents();
-    let last = incidents.len() as i32 - 1;
+    let pages = summary.story.pages(STORY_LINES);
+    let last = pages.len() as i32 - 1;
     let mut index = (last - *turned_back).max(0);
-    let Some(incident) = incidents.get(index as usize) else {
-        return ui.nest(column().grow().centred(), |ui| {
-            ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK));
-            if rank.is_some_and(|rank| rank < Rank::Ghost) {
-                ui.put(note("For the best rank, leave no body, and no evidence to be found."));
-            }
-        });
+    let Some(page) = pages.get(index as usize) else {
+        return ui.nest(column().grow().centred(), |ui| ui.put(title("Nobody raised the alarm.", 22.0).colour(CHALK)));
     };
-    ui.nest(column().gap(3.0), |ui| tell(ui, incident, &summary.names, None, 6));
+    ui.nest(column().gap(3.0), |ui| tell(ui, &page.excerpt(), &summary.names, None, STORY_LINES));
     if last > 0 {
         let position = format!("{} of {}", index + 1, last + 1);
         let corner = UiRect { right: px(0), top: px(0), ..UiRect::AUTO };

@@ -26,6 +26,9 @@ pub(super) fn mark(kind: IncidentKind) -> Element {
         IncidentKind::Alarm => strong("▼", 15.0).colour(AMBER),
         IncidentKind::Capture => strong("✖", 15.0).colour(DANGER),
         IncidentKind::Bust => strong("◆", 15.0).colour(EVIDENCE),
+        IncidentKind::Body => strong("●", 15.0).colour(PAPER),
+        IncidentKind::Evidence => strong("○", 15.0).colour(EVIDENCE),
+        IncidentKind::Warning => strong("◇", 15.0).colour(EVIDENCE),
     }
 }
 

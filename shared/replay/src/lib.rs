@@ -23,7 +23,7 @@ pub use file::{Bookmark, Ending, Error, FORMAT_VERSION, Header, Verdict};
 pub use moment::{Moment, UnknownEvent};
 pub use player::Player;
 pub use reader::Reader;
-pub use story::{Clock, Incident, IncidentKind, Names, Story};
+pub use story::{Clock, Incident, IncidentKind, Names, Page, Story};
 pub use summary::Summary;
 pub use writer::{PICTURE_PERIOD, Writer, closing_mark};
 

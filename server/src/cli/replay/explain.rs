@@ -1,4 +1,4 @@
-//! `replay explain`: the story of each alarm, capture and bust.
+//! `replay explain`: the story of all that cost a match or its rank.
 
 use std::path::Path;
 

@@ -1,13 +1,18 @@
-//! The story of each alarm, capture and bust: a pure function of a match's events.
+//! The story of all that cost a match or its rank: a pure function of the match's events.
 //!
-//! This file picks the events that belong to each incident, and [`words`] tells them.
+//! This file picks the events that belong to each incident, [`words`] tells them, and [`pages`] fits them to a screen.
 
+mod inquiry;
+mod pages;
 mod words;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use skulk_shared::{Event, NpcId, Outcome, Point, State, ThiefId, Tick, Ticks, Why};
 
+use self::inquiry::Inquiry;
+pub use pages::Page;
 pub use words::{Clock, Names};
 
 /// How much of what an NPC went through is told as the lead-up to an alarm or a capture.
@@ -23,6 +28,12 @@ pub enum IncidentKind {
     Alarm,
     Capture,
     Bust,
+    /// An NPC was knocked out or shot down.
+    Body,
+    /// A piece of evidence was first found by an NPC other than an inspector.
+    Evidence,
+    /// An inspector spotted a first piece of evidence.
+    Warning,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,8 +50,8 @@ pub struct Incident {
 
 #[derive(Clone, Debug, Default)]
 struct Witness {
-    /// The last few things that it noticed or did, since it was last calm.
-    recent: VecDeque<Told>,
+    /// The last few things that it noticed or did, since it was last calm. A howl is shared by all who heard it.
+    recent: VecDeque<Arc<Told>>,
     /// Whom it last sensed, and where.
     sensed: Option<(ThiefId, Point)>,
     /// When it last began to sense each thief, since it lost one.
@@ -57,8 +68,13 @@ pub struct Story {
     blows: BTreeMap<ThiefId, Vec<Told>>,
     /// The capture of each thief who is down.
     captures: BTreeMap<ThiefId, usize>,
-    /// All that bears on an inspection.
-    inquiry: Vec<Told>,
+    /// The last thief to leave while standing.
+    last_to_leave: Option<Told>,
+    /// The last alarm in which each NPC changed its state.
+    last_alarms: BTreeMap<NpcId, usize>,
+    inquiry: Inquiry,
+    /// The incident that lost the match.
+    decisive: Option<usize>,
 }
 
 impl Story {
@@ -80,19 +96,19 @@ impl Story {
             }
             Event::Heard { npc, .. } => {
                 let Witness { recent, alarm, .. } = self.witness(npc);
-                if alarm.is_none() && !matches!(recent.back(), Some((_, Event::Heard { .. }))) {
+                if alarm.is_none() && !matches!(recent.back().map(Arc::as_ref), Some((_, Event::Heard { .. }))) {
                     self.note(npc, told());
                 }
             }
             Event::StateChanged { npc, from, to, why } => self.changed_state(npc, from, to, why, told()),
             Event::Howled { npc, ref heard_by, .. } => {
                 self.note(npc, told());
-                let alarm = self.witness(npc).alarm;
+                let (alarm, howl) = (self.witness(npc).alarm, Arc::new(told()));
                 for hearer in heard_by {
                     let hearer = self.witness(*hearer);
                     if hearer.alarm.is_none() {
                         hearer.alarm = alarm;
-                        hearer.remember(told());
+                        hearer.remember(howl.clone());
                     }
                 }
             }
@@ -105,41 +121,35 @@ impl Story {
                 self.blows.remove(&thief);
                 if let Some(capture) = self.captures.remove(&thief) {
                     self.incidents[capture].events.push(told());
+                } else if matches!(event, Event::Left { .. }) {
+                    self.last_to_leave = Some(told());
                 }
             }
             // A burst of bolts is told once.
-            Event::NpcShot { npc, .. } if self.witness(npc).recent.back().is_none_or(|(_, last)| last != event) => {
+            Event::NpcShot { npc, .. } if self.witness(npc).recent.back().is_none_or(|last| last.1 != *event) => {
                 self.note(npc, told());
             }
             Event::LostGoal { npc, .. } => {
                 // It may have calmed down earlier in this tick.
-                let its_own = |(_, event): &Told| matches!(event, Event::StateChanged { npc: it, .. } if *it == npc);
-                let mut alarms = self.incidents.iter_mut().rev().filter(|it| it.kind == IncidentKind::Alarm);
-                if let Some(alarm) = alarms.find(|alarm| alarm.events.iter().rev().any(its_own)) {
-                    alarm.events.push(told());
+                if let Some(alarm) = self.last_alarms.get(&npc) {
+                    self.incidents[*alarm].events.push(told());
                 }
             }
-            Event::NpcDowned { npc, .. } | Event::ConstructDefeated { npc } => {
+            Event::NpcDowned { npc, thief, .. } => self.downed(npc, thief, told()),
+            Event::ConstructDefeated { npc } => {
                 self.add_to_alarm(npc, told());
                 self.witnesses.remove(&npc);
             }
             Event::EvidenceNoticed { npc, .. } => {
                 self.note(npc, told());
-                // Only a find that sends for the inspector is part of a bust.
-                self.inquiry.pop_if(|(_, last)| matches!(last, Event::EvidenceNoticed { .. }));
-                self.inquiry.push(told());
+                self.inquiry.hear(told(), &mut self.incidents);
             }
-            Event::InspectorCalled {} => self.inquiry.push(told()),
-            Event::InspectionStarted {} | Event::InspectionEnded {} | Event::EvidenceSpotted { .. } => {
-                self.inquiry.pop_if(|(_, last)| matches!(last, Event::EvidenceNoticed { .. }));
-                self.inquiry.push(told());
-            }
-            Event::Busted { npc } => self.busted(npc, told()),
-            Event::MatchEnded { outcome: Outcome::Lost, .. } => {
-                if let Some(last) = self.incidents.iter_mut().rfind(|it| it.kind != IncidentKind::Alarm) {
-                    last.events.push(told());
-                }
-            }
+            Event::InspectorCalled {}
+            | Event::InspectionStarted {}
+            | Event::InspectionEnded {}
+            | Event::EvidenceSpotted { .. }
+            | Event::Busted { .. } => self.inquiry.hear(told(), &mut self.incidents),
+            Event::MatchEnded { outcome: Outcome::Lost, .. } => self.lost(told()),
             _ => {}
         }
     }
@@ -159,13 +169,14 @@ impl Story {
         }
         if matches!(to, State::Howl | State::Alert) && why != Why::HeardHowl && witness.alarm.is_none() {
             let (thief, at) = witness.sensed.unzip();
-            let shooter = witness.recent.iter().rev().find_map(|(_, event)| match event {
-                Event::NpcShot { thief, .. } => Some(*thief),
+            let shooter = witness.recent.iter().rev().find_map(|told| match told.1 {
+                Event::NpcShot { thief, .. } => Some(thief),
                 _ => None,
             });
-            let (thief, events) = (shooter.or(thief), witness.recent.iter().cloned().collect());
+            let (thief, events) = (shooter.or(thief), witness.lead_up().collect());
             self.incidents.push(Incident { kind: IncidentKind::Alarm, tick: told.0, at, npc, thief, events });
             self.witness(npc).alarm = Some(self.incidents.len() - 1);
+            self.last_alarms.insert(npc, self.incidents.len() - 1);
         }
         // The howl, the shot or the blows tell the rest.
         let plain = matches!(to, State::Alert | State::Attack) || from == State::Attack && to == State::Chase;
@@ -179,7 +190,7 @@ impl Story {
         let blows = self.blows.remove(&thief).unwrap_or_default();
         let witness = self.witness(npc);
         let at = witness.sensed.filter(|(whom, _)| *whom == thief).map(|(_, at)| at);
-        let mut events: Vec<_> = witness.recent.iter().cloned().chain(blows).collect();
+        let mut events: Vec<_> = witness.lead_up().chain(blows).collect();
         events.sort_by_key(|(tick, _)| *tick);
         let tick = told.0;
         events.push(told);
@@ -187,14 +198,23 @@ impl Story {
         self.incidents.push(Incident { kind: IncidentKind::Capture, tick, at, npc, thief: Some(thief), events });
     }
 
-    fn busted(&mut self, npc: NpcId, told: Told) {
-        let (tick, mut events) = (told.0, std::mem::take(&mut self.inquiry));
-        let at = events.iter().rev().find_map(|(_, event)| match event {
-            Event::EvidenceSpotted { at, .. } => Some(*at),
-            _ => None,
-        });
-        events.push(told);
-        self.incidents.push(Incident { kind: IncidentKind::Bust, tick, at, npc, thief: None, events });
+    fn downed(&mut self, npc: NpcId, thief: ThiefId, told: Told) {
+        self.add_to_alarm(npc, told.clone());
+        let witness = self.witnesses.remove(&npc).unwrap_or_default();
+        let shots = witness.recent.iter().filter(|told| matches!(told.1, Event::NpcShot { .. }));
+        let tick = told.0;
+        let events = shots.map(|shot| Told::clone(shot)).chain([told]).collect();
+        self.incidents.push(Incident { kind: IncidentKind::Body, tick, at: None, npc, thief: Some(thief), events });
+    }
+
+    /// Ends the incident that decided it: the bust, or else the last capture of a thief who is still down.
+    fn lost(&mut self, told: Told) {
+        let bust = self.incidents.iter().rposition(|incident| incident.kind == IncidentKind::Bust);
+        self.decisive = bust.or(self.captures.values().max().copied());
+        let Some(incident) = self.decisive.map(|index| &mut self.incidents[index]) else { return };
+        // A team that is partly down loses when the last who stands leaves.
+        incident.events.extend(self.last_to_leave.take().filter(|(tick, _)| bust.is_none() && *tick == told.0));
+        incident.events.push(told);
     }
 
     fn witness(&mut self, npc: NpcId) -> &mut Witness {
@@ -203,18 +223,25 @@ impl Story {
 
     fn note(&mut self, npc: NpcId, told: Told) {
         self.add_to_alarm(npc, told.clone());
-        self.witness(npc).remember(told);
+        self.witness(npc).remember(told.into());
     }
 
     fn add_to_alarm(&mut self, npc: NpcId, told: Told) {
         if let Some(alarm) = self.witnesses.get(&npc).and_then(|witness| witness.alarm) {
+            if matches!(told.1, Event::StateChanged { .. }) {
+                self.last_alarms.insert(npc, alarm);
+            }
             self.incidents[alarm].events.push(told);
         }
     }
 }
 
 impl Witness {
-    fn remember(&mut self, told: Told) {
+    fn lead_up(&self) -> impl Iterator<Item = Told> {
+        self.recent.iter().map(|told| Told::clone(told))
+    }
+
+    fn remember(&mut self, told: Arc<Told>) {
         if self.recent.len() == LEAD_UP {
             self.recent.pop_front();
         }

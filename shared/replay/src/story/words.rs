@@ -108,7 +108,19 @@ impl Incident {
             IncidentKind::Alarm => format!("Alarm: {npc} is on to {thief}"),
             IncidentKind::Capture => format!("Capture: {npc} catches {thief}"),
             IncidentKind::Bust => format!("Bust: {npc} has seen enough"),
+            IncidentKind::Body => format!("Body: {thief} puts {npc} out of action"),
+            IncidentKind::Evidence => format!("Evidence: {npc} finds {}", self.evidence(names)),
+            IncidentKind::Warning => format!("Warning: {npc} spots {}", self.evidence(names)),
         }
+    }
+
+    /// What was last found or spotted in it.
+    fn evidence(&self, names: &Names) -> &'static str {
+        let piece = self.events.iter().rev().find_map(|(_, event)| match event {
+            Event::EvidenceNoticed { evidence, .. } | Event::EvidenceSpotted { evidence, .. } => Some(*evidence),
+            _ => None,
+        });
+        piece.map_or("evidence", |piece| names.evidence(piece))
     }
 
     /// A sentence for each of its events.

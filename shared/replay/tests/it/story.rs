@@ -18,14 +18,18 @@ fn told(events: &[Event]) -> String {
     told_with(events, |names| names)
 }
 
-fn told_with(events: &[Event], manner: fn(Names) -> Names) -> String {
+fn summary(events: &[Event]) -> Summary {
     let crew = [(ADA, "Ada"), (BO, "Bo\u{1b}[2J")].map(|(thief, name)| Order::Join { thief, name: name.into() });
     let replay = record(events.len() as u32 * 60, |tick| match tick.0 {
         1 => (crew.to_vec(), Vec::new()),
         _ if tick.every(Ticks::SECOND) => (Vec::new(), vec![events[tick.0 as usize / 60 - 1].clone()]),
         _ => Default::default(),
     });
-    let Summary { story, names, .. } = Summary::of(Reader::new(&replay[..]).unwrap());
+    Summary::of(Reader::new(&replay[..]).unwrap())
+}
+
+fn told_with(events: &[Event], manner: fn(Names) -> Names) -> String {
+    let Summary { story, names, .. } = summary(events);
     let names = manner(names);
     let lines = story.incidents().iter().flat_map(|incident| {
         let lines = incident.lines(&names).into_iter().map(|(tick, line)| format!("  {} {line}", Clock(tick)));
@@ -117,6 +121,14 @@ fn a_bust_goes_back_to_the_find_that_brought_the_inspector() {
         MatchEnded { outcome: Outcome::Lost, score: 0, results: Results::default(), reason: None },
     ]);
     let expected = "
+Evidence: Otto the guard finds evidence
+  0:01.0 Otto the guard finds evidence.
+  0:02.0 An inspector is sent for.
+Warning: NPC 2 spots evidence
+  0:01.0 Otto the guard finds evidence.
+  0:02.0 An inspector is sent for.
+  0:04.0 The inspection starts.
+  0:05.0 NPC 2 spots evidence.
 Bust: NPC 2 has seen enough
   0:01.0 Otto the guard finds evidence.
   0:02.0 An inspector is sent for.
@@ -135,4 +147,42 @@ fn an_npc_that_looks_from_one_thief_to_another_tells_of_each_once() {
     let howls = turns(OTTO, State::Suspicious, State::Howl, Why::MeterFull);
     let story = told(&[sees(ADA), sees(BO), sees(ADA), howls, sees(BO), sees(ADA)]);
     assert_eq!(["sees Ada", "sees Bo"].map(|words| story.matches(words).count()), [1, 1], "{story}");
+}
+
+#[test]
+fn a_warning_with_no_bust_is_told_once() {
+    let spots = EvidenceSpotted { npc: REX, evidence: ItemId(0), at: Tile::new(2, 2).centre() };
+    let expected = "
+Warning: Rex the hound spots evidence
+  0:01.0 The inspection starts.
+  0:02.0 Rex the hound spots evidence.";
+    assert_eq!(told(&[InspectionStarted {}, spots.clone(), spots, InspectionEnded {}]), expected);
+}
+
+#[test]
+fn a_body_is_told_even_if_nobody_notices() {
+    let story = told(&[
+        NpcDowned { npc: OTTO, thief: ADA, takedown: true },
+        NpcShot { npc: REX, thief: ADA },
+        NpcDowned { npc: REX, thief: ADA, takedown: false },
+    ]);
+    let expected = "
+Body: Ada puts Otto the guard out of action
+  0:01.0 Ada takes Otto the guard down.
+Body: Ada puts Rex the hound out of action
+  0:02.0 Ada shoots Rex the hound.
+  0:03.0 Rex the hound falls to Ada's bolts.";
+    assert_eq!(story, expected);
+}
+
+#[test]
+fn pages_leave_out_none_of_the_times_that_the_team_was_spotted() {
+    let hearers: Vec<_> = (1..14).map(NpcId).collect();
+    let sure = |npc| turns(npc, State::Suspicious, State::Howl, Why::MeterFull);
+    let howl = Howled { npc: OTTO, heard_by: hearers.clone(), at: Tile::new(4, 5).centre() };
+    let events: Vec<_> = [sure(OTTO), howl].into_iter().chain(hearers.into_iter().map(sure)).collect();
+    let Summary { story, names, .. } = summary(&events);
+    let pages: Vec<_> = story.pages(6).iter().map(|page| page.excerpt().lines(&names)).collect();
+    assert_eq!(Vec::from_iter(pages.iter().map(Vec::len)), [3, 6, 6]);
+    assert_eq!(pages.concat().iter().filter(|(_, line)| line.contains("raises the alarm")).count(), 14);
 }
