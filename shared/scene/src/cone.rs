@@ -1,10 +1,10 @@
 //! Cones of sight. A cone covers a place exactly when the NPC would see a thief there, in the light that is there.
 
 use glam::Vec2;
-use skulk_shared::{Barrier, Fraction, Map, Metres, NpcView, Rooms, Species, State};
+use skulk_shared::{Fraction, Map, Metres, NpcView, Rooms, Species, State};
 
 use crate::plane::{FARTHEST, ramp, tile_at};
-use crate::sight::{Gaze, Smoke};
+use crate::sight::{Gaze, Rays, Smoke};
 use crate::{Colour, Placed, Veil, palette};
 
 /// A calm NPC's cone is cool, to stand out from lamplight.
@@ -28,26 +28,41 @@ pub struct Cone {
 
 impl Cone {
     /// None while the NPC is not looking.
-    pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke) -> Option<Self> {
-        let view = NpcView { view: npc.view.view.clamp(Metres(1), FARTHEST), fov: npc.view.fov.min(360), ..npc.view };
-        let range = |light| map.tuning().sight_range(view.view, light).to_f32();
+    pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke, rays: Rays) -> Option<Self> {
+        let view = npc.view;
+        let range = |light| map.tuning().sight_range(Self::reach(&view), light).to_f32();
         let ranges = [Fraction::ZERO, Fraction::ONE].map(range);
         let (range, colour) = match (view.species, view.state) {
-            (Species::Inspector, State::Inspect) => ([view.view.to_f32(); 2], palette::EVIDENCE),
+            (Species::Inspector, State::Inspect) => ([ranges[1]; 2], palette::EVIDENCE),
             (Species::Inspector, _) => return None,
             (_, state) if state.is_calm() => (ranges, BEAM),
             (_, state) => (ranges, palette::state(state)),
         };
         let meter = if view.state == State::Suspicious { view.meter.to_f32() } else { 0.0 };
-        let spread = f32::from(view.fov).to_radians() / 2.0;
-        let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1] };
-        let rim = match rooms.at(tile_at(npc.at)).filter(|_| view.confined) {
-            Some(room) => gaze.rim_within(rooms[room].bounds, smoke, |tile| {
-                map.blocks(Barrier::Sight, tile) || rooms.at(tile) != Some(room)
-            }),
+        let spread = f32::from(view.fov.min(360)).to_radians() / 2.0;
+        let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1], rays };
+        let cell = rooms.at(tile_at(npc.at)).filter(|_| view.confined && view.species != Species::Inspector);
+        let rim = match cell {
+            Some(room) => gaze.rim_in_room(map, rooms, room, smoke),
             None => gaze.rim(map, smoke),
         };
         Some(Self { eye: npc.at, along: Vec2::from_angle(npc.facing), spread, rim, range, meter, colour })
+    }
+
+    /// How far an NPC's cone goes in full light. Distance does not matter to an inspector, whatever its `view`.
+    pub(crate) fn reach(npc: &NpcView) -> Metres {
+        if npc.species == Species::Inspector { FARTHEST } else { npc.view.clamp(Metres(1), FARTHEST) }
+    }
+
+    /// The polygon of all that it covers in full light.
+    pub(crate) fn outline(&self) -> Vec<Vec2> {
+        [&[self.eye], &self.rim[..]].concat()
+    }
+
+    /// How far it reaches in this share of full light.
+    pub(crate) fn range_in(&self, light: f32) -> f32 {
+        let [dark, lit] = self.range;
+        dark + (lit - dark) * light
     }
 
     /// A place as the eye has it: how far ahead, and how far to the right.
@@ -66,7 +81,7 @@ impl Cone {
     pub fn colour_at(&self, place: Vec2, veil: &Veil) -> Colour {
         let [light, backdrop, slope] = veil.light(place);
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
-        let (distance, range) = (offset.length(), dark + (lit - dark) * light);
+        let (distance, range) = (offset.length(), self.range_in(light));
         // At the edge of a shadow the range falls steeply, which would make the cone's own edge too thin to draw.
         let steepness = if distance >= dark { slope * (lit - dark) } else { 0.0 };
         let depth = ((range - distance) / steepness.max(1.0)).min(a * offset.x + b * offset.y.abs() + c);

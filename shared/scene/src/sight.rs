@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
-use skulk_shared::{Area, Barrier, Map, Tile, ray};
+use skulk_shared::{Area, Barrier, Map, RoomId, Rooms, Tile, ray};
 
 use crate::plane::{corner, place, point, tile_at, turn};
 
@@ -19,6 +19,16 @@ pub(crate) struct Gaze {
     /// The turn from `facing` to either side.
     pub spread: f32,
     pub range: f32,
+    pub rays: Rays,
+}
+
+/// Which rays are cast to find an outline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rays {
+    /// One past each side of every corner in range, which gives each shadow a true edge.
+    Exact,
+    /// Evenly spread, and at most a metre apart. The work does not grow with the number of corners.
+    Even,
 }
 
 /// Discs that no ray enters.
@@ -30,21 +40,34 @@ pub(crate) struct Smoke<'a> {
 
 impl Gaze {
     pub fn all_round(eye: Vec2, range: f32) -> Self {
-        Self { eye, facing: 0.0, spread: PI, range }
+        Self { eye, facing: 0.0, spread: PI, range, rays: Rays::Exact }
     }
 
     /// Where each ray ends, clockwise from the left side.
     pub fn rim(&self, map: &Map, smoke: Smoke) -> Vec<Vec2> {
-        self.rim_within(map.plan().terrain.area(), smoke, |tile| map.blocks(Barrier::Sight, tile))
+        let blocks = |tile| map.blocks(Barrier::Sight, tile);
+        self.cast(self.corners(map.plan().terrain.area(), &blocks), smoke, blocks)
     }
 
-    /// The same, among any tiles that `block`, which all do beyond `bounds`.
-    pub fn rim_within(&self, bounds: Area, smoke: Smoke, blocks: impl Fn(Tile) -> bool) -> Vec<Vec2> {
-        let steps = (2.0 * self.spread / STEP).ceil().max(1.0);
+    /// The same for an eye that heeds only its own room. It still sees that room through glass and archways.
+    pub fn rim_in_room(&self, map: &Map, rooms: &Rooms, room: RoomId, smoke: Smoke) -> Vec<Vec2> {
+        let bounds = rooms[room].bounds;
+        let blocks = |tile| !bounds.contains(tile) || map.blocks(Barrier::Sight, tile);
+        let is_in_room = |tile| rooms.at(tile) == Some(room);
+        let is_outside = |tile| !is_in_room(tile);
+        let corners = self.corners(bounds, &blocks).chain(self.corners(bounds, &is_outside));
+        let last_in_room =
+            |end: Vec2| ray::cast(point(end), point(self.eye), is_in_room).map_or(end, |hit| place(hit.at));
+        self.cast(corners, smoke, blocks).into_iter().map(last_in_room).collect()
+    }
+
+    fn cast(&self, corners: impl Iterator<Item = Vec2>, smoke: Smoke, blocks: impl Fn(Tile) -> bool) -> Vec<Vec2> {
+        let step = if self.rays == Rays::Even { STEP.min(1.0 / self.range) } else { STEP };
+        let steps = (2.0 * self.spread / step).ceil().max(1.0);
         let mut turns: Vec<f32> =
             (0..=steps as u32).map(|step| self.spread * (2.0 * step as f32 / steps - 1.0)).collect();
 
-        let corners = self.corners(bounds, &blocks).map(|corner| (corner, 0.0));
+        let corners = corners.map(|corner| (corner, 0.0));
         for (middle, radius) in corners.chain(smoke.clouds.iter().map(|cloud| (*cloud, smoke.radius))) {
             let (distance, towards) = (self.eye.distance(middle), (middle - self.eye).to_angle());
             if distance < self.range + radius {
@@ -71,7 +94,9 @@ impl Gaze {
             let [a, b, c, d] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step| blocks(*tile - step.into()));
             !(a == b && c == d || a == c && b == d)
         };
-        near.overlap(Area { max: bounds.max + Tile::new(1, 1), ..bounds }).tiles().filter(turns).map(corner)
+        let near = near.overlap(Area { max: bounds.max + Tile::new(1, 1), ..bounds });
+        let searched = (self.rays == Rays::Exact).then(|| near.tiles());
+        searched.into_iter().flatten().filter(turns).map(corner)
     }
 }
 

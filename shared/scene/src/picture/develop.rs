@@ -1,9 +1,10 @@
 //! The four layers of a frame, put together on the CPU as the window's shaders do it.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use skulk_shared::Area;
+use skulk_shared::{Area, Tile};
 use tiny_skia::Pixmap;
 
+use super::overdraw::Overdraw;
 use crate::palette::{BLUEPRINT, CHALK};
 use crate::plane::corner;
 use crate::raster::Canvas;
@@ -26,9 +27,7 @@ pub(super) fn backdrop(sheet: &Sheet, veil: &Veil, viewport: &Viewport) -> Canva
 
 /// Draws the rest of a frame on its backdrop.
 pub(super) fn finish(mut canvas: Canvas, frame: &Frame, viewport: &Viewport) -> Pixmap {
-    for each in &frame.cones {
-        cone(canvas.pixels.data_mut(), &Pixels::of(viewport), each, &frame.veil, viewport.tiles());
-    }
+    draw_cones(canvas.pixels.data_mut(), frame, viewport);
 
     canvas.blend_light();
     for shape in &frame.shapes {
@@ -77,10 +76,30 @@ impl Pixels {
     }
 }
 
-fn cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, shown: Area) -> Option<()> {
-    let (area, scale) = (bounds(cone.eye, &cone.rim).overlap(shown), pixels.scale as i32);
-    let outline = [&[cone.eye], &cone.rim[..]].concat();
-    let mask = cover(&outline, corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
+fn draw_cones(picture: &mut [u8], frame: &Frame, viewport: &Viewport) {
+    let (pixels, shown) = (Pixels::of(viewport), viewport.tiles());
+    let mut overdraw = Overdraw::of(&frame.cones, &frame.veil, shown);
+    for cone in &frame.cones {
+        let areas = match &mut overdraw {
+            Some(overdraw) => runs(&overdraw.claim(cone)),
+            None => vec![bounds(cone.eye, &cone.rim).overlap(shown)],
+        };
+        for area in areas {
+            draw_cone(picture, &pixels, cone, &frame.veil, area);
+        }
+    }
+}
+
+/// Joins tiles that follow each other in a row.
+fn runs(tiles: &[Tile]) -> Vec<Area> {
+    let runs = tiles.chunk_by(|tile, next| *next == *tile + Tile::new(1, 0));
+    runs.map(|run| Area { min: run[0], max: run[run.len() - 1] }).collect()
+}
+
+/// Draws the part of a cone that is in an area.
+fn draw_cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, area: Area) -> Option<()> {
+    let scale = pixels.scale as i32;
+    let mask = cover(&cone.outline(), corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
 
     for (pixel, covered, place) in pixels.over(area).filter(|(_, covered, _)| mask.data()[*covered] > 0) {
         let colour = cone.colour_at(place, veil).fade(f32::from(mask.data()[covered]) / 255.0);

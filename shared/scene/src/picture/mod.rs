@@ -3,6 +3,7 @@
 mod develop;
 mod film;
 mod gif;
+mod overdraw;
 mod routes;
 
 use std::sync::Arc;

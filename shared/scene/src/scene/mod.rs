@@ -5,18 +5,23 @@ mod shot;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use skulk_shared::{Event, Known, Map, NpcId, Terrain, ThiefId, Tick, Tile};
+use skulk_shared::{Event, Known, Map, Metres, NpcId, NpcView, Terrain, ThiefId, Tick, Tile};
 
 use crate::cast::{Cast, Clock};
 use crate::effects::Effects;
 use crate::pen::Pen;
-use crate::plane::{FARTHEST, centre, place, ramp};
+use crate::plane::{centre, place, ramp};
 use crate::props::Hinges;
-use crate::sight::Smoke;
+use crate::sight::{Rays, Smoke};
 use crate::signs::Signs;
 use crate::veil::Eyes;
 use crate::{Cone, Ground, Label, Moment, Shape, Veil, Viewport};
 use shot::Shot;
+
+/// A cone that is longer than this may have thousands of corners in range.
+const FAR_SIGHT: Metres = Metres::whole(16);
+/// With more such cones than this in a frame, they are outlined by evenly spread rays.
+const MOST_EXACT: usize = 64;
 
 /// What to show besides the match itself.
 #[derive(Clone, Copy, Default)]
@@ -120,10 +125,13 @@ impl Scene {
         let Frame { veil, cones, shapes, labels } = &mut self.frame;
         veil.update(&known.map, viewport, if options.lifted { Eyes::Everywhere } else { Eyes::At(&eyes, smoke) });
 
-        let looking = moment.npcs.iter().filter(|npc| viewport.shows(npc.at, npc.view.view.min(FARTHEST).to_f32()));
+        let looking = moment.npcs.iter().filter(|npc| viewport.shows(npc.at, Cone::reach(&npc.view).to_f32()));
+        let is_far_sighted = |npc: &NpcView| Cone::reach(npc) > FAR_SIGHT;
+        let is_crowd = looking.clone().filter(|npc| is_far_sighted(&npc.view)).nth(MOST_EXACT).is_some();
         cones.clear();
         cones.extend(looking.filter_map(|npc| {
-            let cone = Cone::of(npc, &known.map, self.ground.rooms(), smoke)?;
+            let rays = if is_crowd && is_far_sighted(&npc.view) { Rays::Even } else { Rays::Exact };
+            let cone = Cone::of(npc, &known.map, self.ground.rooms(), smoke, rays)?;
             Some(Cone { colour: cone.colour.fade(self.play.presence(npc.view.id)), ..cone })
         }));
 

@@ -1,11 +1,12 @@
 //! The picture tells the truth: light, fog, cones and rings agree with the rules, on random maps.
 
 use glam::Vec2;
+use skulk_scene::picture::Picture;
 use skulk_scene::{Form, place, point};
 use skulk_shared::paths::Flood;
 use skulk_shared::{
-    Angle, Barrier, Cloud, Dice, Earshot, Event, FloorPlan, Fraction, Grid, Metres, NpcView, Point, Seed, Sound,
-    Terrain, Tick, Tile, TileState,
+    Angle, Barrier, Cloud, Dice, Earshot, Event, FloorPlan, Fraction, Grid, Metres, NpcId, NpcView, Point, Seed, Sound,
+    Species, State, Terrain, Tick, Tile, TileState,
 };
 
 use crate::{Set, guard, thief};
@@ -181,4 +182,44 @@ fn a_ring_passes_only_where_its_noise_is_heard() {
         }
     }
     assert!(drawn > 10_000, "{drawn}");
+}
+
+#[test]
+fn a_confined_npc_sees_its_own_room_through_glass() {
+    let mut set = Set::new(&["..........", "....=.....", ".........."], 1.0).lifted();
+    let bare = set.step().picture();
+    set.view.npcs.push(NpcView { confined: true, ..guard(1.5, 1.5) });
+    let (watched, behind) = (set.wait(1).picture(), Vec2::new(7.5, 1.5));
+    assert_ne!(set.pixel(&watched, behind), set.pixel(&bare, behind));
+}
+
+#[test]
+fn an_inspector_s_cone_is_not_cut_short_by_its_view_or_its_room() {
+    let mut set = Set::new(&["....:..............."], 1.0).lifted();
+    let inspector = NpcView { species: Species::Inspector, state: State::Inspect, confined: true, ..guard(0.5, 0.5) };
+    set.view.npcs.push(NpcView { fov: 2, ..inspector });
+    assert_eq!(set.step().scene.frame().cones[0].rim.iter().map(|end| end.x).fold(0.0, f32::max).round(), 20.0);
+}
+
+/// The pixels of a wide hall with a crowd that looks all round it from one corner, and a lone guard in a side room.
+fn crowded(crowd: u16) -> (Set, Picture, Picture) {
+    let mut set = Set::new(&["................#....."; 12], 1.0).lifted();
+    let bare = set.step().picture();
+    let one = |id| NpcView { id: NpcId(id), view: Metres::whole(64), fov: 360, ..guard(0.5, 0.5) };
+    set.view.npcs.extend((0..crowd).map(one));
+    set.view.npcs.push(NpcView { id: NpcId(crowd), ..guard(17.5, 6.5) });
+    let watched = set.step().step().step().step().step().picture();
+    (set, bare, watched)
+}
+
+#[test]
+fn a_crowd_s_cones_are_drawn_a_few_deep_and_hide_no_other() {
+    let [(set, bare, hundred), (.., thousand)] = [100, 1000].map(crowded);
+    for at in [Vec2::new(8.5, 6.5), Vec2::new(14.3, 10.2), Vec2::new(20.5, 6.5)] {
+        assert_ne!(set.pixel(&thousand, at), set.pixel(&bare, at), "at {at}");
+        assert_eq!(set.pixel(&thousand, at), set.pixel(&hundred, at), "at {at}");
+    }
+    let (.., four) = crowded(4);
+    assert_eq!(set.pixel(&thousand, Vec2::new(8.5, 6.5)), set.pixel(&four, Vec2::new(8.5, 6.5)));
+    assert_eq!(set.pixel(&thousand, Vec2::new(17.5, 1.5)), set.pixel(&bare, Vec2::new(17.5, 1.5)));
 }
