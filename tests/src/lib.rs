@@ -57,7 +57,7 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
         let path = entry.expect("the folder can be listed").path();
         if path.is_dir() {
             found.extend(files(&path, extension));
-        } else if path.extension().is_some_and(|its| its == extension) {
+        } else if path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension)) {
             found.push(path);
         }
     }

@@ -26,12 +26,14 @@ impl Legs {
         self.corners.reverse();
     }
 
-    /// Sets out on the shortest way, or with none, straight at the place.
-    pub fn head_for(&mut self, map: &Map, finder: &mut Pathfinder, from: Point, to: Tile) {
-        match finder.find(map.passable(), from.tile(), to) {
-            Some(path) => self.follow(map, from, &path),
+    /// Sets out on the shortest way, or with none, straight at the place. Gives whether there is a way.
+    pub fn head_for(&mut self, map: &Map, finder: &mut Pathfinder, from: Point, to: Tile) -> bool {
+        let path = finder.find(map.passable(), from.tile(), to);
+        match &path {
+            Some(path) => self.follow(map, from, path),
             None => self.corners = vec![to.centre()],
         }
+        path.is_some()
     }
 
     pub fn stop(&mut self) {

@@ -29,4 +29,4 @@ mod tools;
 
 pub use bot::{Bot, Style};
 pub use bots::Bots;
-pub use script::Script;
+pub use script::{Obstacle, Script, StepOutcome};

@@ -20,7 +20,7 @@ use skulk_shared::Level;
 
 pub use built_in::{BUILT_INS, BuiltIn, TEMPLATE};
 pub use error::Error;
-pub use expect::{Checker, Expectation};
+pub use expect::{Checker, Expectation, ScriptStep};
 pub use file::to_toml;
 pub use generate::{Recipe, generate};
 pub use scenario::{Scenario, Stage};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use skulk_shared::{Level, Seed, Step, Ticks};
+use skulk_shared::{Level, Seed, Ticks};
 
 use crate::source::Source;
-use crate::{BUILT_INS, Conversion, Error, Expectation, file, tiled};
+use crate::{BUILT_INS, Conversion, Error, Expectation, ScriptStep, file, tiled};
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -13,7 +13,7 @@ pub struct Scenario {
     pub seed: Option<Seed>,
     /// How long to play it: the file's `seconds`.
     pub length: Option<Ticks>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScriptStep>,
     pub expectations: Vec<Expectation>,
     /// What was left out of a Tiled map. Each is one line that is safe to show.
     pub notes: Vec<String>,
@@ -65,7 +65,7 @@ impl Scenario {
 
     /// How many thieves the script needs. They take the first ids.
     pub fn scripted_thieves(&self) -> usize {
-        self.steps.iter().map(|step| step.thief.index() + 1).max().unwrap_or(0)
+        self.steps.iter().map(|it| it.step.thief.index() + 1).max().unwrap_or(0)
     }
 
     pub fn into_level(self) -> Result<Level, Error> {

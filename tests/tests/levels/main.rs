@@ -6,6 +6,7 @@ mod play;
 mod scripts;
 mod teamwork;
 mod tricks;
+mod vacuous;
 mod win_rates;
 
 use skulk_bot::Style;

@@ -53,7 +53,7 @@ fn a_walk_with_no_way_ends_at_the_wall() {
     let level = "
 seconds = 5
 map = 'P..#.'
-do = [{ walk = [4, 0] }, { coin = [0, 0] }]
+do = [{ walk = [4, 0], fails = true }, { coin = [0, 0] }]
 expect = [{ event = 'noise', sound = 'coin', at = [0, 0] }, { thief = 0, near = [2.65, 0.5], within = 0.05 }]";
     expect(0, level);
 }

@@ -1,15 +1,22 @@
 //! Holds a match to a scenario's expectations.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 use skulk_shared::{Event, Metres, Tick, View};
 
 use super::{Actor, Expectation, Seconds, Subject};
 use crate::Error;
 
+/// An event's decimals are rounded to the rules' steps. This is more than that rounding, and less than a length's step.
+const ROUNDING: f64 = 0.000_18;
+
 /// Is shown a match tick by tick, and then says which expectations it did not meet.
 #[derive(Debug)]
 pub struct Checker {
     tallies: Vec<Tally>,
+    /// Everyone who has been on the map.
+    cast: BTreeSet<Actor>,
 }
 
 #[derive(Debug)]
@@ -26,7 +33,7 @@ struct Tally {
 impl Checker {
     pub fn new(expectations: &[Expectation]) -> Self {
         let tally = |expected| Tally { expected, hits: 0, first_hit: None, first_miss: None, nearest: None };
-        Self { tallies: expectations.iter().cloned().map(tally).collect() }
+        Self { tallies: expectations.iter().cloned().map(tally).collect(), cast: BTreeSet::new() }
     }
 
     /// Whether [`Self::view`] is of any use, since a view of the whole world has a cost.
@@ -36,6 +43,11 @@ impl Checker {
 
     /// Takes the sim's own events of one tick.
     pub fn events(&mut self, tick: Tick, events: &[Event]) {
+        for event in events {
+            if let Event::Joined { thief } = event {
+                self.cast.insert(Actor::Thief(*thief));
+            }
+        }
         for tally in &mut self.tallies {
             let Subject::Event { name, fields } = &tally.expected.subject else { continue };
             let alike = events.iter().filter(|event| event.name() == *name && has(&event.to_json(tick), fields));
@@ -61,6 +73,21 @@ impl Checker {
         }
     }
 
+    /// Takes a view of the whole world, to learn which NPCs are in the match. Show it each NPC at least once.
+    pub fn meet_npcs(&mut self, view: &View) {
+        self.cast.extend(view.npcs.iter().map(|npc| Actor::Npc(npc.id)));
+    }
+
+    /// An error for each expectation that is met only because the match, which ended at `end`, never put it to the test.
+    pub fn untested(&self, end: Tick) -> Vec<Error> {
+        let untested = |expected: &Expectation| {
+            let absent = expected.actors().into_iter().find(|actor| !self.cast.contains(actor));
+            let absent = absent.map(|actor| expected.untested(format_args!("{actor} was never in the match")));
+            absent.or_else(|| expected.missed_by(end))
+        };
+        self.tallies.iter().filter(|tally| tally.is_met()).filter_map(|tally| untested(&tally.expected)).collect()
+    }
+
     /// An error for each expectation that is not met, which shows its line.
     pub fn failures(&self) -> Vec<Error> {
         self.tallies.iter().filter_map(Tally::failure).collect()
@@ -77,9 +104,13 @@ impl Tally {
         }
     }
 
+    fn is_met(&self) -> bool {
+        self.expected.count.map_or(self.hits > 0, |count| self.hits == count)
+    }
+
     fn failure(&self) -> Option<Error> {
         let Self { expected, hits, .. } = self;
-        if expected.count.map_or(*hits > 0, |count| *hits == count) {
+        if self.is_met() {
             return None;
         }
         let found = match (&expected.subject, self.nearest, self.first_hit, self.first_miss) {
@@ -107,7 +138,9 @@ fn is(actual: &Value, wanted: &Value) -> bool {
         (Value::Array(actual), Value::Array(wanted)) => {
             actual.len() == wanted.len() && actual.iter().zip(wanted).all(|(actual, wanted)| is(actual, wanted))
         }
-        (Value::Number(actual), Value::Number(wanted)) => actual.as_f64() == wanted.as_f64(),
+        (Value::Number(actual), Value::Number(wanted)) => {
+            actual.as_f64().zip(wanted.as_f64()).is_some_and(|(actual, wanted)| (actual - wanted).abs() < ROUNDING)
+        }
         _ => actual == wanted,
     }
 }

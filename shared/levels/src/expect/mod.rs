@@ -2,6 +2,8 @@
 
 mod checker;
 pub(crate) mod schema;
+mod step;
+mod vacuity;
 
 use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
@@ -11,7 +13,12 @@ use serde_json::{Map, Value};
 use skulk_shared::{Metres, NpcId, Point, ThiefId, Tick};
 
 pub use self::checker::Checker;
+pub use self::step::ScriptStep;
+use crate::Error;
 use crate::source::Source;
+
+/// Nothing happens before this.
+pub(crate) const FIRST_TICK: Tick = Tick(1);
 
 /// One `[[expect]]`.
 #[derive(Clone, Debug)]
@@ -30,7 +37,7 @@ pub(crate) enum Subject {
     Near { who: Actor, place: Point, within: Metres },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Actor {
     Npc(NpcId),
     Thief(ThiefId),
@@ -42,6 +49,39 @@ impl Expectation {
         match &self.subject {
             Subject::Event { name, fields } if self.count != Some(0) => Some((name, fields)),
             _ => None,
+        }
+    }
+
+    /// Everyone whom it names.
+    fn actors(&self) -> Vec<Actor> {
+        let (name, fields) = match &self.subject {
+            Subject::Near { who, .. } => return vec![*who],
+            Subject::Event { name, fields } => (name, fields),
+        };
+        let mut actors = Vec::new();
+        for (key, value) in fields {
+            let ids = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
+            let ids = ids.filter_map(Value::as_u64);
+            if schema::names_npcs(name, key) {
+                actors.extend(ids.map(|id| Actor::Npc(NpcId(id as u16))));
+            } else if matches!(key.as_str(), "thief" | "by") {
+                actors.extend(ids.map(|id| Actor::Thief(ThiefId(id as u8))));
+            }
+        }
+        actors
+    }
+
+    /// An error which says that it could not have failed, and why.
+    fn untested(&self, why: impl Display) -> Error {
+        self.source.error(self.span.clone(), format_args!("expecting {self} tests nothing: {why}"))
+    }
+}
+
+impl Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Npc(id) => write!(f, "NPC {id}"),
+            Self::Thief(id) => write!(f, "thief {id}"),
         }
     }
 }
@@ -60,12 +100,8 @@ impl Display for Expectation {
                 }
             }
             (Subject::Near { who, place, within }, count) => {
-                match who {
-                    Actor::Npc(id) => write!(f, "NPC {id}")?,
-                    Actor::Thief(id) => write!(f, "thief {id}")?,
-                }
                 let never = if count.is_some() { " never" } else { "" };
-                write!(f, "{never} within {:.2} m of {:?}", within.to_f32(), place.to_f32())?;
+                write!(f, "{who}{never} within {:.2} m of {:?}", within.to_f32(), place.to_f32())?;
             }
         }
         if *self.when.start() > Tick::START {

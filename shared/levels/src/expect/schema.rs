@@ -15,6 +15,11 @@ pub(crate) fn fields(event: &str) -> &'static [&'static str] {
     fields.get()
 }
 
+/// Whether a field holds the id of an NPC, or a list of them.
+pub(crate) fn names_npcs(event: &str, field: &str) -> bool {
+    matches!((event, field), (_, "npc" | "heard_by") | ("invited", "by"))
+}
+
 /// Says why a field can never hold a value, if so.
 pub(crate) fn check(event: &str, field: &str, value: &Value) -> Result<(), String> {
     let results = json!(Results::default());

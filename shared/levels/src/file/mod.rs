@@ -50,7 +50,8 @@ pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
         Some(inputs) => (replay(root, inputs)?, Names::default(), Vec::new()),
         None => {
             let (level, names) = level(root)?;
-            let steps = root.tables("do").into_iter().map(|step| script::step(step, level.plan.terrain.area()));
+            let steps =
+                root.tables("do").into_iter().map(|step| script::step(step, level.plan.terrain.area(), &source));
             let steps = steps.collect::<Result<_, _>>()?;
             (Stage::Level(level), names, steps)
         }
@@ -126,11 +127,11 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
     let error = match winnable::check(&level) {
         Ok(()) => return Ok((level, names)),
         // A scenario may wall off the exit, to keep its match going.
-        Err(Unwinnable::ExitOutOfReach(_)) if scripted => return Ok((level, names)),
+        Err(Unwinnable::ExitOutOfReach(..)) if scripted => return Ok((level, names)),
         Err(why @ Unwinnable::NoExit) => {
             root.get("goal").map_or_else(|| map.key_error(why), |goal| goal.error(why)).help(why.help())
         }
-        Err(why @ (Unwinnable::LootOutOfReach(tile) | Unwinnable::ExitOutOfReach(tile))) => {
+        Err(why @ (Unwinnable::LootOutOfReach(tile, _) | Unwinnable::ExitOutOfReach(tile, _))) => {
             site.drawing.error(tile, why).help(why.help())
         }
     };

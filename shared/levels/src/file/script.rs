@@ -10,15 +10,15 @@ use toml::de::DeValue;
 use super::npcs::Names;
 use super::value::Value;
 use crate::Error;
-use crate::expect::{Actor, Expectation, Subject, schema};
+use crate::expect::{Actor, Expectation, FIRST_TICK, ScriptStep, Subject, schema};
 use crate::source::Source;
 
 /// The keys of every expectation.
 const WHEN: [&str; 3] = ["after", "before", "count"];
 
-pub(super) fn step(table: Value, map: Area) -> Result<Step, Error> {
+pub(super) fn step(table: Value, map: Area, source: &Arc<Source>) -> Result<ScriptStep, Error> {
     let names: Vec<_> = Act::iter().map(|act| act.to_string()).collect();
-    table.only(&names.iter().map(String::as_str).chain(["thief", "time"]).collect::<Vec<_>>())?;
+    table.only(&names.iter().map(String::as_str).chain(["thief", "time", "fails"]).collect::<Vec<_>>())?;
     let mut acts = Act::iter().zip(&names).filter_map(|(act, name)| Some((act, table.get(name)?)));
     let (act, target) = acts.next().ok_or_else(|| {
         table.error("this step does nothing").help(format_args!("give a tile for one of: {}", names.join(", ")))
@@ -27,12 +27,15 @@ pub(super) fn step(table: Value, map: Area) -> Result<Step, Error> {
         let error = value.key_error(format_args!("one step cannot both `{act}` and `{second}`"));
         return Err(error.help("give each its own [[do]]"));
     }
-    Ok(Step {
+    let step = Step {
         thief: table.optional("thief", thief)?.unwrap_or_default(),
         not_before: table.optional("time", moment)?.unwrap_or(Tick::START),
         act,
         target: target.tile(map)?,
-    })
+    };
+    let fails = table
+        .optional("fails", |fails| fails.toml.get_ref().as_bool().ok_or_else(|| fails.must_be("true or false")))?;
+    Ok(ScriptStep { step, fails: fails.unwrap_or_default(), source: source.clone(), span: target.span() })
 }
 
 pub(super) fn expectation(table: Value, names: &Names, source: &Arc<Source>) -> Result<Expectation, Error> {
@@ -47,7 +50,15 @@ pub(super) fn expectation(table: Value, names: &Names, source: &Arc<Source>) -> 
     if before < after {
         return Err(table.require("before")?.must_be("no earlier than `after`"));
     }
-    Ok(Expectation { subject, when: after..=before, count, source: source.clone(), span: table.span() })
+    if before < FIRST_TICK {
+        return Err(table.require("before")?.must_be("later than 0, when nothing has happened yet"));
+    }
+    let when = match table.optional("tick", |tick| tick.whole(FIRST_TICK.0..=limits::MATCH.0))?.map(Tick) {
+        None => after..=before,
+        Some(tick) if (after..=before).contains(&tick) => tick..=tick,
+        Some(_) => return Err(table.require("tick")?.must_be("between `after` and `before`")),
+    };
+    Ok(Expectation { subject, when, count, source: source.clone(), span: table.span() })
 }
 
 fn happening(table: Value, event: Value, names: &Names) -> Result<Subject, Error> {
@@ -56,12 +67,21 @@ fn happening(table: Value, event: Value, names: &Names) -> Result<Subject, Error
     let name =
         *name.ok_or_else(|| event.error(format_args!("unknown event `{word}`")).suggest(word, Event::VARIANTS))?;
     let (known, mut fields) = (schema::fields(name), serde_json::Map::new());
-    for entry in table.entries()?.into_iter().filter(|entry| entry.key != "event" && !WHEN.contains(&entry.key)) {
-        if entry.key != "tick" && !known.contains(&entry.key) {
+    for entry in table
+        .entries()?
+        .into_iter()
+        .filter(|entry| !["event", "tick"].contains(&entry.key) && !WHEN.contains(&entry.key))
+    {
+        if !known.contains(&entry.key) {
             let error = entry.key_error(format_args!("unknown key `{}`: `{name}` has no such field", entry.key));
             return Err(error.suggest(entry.key, known.iter().chain(&WHEN)));
         }
-        let wanted = json(entry, matches!(entry.key, "npc" | "heard_by").then_some(names))?;
+        let mut wanted = json(entry, schema::names_npcs(name, entry.key).then_some(names))?;
+        if let ("heard_by", Some(hearers)) = (entry.key, wanted.as_array_mut()) {
+            // An event lists them by id, and each once.
+            hearers.sort_by_key(Json::as_u64);
+            hearers.dedup();
+        }
         schema::check(name, entry.key, &wanted)
             .map_err(|why| entry.error(format_args!("`{}` is never this: {why}", entry.key)))?;
         fields.insert(entry.key.to_owned(), wanted);

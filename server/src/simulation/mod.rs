@@ -1,20 +1,21 @@
 //! A match with no network, as fast as it will go: a level with bots, or a scenario with its script or inputs.
 
+mod report;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use skulk_bot::{Bots, Script, Style};
-use skulk_levels::{Checker, Scenario, Stage};
+use skulk_levels::{Checker, Scenario, ScriptStep, Stage};
 use skulk_replay::{Ending, Reader};
 use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
 use skulk_sim::Fog;
 
+use self::report::{report, step_failure};
 use crate::game::Game;
 
 const DEFAULT_SEED: Seed = Seed(1);
 const DEFAULT_LENGTH: Ticks = Ticks::seconds(600);
-/// A report of failure lists no more events than this.
-const MOST_EVENTS_SHOWN: usize = 200;
 
 /// What the command line may say, over what a scenario does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,6 +35,9 @@ pub enum Error {
     TooManyThieves(usize),
     #[error("bots cannot join a scenario that plays the inputs of a replay")]
     BotsAmongInputs,
+    /// A part of the scenario could test nothing.
+    #[error(transparent)]
+    Scenario(#[from] skulk_levels::Error),
 }
 
 /// A match that is ready to be played, with any seed.
@@ -54,7 +58,7 @@ pub struct Played {
     pub outcome: Outcome,
     pub score: u32,
     pub hash: StateHash,
-    /// If an expectation was not met: which, and the events that did happen.
+    /// If a step or an expectation failed: which, and the events that did happen.
     pub failure: Option<String>,
     /// Empty unless it was asked for.
     pub replay: Vec<u8>,
@@ -88,7 +92,9 @@ impl Simulation {
             return Err(Error::TooManyThieves(thieves));
         }
         let seed = options.seed.or(scenario.seed).unwrap_or(seed);
-        let length = options.length.or(scenario.length).unwrap_or(length);
+        let own_length = scenario.length.unwrap_or(length);
+        let length = options.length.unwrap_or(own_length);
+        scenario.check(&level, length, own_length)?;
         Ok(Self { scenario, level, seed, length, scripted, bots, style: options.style, inputs_ending })
     }
 
@@ -112,9 +118,14 @@ impl Simulation {
         let mut game = if record { Game::recorded(level, seed, None) } else { Game::new(level, seed) };
         let mut hands = Hands::new(self, seed)?;
         let mut checker = Checker::new(&self.scenario.expectations);
+        let is_judged = !self.scenario.expectations.is_empty() || !self.scenario.steps.is_empty();
+        if is_judged {
+            checker.meet_npcs(Fog::lifted(game.sim(), Ticks::ONE).view());
+        }
         let sees_all = checker.needs_views() || !hands.scripts.is_empty();
         let mut world = sees_all.then(|| Fog::lifted(game.sim(), Ticks::ONE));
         let (mut orders, mut happened) = (Vec::new(), Vec::new());
+        let mut inspection_began = false;
 
         let outcome = loop {
             hands.give(&mut orders, &game, world.as_ref());
@@ -132,8 +143,14 @@ impl Simulation {
             if let Some(world) = &mut world {
                 world.update(sim);
                 checker.view(world.view());
+                hands.scripts.iter_mut().for_each(|(_, script)| script.observe(world.view(), sim.events()));
             }
-            if !self.scenario.expectations.is_empty() {
+            if is_judged {
+                // An inspector who comes in for an inspection is in view from its second tick.
+                if inspection_began {
+                    checker.meet_npcs(Fog::lifted(sim, Ticks::ONE).view());
+                }
+                inspection_began = sim.events().contains(&Event::InspectionStarted {});
                 checker.events(sim.tick(), sim.events());
                 happened.extend(sim.events().iter().map(|event| (sim.tick(), event.clone())));
             }
@@ -143,7 +160,10 @@ impl Simulation {
             }
         };
         let (ticks, score, hash) = (game.sim().tick(), game.sim().score(), game.sim().hash());
-        let failure = report(&checker.failures(), happened);
+        let mut failures = world.map(|world| hands.step_failures(&self.scenario.steps, &world)).unwrap_or_default();
+        failures.extend(checker.failures());
+        failures.extend(checker.untested(ticks));
+        let failure = report(&failures, happened);
         Ok(Played { seed, ticks, outcome, score, hash, failure, replay: game.take_replay() })
     }
 }
@@ -161,7 +181,8 @@ impl Hands {
         let Simulation { scenario, scripted, bots, style, .. } = simulation;
         let mut seats = (0..).map(ThiefId);
         let scripted = seats.by_ref().take(*scripted);
-        let scripts = scripted.map(|thief| (thief, Script::new(thief, &scenario.steps))).collect();
+        let steps: Vec<_> = scenario.steps.iter().map(|it| it.step).collect();
+        let scripts = scripted.map(|thief| (thief, Script::new(thief, &steps))).collect();
         let bot_seats = seats.take(*bots).collect();
         let recording = match &scenario.stage {
             Stage::Level(_) => None,
@@ -171,6 +192,16 @@ impl Hands {
             }
         };
         Ok(Self { scripts, bots: Bots::new(*style, seed), bot_seats, recording })
+    }
+
+    /// At the end of the match, each thief's first step that failed. Their later ones may only follow from it.
+    fn step_failures(self, steps: &[ScriptStep], world: &Fog) -> Vec<skulk_levels::Error> {
+        let first_failure = |(thief, script): (ThiefId, Script)| {
+            let own_steps = steps.iter().filter(|it| it.step.thief == thief);
+            let outcomes = script.finish(&world.known().map, world.view());
+            own_steps.zip(outcomes).find_map(|(step, outcome)| step_failure(step, outcome))
+        };
+        self.scripts.into_iter().filter_map(first_failure).collect()
     }
 
     /// The orders for the next tick. A script sees the whole `world`, and a bot only what the team knows.
@@ -189,25 +220,4 @@ impl Hands {
         let team = game.team();
         orders.extend(self.bots.orders(self.bot_seats.iter().copied(), team.known(), team.view(), &team.news().events));
     }
-}
-
-fn report(failures: &[skulk_levels::Error], mut happened: Vec<(Tick, Event)>) -> Option<String> {
-    if failures.is_empty() {
-        return None;
-    }
-    let total = happened.len();
-    if total > MOST_EVENTS_SHOWN {
-        let is_named = |event: &Event| failures.iter().any(|it| it.cause().contains(&format!("`{}`", event.name())));
-        let is_chatter = |event: &Event| matches!(event, Event::Noise { .. } | Event::RouteChosen { .. });
-        let any_named = happened.iter().any(|(_, event)| is_named(event));
-        happened.retain(|(_, event)| if any_named { is_named(event) } else { !is_chatter(event) });
-        happened.truncate(MOST_EVENTS_SHOWN);
-    }
-    let heading = match happened.len() {
-        shown if shown == total => "The events that did happen:".to_owned(),
-        shown => format!("{shown} of the {total} events that did happen (`--record` and `replay events` give all):"),
-    };
-    let events = happened.iter().map(|(tick, event)| serde_json::Value::from(event.to_json(*tick)).to_string());
-    let lines: Vec<_> = failures.iter().map(ToString::to_string).chain([heading]).chain(events).collect();
-    Some(lines.join("\n"))
 }
