@@ -14,7 +14,8 @@ fn the_sample_of_format_1_means_what_it_says() {
     assert_eq!((scenario.seed, scenario.length), (Some(Seed(7)), Some(Ticks::seconds(20))));
     let walk = Step { thief: ThiefId(1), not_before: Tick(30), act: Act::Walk, target: Tile::new(3, 1) };
     let open = Step { thief: ThiefId(0), not_before: Tick::START, act: Act::Use, target: Tile::new(4, 1) };
-    assert_eq!((scenario.steps.as_slice(), scenario.scripted_thieves()), ([walk, open].as_slice(), 2));
+    let steps: Vec<_> = scenario.steps.iter().map(|it| it.step).collect();
+    assert_eq!((steps.as_slice(), scenario.scripted_thieves()), ([walk, open].as_slice(), 2));
 
     let level = scenario.into_level().unwrap();
     let (plan, tuning) = (&level.plan, level.plan.tuning);

@@ -1,10 +1,11 @@
 //! The four layers of a frame, put together on the CPU as the window's shaders do it.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use skulk_shared::{Area, Tile};
+use skulk_shared::Area;
 use tiny_skia::Pixmap;
 
 use super::overdraw::Overdraw;
+use super::runs;
 use crate::palette::{BLUEPRINT, CHALK};
 use crate::plane::corner;
 use crate::raster::Canvas;
@@ -88,12 +89,6 @@ fn draw_cones(picture: &mut [u8], frame: &Frame, viewport: &Viewport) {
             draw_cone(picture, &pixels, cone, &frame.veil, area);
         }
     }
-}
-
-/// Joins tiles that follow each other in a row.
-fn runs(tiles: &[Tile]) -> Vec<Area> {
-    let runs = tiles.chunk_by(|tile, next| *next == *tile + Tile::new(1, 0));
-    runs.map(|run| Area { min: run[0], max: run[run.len() - 1] }).collect()
 }
 
 /// Draws the part of a cone that is in an area.

@@ -4,17 +4,18 @@ mod develop;
 mod film;
 mod gif;
 mod overdraw;
+mod patrols;
 mod routes;
 
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use skulk_shared::{FloorPlan, Known, Level};
+use skulk_shared::{Area, FloorPlan, Known, Level, Tile};
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use crate::palette::PAPER;
 use crate::plane::{centre, extent};
-use crate::{Moment, Options, Scene, Viewport, debug, opening};
+use crate::{Moment, Options, Scene, Viewport, opening};
 pub use film::{Film, Still};
 pub use gif::{Cel, Gif};
 pub use routes::Routes;
@@ -81,11 +82,7 @@ pub fn level(level: &Level, size: [u32; 2]) -> Picture {
     scene.draw(&known, &Moment::of(&view), &viewport, &Options { lifted: true, ..Options::default() }, 0.0);
 
     let mut signs = scene.signs(viewport);
-    let line_size = viewport.sign_size.min(4.0);
-    for npc in &level.npcs {
-        let route: Vec<_> = npc.route.iter().copied().map(centre).filter(|_| npc.route.len() > 1).collect();
-        debug::route(&mut signs.pen(), &route, PAPER.fade(0.8), line_size);
-    }
+    patrols::draw(&mut signs.pen(), level, viewport.scale, viewport.sign_size.min(4.0));
     if viewport.scale >= 12 {
         for (id, npc) in level.npcs.iter().enumerate() {
             let name = npc.name.as_ref().unwrap_or(&level.kinds[npc.kind.index()].name);
@@ -104,4 +101,10 @@ fn whole(plan: &FloorPlan, size: [u32; 2]) -> Viewport {
 
 fn viewport(centre: Vec2, size: UVec2, scale: u32) -> Viewport {
     Viewport { centre, size, scale, sign_size: (SIGN_SCALE / scale as f32).max(1.0) }
+}
+
+/// Joins tiles that follow each other in a row.
+fn runs(tiles: &[Tile]) -> Vec<Area> {
+    let runs = tiles.chunk_by(|tile, next| *next == *tile + Tile::new(1, 0));
+    runs.map(|run| Area { min: run[0], max: run[run.len() - 1] }).collect()
 }
