@@ -1,6 +1,6 @@
 //! When to shoot, and when and where to throw a coin or smoke.
 
-use skulk_shared::quantize::AIM_BITS;
+use skulk_shared::quantize::{AIM_BITS, RANGE_STEP};
 use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, Species, State, Tile};
 
 use crate::lookout::{Lookout, Track};
@@ -21,6 +21,8 @@ pub(crate) struct Press {
 impl Press {
     pub fn add_to(self, input: Input, from: Point) -> Input {
         let range = if self.button == Buttons::SHOOT { Metres::ZERO } else { from.distance(self.at) };
+        // The network would round it down, and every throw would fall short.
+        let range = RANGE_STEP * ((range + RANGE_STEP / 2).0 / RANGE_STEP.0);
         Input { aim: from.angle_to(self.at).rounded(AIM_BITS), buttons: self.button, range, ..input }
     }
 }
