@@ -12,12 +12,15 @@ use crate::raster::Canvas;
 use crate::veil::{bounds, cover};
 use crate::{Colour, Cone, Frame, Sheet, Shown, Veil, Viewport};
 
+/// In a crowd, a cone is drawn in squares of about this many pixels a side.
+const MASK_SIDE: u32 = 128;
+
 /// The ground under the veil. The sheet is of the viewport's tiles.
 pub(super) fn backdrop(sheet: &Sheet, veil: &Veil, viewport: &Viewport) -> Canvas {
     let pixels = Pixels::of(viewport);
     let mut canvas = Canvas::new(pixels.top_left / pixels.scale, viewport.size, viewport.scale, BLUEPRINT);
     let picture = canvas.pixels.data_mut();
-    for (pixel, texel, place) in pixels.over(viewport.tiles()) {
+    for (pixel, texel, place) in pixels.over(viewport.tiles(), viewport.tiles()) {
         let (tint, seen) = veil.tint(place);
         let blueprint = rgb(BLUEPRINT).lerp(rgb(CHALK), f32::from(sheet.pixels[texel * 4 + 3]) / 255.0);
         let lit = read(&sheet.pixels, texel) * tint + Veil::HAZE * (1.0 - tint.x).max(0.0);
@@ -63,11 +66,12 @@ impl Pixels {
         Self { top_left: (viewport.top_left() * scale).round(), size: viewport.size, scale }
     }
 
-    /// For each pixel over some tiles: its index in the picture, its index among the tiles' pixels, and its place.
-    fn over(&self, area: Area) -> impl Iterator<Item = (usize, usize, Vec2)> {
-        let first = (corner(area.min) * self.scale - self.top_left).as_ivec2();
-        let span = ((corner(area.max - area.min) + 1.0) * self.scale).as_ivec2();
-        let (from, to) = (first.max(IVec2::ZERO), (first + span).min(self.size.as_ivec2()));
+    /// For each pixel over a part of an area: its index in the picture, its index among the area's pixels, and its place.
+    fn over(&self, part: Area, area: Area) -> impl Iterator<Item = (usize, usize, Vec2)> {
+        let start = |area: Area| (corner(area.min) * self.scale - self.top_left).as_ivec2();
+        let size = |area: Area| ((corner(area.max - area.min) + 1.0) * self.scale).as_ivec2();
+        let (first, span) = (start(area), size(area));
+        let (from, to) = (start(part).max(IVec2::ZERO), (start(part) + size(part)).min(self.size.as_ivec2()));
         (from.y..to.y).flat_map(move |y| {
             (from.x..to.x).map(move |x| {
                 let place = (self.top_left + Vec2::new(x as f32, y as f32) + 0.5) / self.scale;
@@ -81,22 +85,29 @@ fn draw_cones(picture: &mut [u8], frame: &Frame, viewport: &Viewport) {
     let (pixels, shown) = (Pixels::of(viewport), viewport.tiles());
     let mut overdraw = Overdraw::of(&frame.cones, &frame.veil, shown);
     for cone in &frame.cones {
-        let areas = match &mut overdraw {
-            Some(overdraw) => runs(&overdraw.claim(cone)),
-            None => vec![bounds(cone.eye, &cone.rim).overlap(shown)],
+        let Some(overdraw) = &mut overdraw else {
+            let area = bounds(cone.eye, &cone.rim).overlap(shown);
+            draw_cone(picture, &pixels, cone, &frame.veil, area, &[area]);
+            continue;
         };
-        for area in areas {
-            draw_cone(picture, &pixels, cone, &frame.veil, area);
+        // One mask for each square keeps both the masks' number and their size small.
+        let bits = (MASK_SIDE / viewport.scale).max(1).ilog2();
+        let mut tiles = overdraw.claim(cone);
+        tiles.sort_by_key(|tile| tile.block(bits));
+        for square in tiles.chunk_by(|a, b| a.block(bits) == b.block(bits)) {
+            let area = square.iter().copied().fold(Area::around(square[0], 0), Area::including);
+            draw_cone(picture, &pixels, cone, &frame.veil, area, &runs(square));
         }
     }
 }
 
-/// Draws the part of a cone that is in an area.
-fn draw_cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, area: Area) -> Option<()> {
+/// Draws a cone over some `parts` of an area.
+fn draw_cone(picture: &mut [u8], pixels: &Pixels, cone: &Cone, veil: &Veil, area: Area, parts: &[Area]) -> Option<()> {
     let scale = pixels.scale as i32;
     let mask = cover(&cone.outline(), corner(area.min), [area.width() * scale, area.height() * scale], scale)?;
 
-    for (pixel, covered, place) in pixels.over(area).filter(|(_, covered, _)| mask.data()[*covered] > 0) {
+    let wanted = parts.iter().flat_map(|part| pixels.over(*part, area));
+    for (pixel, covered, place) in wanted.filter(|(_, covered, _)| mask.data()[*covered] > 0) {
         let colour = cone.colour_at(place, veil).fade(f32::from(mask.data()[covered]) / 255.0);
         let under = read(picture, pixel);
         write(picture, pixel, (under * under).lerp(rgb(colour) * rgb(colour), colour.alpha).map(f32::sqrt));

@@ -24,6 +24,9 @@ pub use routes::Routes;
 const FINEST: u32 = 48;
 /// Signs are drawn as large as they would be at this many pixels to a metre, if not larger.
 const SIGN_SCALE: f32 = 32.0;
+/// A picture has a caption for each so many pixels at most, unless that is fewer than `FEW`. More would hide each other.
+const CAPTION_ROOM: u32 = 4000;
+const FEW: u32 = 100;
 
 /// Opaque pixels, in sRGB.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +87,8 @@ pub fn level(level: &Level, size: [u32; 2]) -> Picture {
     let mut signs = scene.signs(viewport);
     patrols::draw(&mut signs.pen(), level, viewport.scale, viewport.sign_size.min(4.0));
     if viewport.scale >= 12 {
-        for (id, npc) in level.npcs.iter().enumerate() {
+        let captions = (viewport.size.element_product() / CAPTION_ROOM).max(FEW) as usize;
+        for (id, npc) in level.npcs.iter().enumerate().take(captions) {
             let name = npc.name.as_ref().unwrap_or(&level.kinds[npc.kind.index()].name);
             signs.caption(centre(npc.at), Vec2::new(0.0, 0.85), &format!("{id} {name}"), PAPER);
         }

@@ -8,7 +8,7 @@ use crate::veil::{bounds, cover};
 use crate::{Cone, Veil};
 
 /// Cones are all drawn whole while their bounds add up to no more than this many pictures.
-const UNCROWDED: usize = 16;
+const UNCROWDED: usize = 8;
 /// In a crowd, a tile takes cones until their weights add up to this.
 const CAPACITY: u8 = 16;
 /// The weight of a cone that fills a tile, and of one that covers a part of it.

@@ -45,6 +45,7 @@ impl Shot<'_> {
 
         moment.smoke.iter().for_each(|cloud| props::smoke(pen, cloud, &known.map, moment.time));
         play.effects.draw_low(pen, &known.map, now);
+        signs::npcs::scents(pen, self.npcs().map(|(npc, _)| npc), viewport.scale, now);
         self.npcs().for_each(|(npc, _)| signs::npcs::underfoot(pen, npc, known, now));
         for thief in &moment.thieves {
             signs::thieves::underfoot(pen, thief, moment.own == Some(thief.view.id), now);

@@ -7,7 +7,7 @@ use super::{Bark, Icon, Lead, Signs};
 use crate::cast::NpcRole;
 use crate::palette::{self, DANGER, EVIDENCE, PAPER};
 use crate::pen::Pen;
-use crate::plane::{burst, place, ramp};
+use crate::plane::{FARTHEST, burst, place, ramp};
 use crate::{Moment, Placed};
 
 /// From an NPC's head to its badge, and to its speech.
@@ -17,13 +17,25 @@ const TO_SPEECH: Vec2 = vec2(0.0, -1.15);
 /// NPCs nearer to each other than this stand in a crowd.
 const CROWD: f32 = 4.0;
 
+/// Rings of scent are drawn until they are this many pixels long in all. By then they cover the picture.
+const MOST_SCENT: f32 = 500_000.0;
+
+/// A ring round each NPC that smells, as far as it does. `scale` is the picture's pixels to a metre.
+pub(crate) fn scents<'a>(pen: &mut Pen, npcs: impl Iterator<Item = &'a Placed<NpcView>>, scale: u32, now: f32) {
+    let mut drawn = 0.0;
+    for npc in npcs.filter(|npc| npc.view.smell > Metres::ZERO) {
+        let (radius, colour) = (npc.view.smell.min(FARTHEST).to_f32(), palette::state(npc.view.state).fade(0.3));
+        pen.at(npc.at).turned(now * 0.1).dashed_ring(radius, 36, 0.045, colour);
+        drawn += std::f32::consts::TAU * radius * scale as f32;
+        if drawn > MOST_SCENT {
+            break;
+        }
+    }
+}
+
 /// What is marked on the floor round an NPC.
 pub(crate) fn underfoot(pen: &mut Pen, npc: &Placed<NpcView>, known: &Known, now: f32) {
     let mut pen = pen.at(npc.at);
-    if npc.view.smell > Metres::ZERO {
-        let colour = palette::state(npc.view.state).fade(0.3);
-        pen.here().turned(now * 0.1).dashed_ring(npc.view.smell.to_f32(), 36, 0.045, colour);
-    }
     if let Some(goal) = npc.view.bound_for.map(|goal| place(goal) - npc.at) {
         pen.dashes(Vec2::ZERO, goal, now, 0.06, EVIDENCE.fade(0.45));
         pen.at(goal).turned(now).dashed_ring(0.5, 6, 0.06, EVIDENCE);

@@ -9,6 +9,10 @@ use crate::sight::{Gaze, Smoke};
 
 /// Corners of a square that differ by more than this have the edge of a shadow between them.
 const SHADOW_EDGE: f32 = 0.2;
+/// Every lamp glows while their pools add up to no more than this many pictures.
+const UNCROWDED: f32 = 32.0;
+/// Among more, a lamp adds no glow of its own where there is more than this already.
+const WARM_ENOUGH: u8 = 127;
 
 #[derive(Clone)]
 pub(super) struct Samples {
@@ -82,7 +86,12 @@ impl Samples {
 pub(super) fn glow(map: &Map, area: Area, grain: i32) -> Field {
     let mut field = Field::new(area, grain);
     let reach = map.tuning().lamp_reach.to_f32();
-    for lamp in lamps_near(map, area).filter(|lamp| map.state(*lamp) == TileState::Intact) {
+    let lamps: Vec<_> = lamps_near(map, area).filter(|lamp| map.state(*lamp) == TileState::Intact).collect();
+    let is_crowd = lamps.len() as f32 * (2.0 * reach).powi(2) > UNCROWDED * (area.width() * area.height()) as f32;
+    for lamp in lamps {
+        if is_crowd && area.contains(lamp) && field.values[field.index(lamp, 0, 0)] > WARM_ENOUGH {
+            continue;
+        }
         let rim = Gaze::all_round(centre(lamp), reach).rim(map, Smoke::default());
         let strength =
             |distance: f32| 0.3 * ramp(distance, reach, reach - 0.8) + 0.7 * ramp(distance, reach, 0.0).powi(2);
