@@ -8,7 +8,7 @@ use std::sync::Arc;
 use skulk_bot::{Bots, Script, Style};
 use skulk_levels::{Checker, Scenario, ScriptStep, Stage};
 use skulk_replay::{Ending, Reader};
-use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
+use skulk_shared::{EndReason, Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
 use skulk_sim::Fog;
 
 use self::report::{report, step_failure};
@@ -56,6 +56,7 @@ pub struct Played {
     pub seed: Seed,
     pub ticks: Tick,
     pub outcome: Outcome,
+    pub reason: Option<EndReason>,
     pub score: u32,
     pub hash: StateHash,
     /// If a step or an expectation failed: which, and the events that did happen.
@@ -160,11 +161,15 @@ impl Simulation {
             }
         };
         let (ticks, score, hash) = (game.sim().tick(), game.sim().score(), game.sim().hash());
+        let reason = game.sim().events().iter().find_map(|event| match event {
+            Event::MatchEnded { reason, .. } => *reason,
+            _ => None,
+        });
         let mut failures = world.map(|world| hands.step_failures(&self.scenario.steps, &world)).unwrap_or_default();
         failures.extend(checker.failures());
         failures.extend(checker.untested(ticks));
         let failure = report(&failures, happened);
-        Ok(Played { seed, ticks, outcome, score, hash, failure, replay: game.take_replay() })
+        Ok(Played { seed, ticks, outcome, reason, score, hash, failure, replay: game.take_replay() })
     }
 }
 
