@@ -14,7 +14,7 @@ impl Rig {
         let data = tempfile::tempdir().unwrap();
         let settings = Settings { disk_reserve: 0, ..Settings::dedicated(data.path()) };
         let writer = Writer::new(Store::open(data.path()).unwrap(), Arc::default(), &settings);
-        Self { writer, id: MatchId::new(jiff::Timestamp::UNIX_EPOCH), data: data }
+        Self { writer, id: MatchId::new(jiff::Timestamp::UNIX_EPOCH), data }
     }
 
     fn record(&mut self, record: Record) {
