@@ -115,7 +115,10 @@ impl Simulation {
 
     /// Plays it to the end. `watch` is shown the game after each tick.
     pub fn play(&self, seed: Seed, record: bool, mut watch: impl FnMut(&Game)) -> Result<Played, Error> {
-        let level = self.level.clone();
+        let level = match self.scenario.unseeded {
+            Some(unseeded) => unseeded.generate(seed)?.into(),
+            None => self.level.clone(),
+        };
         let mut game = if record { Game::recorded(level, seed, None) } else { Game::new(level, seed) };
         let mut hands = Hands::new(self, seed)?;
         let mut checker = Checker::new(&self.scenario.expectations);

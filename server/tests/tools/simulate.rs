@@ -88,3 +88,18 @@ fn bad_usage_exits_2_and_names_the_cause() {
     desk.fails("simulate rooms --style bold", 2, "reckless");
     desk.fails("simulate rooms --seconds 1 --record no/such/folder.skulk", 2, "cannot write no/such/folder.skulk");
 }
+
+#[test]
+fn random_is_another_level_in_each_match_and_its_seed_makes_it_again() {
+    let desk = Desk::new();
+    let matches = desk.json("simulate random:32x24 --matches 2 --seconds 1 --json");
+    for played in &matches {
+        let seed = &played["seed"];
+        for level in ["random:32x24".to_owned(), format!("random:{seed}:32x24")] {
+            let again = desk.json(&format!("simulate {level} --seed {seed} --seconds 1 --json"));
+            assert_eq!(again[0]["hash"], played["hash"]);
+        }
+    }
+    assert_ne!(desk.json("simulate random:32x24 --seconds 1 --json")[0]["seed"], matches[0]["seed"]);
+    desk.ok("level check random");
+}

@@ -22,20 +22,20 @@ pub use built_in::{BUILT_INS, BuiltIn, TEMPLATE};
 pub use error::Error;
 pub use expect::{Checker, Expectation, ScriptStep};
 pub use file::to_toml;
-pub use generate::{Recipe, generate};
+pub use generate::{RANDOM, Recipe, Unseeded, fresh_seed, generate, is_generated};
 pub use scenario::{Scenario, Stage};
 pub use source::FILE_BYTES;
 pub use tiled::{Conversion, convert};
 pub use winnable::doubts;
 
-/// The level that a LEVEL argument stands for: a built-in name, `random:SEED[:WxH]`, or a file.
+/// The level that a LEVEL argument stands for: a built-in name, `random[:SEED][:WxH]`, or a file.
 pub fn load(argument: &str) -> Result<Level, Error> {
     Scenario::load(argument)?.into_level()
 }
 
 /// A built-in or generated level. It opens no file, so the name may come from a player.
 pub fn named(name: &str) -> Option<Result<Level, Error>> {
-    BuiltIn::find(name).map(|built_in| Ok(built_in.level())).or_else(|| Some(Recipe::parse(name)?.and_then(generate)))
+    Some(Scenario::named(name)?.and_then(Scenario::into_level))
 }
 
 /// Whether a file's name is that of a level file or a Tiled map.

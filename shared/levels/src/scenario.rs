@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use skulk_shared::{Level, Seed, Ticks};
 
 use crate::source::Source;
-use crate::{BUILT_INS, Conversion, Error, Expectation, ScriptStep, file, tiled};
+use crate::{BUILT_INS, BuiltIn, Conversion, Error, Expectation, Recipe, ScriptStep, Unseeded, file, tiled};
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -17,6 +17,8 @@ pub struct Scenario {
     pub expectations: Vec<Expectation>,
     /// What was left out of a Tiled map. Each is one line that is safe to show.
     pub notes: Vec<String>,
+    /// For `random` with no seed. The stage is the level that `seed` makes, and another seed makes another.
+    pub unseeded: Option<Unseeded>,
 }
 
 /// What a scenario is played on.
@@ -28,11 +30,11 @@ pub enum Stage {
 }
 
 impl Scenario {
-    /// From a LEVEL argument: a built-in name, `random:SEED[:WxH]`, or a file.
+    /// From a LEVEL argument: a built-in name, `random[:SEED][:WxH]`, or a file.
     pub fn load(argument: &str) -> Result<Self, Error> {
         let path = Path::new(argument);
-        match crate::named(argument) {
-            Some(level) => level.map(Self::from),
+        match Self::named(argument) {
+            Some(scenario) => scenario,
             None if path.extension().is_some() || path.exists() => Self::read(path),
             None => {
                 let error = Error::new(format!("there is no level called `{argument}`"));
@@ -41,10 +43,26 @@ impl Scenario {
                 let names = BUILT_INS.iter().map(|built_in| built_in.name);
                 Err(match file {
                     Some(file) => error.help(format_args!("did you mean `{}`?", file.display())),
-                    None => error.suggest(argument, names.chain(["random:SEED", "FILE.toml", "FILE.tmx"])),
+                    None => error.suggest(argument, names.chain(["random", "random:SEED", "FILE.toml", "FILE.tmx"])),
                 })
             }
         }
+    }
+
+    /// A built-in or generated level. It opens no file, so the name may come from a player.
+    pub fn named(name: &str) -> Option<Result<Self, Error>> {
+        if let Some(built_in) = BuiltIn::find(name) {
+            return Some(Ok(built_in.level().into()));
+        }
+        if let Some(unseeded) = Unseeded::parse(name) {
+            let seed = crate::fresh_seed();
+            return Some(unseeded.generate(seed).map(|level| Self {
+                seed: Some(seed),
+                unseeded: Some(unseeded),
+                ..level.into()
+            }));
+        }
+        Some(Recipe::parse(name)?.and_then(crate::generate).map(Self::from))
     }
 
     /// From a level file or a Tiled map.
@@ -82,6 +100,6 @@ impl Scenario {
 impl From<Level> for Scenario {
     fn from(level: Level) -> Self {
         let (seed, length, steps, expectations, notes) = Default::default();
-        Self { stage: Stage::Level(level), seed, length, steps, expectations, notes }
+        Self { stage: Stage::Level(level), seed, length, steps, expectations, notes, unseeded: None }
     }
 }

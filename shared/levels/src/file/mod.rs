@@ -59,6 +59,7 @@ pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     let expectations = root.tables("expect").into_iter().map(|table| script::expectation(table, &names, &source));
     Ok(Scenario {
         stage,
+        unseeded: None,
         seed: root.optional("seed", |seed| seed.whole(0..=u64::MAX))?.map(Seed),
         length: root.optional("seconds", Value::seconds)?,
         steps,

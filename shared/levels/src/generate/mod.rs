@@ -6,6 +6,7 @@ mod layout;
 mod measure;
 mod openings;
 mod staff;
+mod unseeded;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use skulk_shared::{Dice, Fraction, Level, Seed, limits};
 
 use self::layout::Site;
+pub use self::unseeded::{RANDOM, Unseeded, fresh_seed};
 use crate::{Error, glyphs};
 
 const SIDES: RangeInclusive<i32> = 16..=limits::MAP_SIDE;
@@ -37,25 +39,42 @@ impl Recipe {
 
     /// From `random:SEED` or `random:SEED:WxH`; none for any other kind of name.
     pub(crate) fn parse(name: &str) -> Option<Result<Self, Error>> {
+        if !is_generated(name) {
+            return None;
+        }
         let name = name.trim().to_lowercase();
-        let (_, rest) = name.split_once(':').or(Some((&name, ""))).filter(|(word, _)| *word == "random")?;
         let read = || {
-            let (seed, size) = rest.split_once(':').unwrap_or((rest, "64x64"));
-            let (width, height) = size.split_once('x')?;
-            Some(Self {
-                width: width.parse().ok()?,
-                height: height.parse().ok()?,
-                ..Self::new(Seed(seed.parse().ok()?))
-            })
+            let (_, rest) = name.split_once(':')?;
+            let (seed, sides) = rest.split_once(':').unwrap_or((rest, "64x64"));
+            let (width, height) = size(sides)?;
+            Some(Self { width, height, ..Self::new(Seed(seed.parse().ok()?)) })
         };
         Some(read().ok_or_else(|| {
-            let error = Error::new(format_args!("`{name}` is not random:SEED or random:SEED:WxH"));
+            let error = Error::new(format_args!("`{name}` is not random, random:WxH, random:SEED or random:SEED:WxH"));
             error.help("each is a whole number, as in random:7 or random:7:96x48")
         }))
     }
 }
 
+/// Whether this LEVEL is for the generator, well formed or not.
+pub fn is_generated(name: &str) -> bool {
+    name.trim().split(':').next().is_some_and(|word| word.eq_ignore_ascii_case(RANDOM))
+}
+
+/// From `WxH`.
+fn size(text: &str) -> Option<(i32, i32)> {
+    let (width, height) = text.split_once('x')?;
+    Some((width.parse().ok()?, height.parse().ok()?))
+}
+
 pub fn generate(recipe: Recipe) -> Result<Level, Error> {
+    let mut level = build(recipe)?;
+    Arc::make_mut(&mut level.plan).name += &format!(" {}", recipe.seed);
+    Ok(level)
+}
+
+/// The level, with no seed in its name.
+fn build(recipe: Recipe) -> Result<Level, Error> {
     let Recipe { seed, width, height, npcs } = recipe;
     if !SIDES.contains(&width) || !SIDES.contains(&height) {
         let (least, most) = SIDES.into_inner();
@@ -77,7 +96,7 @@ pub fn generate(recipe: Recipe) -> Result<Level, Error> {
     level.npcs = staff::hire(&site, npcs, &mut dice("staff"));
     let plan = Arc::make_mut(&mut level.plan);
     let house = dice("name").pick(&["Depot", "Embassy", "Archive", "Customs House", "Mint", "Asylum"]).copied();
-    plan.name = format!("{} {seed}", house.unwrap_or_default());
+    plan.name = house.unwrap_or_default().to_owned();
     plan.briefing = "Nobody has cased this place. The loot will be behind locked doors: find a key or pick them, and leave as you came.".to_owned();
     plan.tuning.ambient_light = NIGHT;
     level.check().map_err(Error::new)?;
