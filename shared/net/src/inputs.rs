@@ -197,6 +197,11 @@ impl InputQueue {
     }
 
     fn take_up(&mut self, input: Input) {
+        let is_fire = |input: &Input| input.buttons == Buttons::SHOOT;
+        // Held fire is a state: its newest tick replaces one that has yet to happen, so the aim never falls behind.
+        if is_fire(&input) && is_fire(&self.last) {
+            self.presses.pop_back_if(|press| is_fire(press));
+        }
         self.last = input;
         if input.buttons != Buttons::NONE && self.presses.len() < WINDOW {
             self.presses.push_back(input);
@@ -243,6 +248,31 @@ mod tests {
             queue.receive(&upload(count, &[EAST, COIN, EAST, EAST, EAST][..count as usize]));
         }
         assert_eq!([queue.pop(), queue.pop(), queue.pop()], [COIN, EAST, EAST]);
+    }
+
+    #[test]
+    fn fire_that_is_held_through_a_stall_has_the_newest_aim() {
+        let fire = |tick: u16| Input { aim: Angle(tick << 8), buttons: Buttons::SHOOT, ..EAST };
+        let held: Vec<_> = (0..20).map(fire).collect();
+        let mut queue = InputQueue::default();
+        queue.receive(&upload(1, &held[..1]));
+        (0..=GRACE).for_each(|_| _ = queue.pop());
+        for count in GRACE + 2..=20 {
+            queue.receive(&upload(count, &held[..count as usize]));
+            assert_eq!(queue.pop(), held[count as usize - 1]);
+        }
+        queue.receive(&upload(21, &[EAST]));
+        assert_eq!(queue.pop(), EAST);
+    }
+
+    #[test]
+    fn a_late_tap_of_fire_still_happens() {
+        const TAP: Input = Input { aim: Angle::HALF, buttons: Buttons::SHOOT, ..EAST };
+        let mut queue = InputQueue::default();
+        queue.receive(&upload(1, &[EAST]));
+        (0..5).for_each(|_| _ = queue.pop());
+        queue.receive(&upload(5, &[TAP, TAP, EAST, EAST]));
+        assert_eq!([queue.pop(), queue.pop()], [TAP, EAST]);
     }
 
     #[test]
