@@ -38,5 +38,12 @@ services:
         max-size: 10m
         max-file: "3"
 
+# With IPv6 in its network, the server sees each IPv6 player's own address, and not that of Docker's proxy.
+# Docker 27 and later obey this option. Earlier ones pass over it, where `enable_ipv6` would stop them.
+networks:
+  default:
+    driver_opts:
+      com.docker.network.enable_ipv6: "${SKULK_IPV6:-true}"
+
 volumes:
   skulk-data:

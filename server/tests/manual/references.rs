@@ -17,7 +17,7 @@ pub fn faults(page: &Page) -> Vec<String> {
     let paths = page.spans().filter_map(|span| span.split_whitespace().next()).filter(|word| {
         FOLDERS.iter().any(|folder| word.starts_with(folder)) && !word.contains('*') && !NOT_YET_MADE.contains(word)
     });
-    let words = page.text.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_');
+    let words = page.text.split(|letter: char| !matches!(letter, 'A'..='Z' | '0'..='9' | '_'));
     let variables = words.filter(|word| word.strip_prefix("SKULK_").is_some_and(|name| !name.is_empty()));
     links.chain(paths.map(exists)).chain(variables.map(is_read)).filter_map(Result::err).collect()
 }

@@ -48,7 +48,10 @@ fn example(words: &[&str]) -> Verdict {
         ["docker", "compose", rest @ ..] => compose(rest),
         ["cd", folder] => exists(folder),
         ["kubectl", ..] => after("-f", words).map_or(Ok(()), exists),
-        [script, ..] if script.contains('/') => exists(script),
+        // The hosting guide works in `docker/`.
+        [script, ..] if script.contains('/') => {
+            exists(script).or_else(|why| exists(&format!("docker/{script}")).or(Err(why)))
+        }
         [program, ..] if PLAIN_PROGRAMS.contains(program) => Ok(()),
         _ => Err(format!("this test does not know how to check `{}`", words[0])),
     }

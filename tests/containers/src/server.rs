@@ -35,10 +35,21 @@ impl Server {
         let shipped = fs::read_to_string(docker_folder().join("compose.yaml")).unwrap();
         let (before, after) = shipped.split_once("\"${SKULK_PORT").expect("the compose file publishes SKULK_PORT");
         server.write("compose.yaml", &format!("{before}\"127.0.0.1:${{SKULK_PORT{after}"));
-        server.write("overrides.yaml", &format!("services: {{{SERVICE}: {{{overrides}}}}}"));
+        server.set_overrides(overrides);
         server.write("settings", &format!("SKULK_IMAGE={}\nSKULK_PORT={port}\n", image.name()));
         server.compose(&["up", "--detach", "--no-build"]);
         server
+    }
+
+    /// For the next container.
+    pub fn set_overrides(&self, overrides: &str) {
+        self.write("overrides.yaml", &format!("services: {{{SERVICE}: {{{overrides}}}}}"));
+    }
+
+    /// `docker/copy-in FILE`
+    #[track_caller]
+    pub fn copy_in(&self, file: &Path) {
+        printed(Command::new(docker_folder().join("copy-in")).arg(file).arg(self.container()));
     }
 
     pub fn port(&self) -> u16 {

@@ -1,6 +1,5 @@
 //! Whatever befalls the container, the match goes on.
 
-use std::io::Seek;
 use std::process::Command;
 
 use serde_json::Value;
@@ -63,24 +62,19 @@ fn a_match_outlives_a_kill_a_stop_a_new_container_and_a_cut_network() {
 }
 
 #[test]
-fn a_backup_taken_in_play_brings_back_a_lost_volume_and_its_match() {
+fn a_backup_taken_in_play_brings_back_a_lost_volume_and_its_match_for_any_user() {
     let Some(image) = Image::under_test() else { return };
     let server = Server::up(&image);
     let (_bots, first) = start_match(&image, &server);
-    let (invite, mut backup) = (server.invite(), tempfile::tempfile().unwrap());
-    let copy = |from: &str, to: &str| {
-        let mut docker = Command::new("docker");
-        docker.args(["cp", from, to]);
-        docker
-    };
-
+    let (invite, backup) = (server.invite(), tempfile::NamedTempFile::with_suffix(".tar").unwrap());
     let data = format!("{}:/data/.", server.container());
-    assert!(copy(&data, "-").stdout(backup.try_clone().unwrap()).status().unwrap().success());
+    let copied = Command::new("docker").args(["cp", &data, "-"]).stdout(backup.reopen().unwrap()).status();
+    assert!(copied.unwrap().success());
     server.compose(&["down", "--volumes"]);
 
+    server.set_overrides("user: '1000:1000'");
     server.compose(&["up", "--no-start", "--no-build"]);
-    backup.rewind().unwrap();
-    assert!(copy("-", &format!("{}:/data", server.container())).stdin(backup).status().unwrap().success());
+    server.copy_in(backup.path());
     server.compose(&["start"]);
 
     assert_eq!(server.invite(), invite);
