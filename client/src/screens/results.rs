@@ -25,7 +25,7 @@ pub fn draw(
     mut turned_back: Local<i32>,
 ) {
     let Some((lobby, finish)) = session.lobby().zip(session.finish.as_ref()) else { return };
-    let Phase::Results { outcome, score, results } = lobby.phase else { return };
+    let Phase::Results { outcome, score, results, .. } = lobby.phase else { return };
     let summary = finish.replay.as_ref().map(|(_, summary)| summary);
     let plan = stage.as_ref().map(|stage| stage.known().map.plan()).or(summary.map(|summary| &summary.header.plan));
     let goal = plan.map_or(Goal::Heist, |plan| plan.goal);

@@ -51,7 +51,7 @@ pub(super) fn take(
 /// When a match ends, notes the player's best and fetches the replay, which tells the whole story.
 pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Settings>, time: Res<Time<Real>>) {
     let Some(lobby) = session.lobby() else { return };
-    let Phase::Results { outcome, score, results } = lobby.phase else {
+    let Phase::Results { outcome, score, results, .. } = lobby.phase else {
         session.finish = None;
         return;
     };

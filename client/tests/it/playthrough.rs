@@ -105,7 +105,7 @@ fn play(label: &str, pilots: &mut [Pilot], spectator: &mut Client, seed: Seed) -
         let notices = spectator.take_notices();
         pilots.iter_mut().for_each(|pilot| _ = pilot.frame(spectator, &notices, seed));
         if let Some((lobby, view)) = spectator.lobby().zip(spectator.latest_view()) {
-            if let Phase::Results { outcome, score, results } = lobby.phase {
+            if let Phase::Results { outcome, score, results, .. } = lobby.phase {
                 println!("{label}: {outcome}, with a score of {score}: {results:?}");
                 break outcome == Outcome::Won || lobby.level == "rooms" && score >= GOOD_SCORE;
             }

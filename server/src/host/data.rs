@@ -10,7 +10,7 @@ use skulk_net::JoinCode;
 use skulk_net::quic::Certificate;
 use tempfile::NamedTempFile;
 
-use super::bans::Bans;
+use super::bans::NO_BANS;
 
 const FORMAT: u32 = 1;
 
@@ -56,14 +56,13 @@ pub struct Secrets {
     pub certificate: Certificate,
     pub code: JoinCode,
     pub token: String,
-    pub bans: Bans,
 }
 
 impl Secrets {
     /// For a server that keeps none.
     pub fn fresh() -> Self {
         let certificate = Certificate::from_pem(&Certificate::generate_pem()).expect("a new certificate can be read");
-        Self { certificate, code: JoinCode::random(), token: random_token(), bans: Bans::default() }
+        Self { certificate, code: JoinCode::random(), token: random_token() }
     }
 }
 
@@ -99,14 +98,9 @@ impl DataFolder {
         folder.provide(CERTIFICATE, Certificate::generate_pem)?;
         folder.provide(JOIN_CODE, || format!("{}\n", JoinCode::random()))?;
         folder.provide(ADMIN_TOKEN, || random_token() + "\n")?;
-        folder.provide(BANS, || Bans::default().to_toml())?;
+        folder.provide(BANS, || NO_BANS.to_owned())?;
         let (certificate, token) = (folder.certificate()?, folder.token()?);
-        let secrets = Secrets {
-            certificate,
-            token,
-            code: folder.read(JOIN_CODE, str::parse)?,
-            bans: folder.read(BANS, |text| toml::from_str(text))?,
-        };
+        let secrets = Secrets { certificate, token, code: folder.read(JOIN_CODE, str::parse)? };
         Ok((folder, secrets))
     }
 
@@ -131,8 +125,8 @@ impl DataFolder {
         self.write(JOIN_CODE, &format!("{code}\n"))
     }
 
-    pub fn save_bans(&self, bans: &Bans) -> Result<(), DataError> {
-        self.write(BANS, &bans.to_toml())
+    pub fn bans_path(&self) -> PathBuf {
+        self.path.join(BANS)
     }
 
     fn provide(&self, name: &str, make: impl FnOnce() -> String) -> Result<(), DataError> {

@@ -6,14 +6,15 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use quinn::{Connection, Endpoint, Incoming, SendStream};
-use skulk_net::Refusal;
 use skulk_net::frame::FROM_CLIENT;
 use skulk_net::message::{Application, Hello, PROTOCOL};
 use skulk_net::quic::{self, Inbox};
-use tokio::time::timeout;
+use skulk_net::{Name, Refusal};
+use tokio::time::{timeout, timeout_at};
 
 use super::courier::Line;
 use super::driver::Driver;
+use super::handshakes::{Handshakes, MOST_HANDSHAKES, Place};
 use super::quotas::Pass;
 use super::room::{Guest, PeerId};
 use super::{Host, locked, peer};
@@ -22,33 +23,57 @@ use super::{Host, locked, peer};
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 /// A room's thieves and spectators.
 const CONNECTIONS_FOR_EACH_ROOM: usize = 32;
-/// For those who are still shaking hands, or asking after the server's health.
-const SPARE_CONNECTIONS: usize = 256;
+/// For those who are still shaking hands, asking after the server's health, or being closed.
+const SPARE_CONNECTIONS: usize = 16 * MOST_HANDSHAKES;
+
+/// A player who may come in.
+struct Admitted {
+    room: Name,
+    guest: Guest,
+    line: Line,
+    inbox: Inbox<FROM_CLIENT>,
+    pass: Pass,
+}
 
 pub async fn accept(host: Arc<Host>, endpoint: Endpoint) {
     let most = host.settings.max_rooms.saturating_mul(CONNECTIONS_FOR_EACH_ROOM).saturating_add(SPARE_CONNECTIONS);
+    let mut handshakes = Handshakes::default();
     while let Some(incoming) = endpoint.accept().await {
         // A forged address must not use up its real owner's connections.
         if !incoming.remote_address_validated() {
             _ = incoming.retry();
-            continue;
-        }
-        let pass = host.quotas.connect(incoming.remote_address().ip());
-        match pass.filter(|_| endpoint.open_connections() < most) {
-            Some(pass) => _ = tokio::spawn(attend(host.clone(), incoming, pass)),
-            None => incoming.refuse(),
+        } else if endpoint.open_connections() >= most {
+            incoming.refuse();
+        } else {
+            let place = handshakes.add(incoming.remote_address().ip());
+            tokio::spawn(attend(host.clone(), incoming, place));
         }
     }
 }
 
-async fn attend(host: Arc<Host>, incoming: Incoming, _pass: Pass) {
+async fn attend(host: Arc<Host>, incoming: Incoming, place: Place) {
+    let mut lost = Box::pin(place.lost());
     let deadline = tokio::time::Instant::now() + HANDSHAKE_TIME;
     let Ok((connecting, driver)) = host.lender.accept(incoming) else { return };
-    let Ok(Ok(connection)) = tokio::time::timeout_at(deadline, connecting).await else { return };
-    let outcome = match tokio::time::timeout_at(deadline, greeting(&connection)).await {
-        Ok(Ok((hello, send, inbox))) => host.answer(&connection, driver, hello, send, inbox).await,
-        Ok(Err(refusal)) => Err(refusal),
-        Err(_) => Err(Refusal::TooSlow),
+    let connection = tokio::select! {
+        connected = timeout_at(deadline, connecting) => connected,
+        () = &mut lost => return,
+    };
+    let Ok(Ok(connection)) = connection else { return };
+    let answering = async {
+        let (hello, send, inbox) =
+            timeout_at(deadline, greeting(&connection)).await.map_err(|_| Refusal::TooSlow)??;
+        host.answer(&connection, driver, hello, send, inbox).await
+    };
+    let answered = tokio::select! {
+        answered = answering => answered,
+        () = lost => Err(Refusal::TooSlow),
+    };
+    let outcome = match answered {
+        Ok(Some(Admitted { room, guest, line, inbox, pass: _pass })) => {
+            peer::serve(&host, room, guest, line, inbox).await
+        }
+        other => other.map(drop),
     };
     outcome.unwrap_or_else(|refusal| host.turn_away(&connection, refusal));
 }
@@ -73,6 +98,7 @@ impl Host {
         }
     }
 
+    /// A question is answered here, and a player is given back to be served.
     async fn answer(
         self: &Arc<Self>,
         connection: &Connection,
@@ -80,14 +106,15 @@ impl Host {
         hello: Hello,
         mut send: SendStream,
         inbox: Inbox<FROM_CLIENT>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Option<Admitted>, Refusal> {
         let address = connection.remote_address().ip().to_canonical();
         let (answer, stop) = match hello {
             Hello::Join(application) => {
                 let room = application.room.clone();
                 let guest = self.vet(application, address, &quic::binding(connection)).await?;
+                let pass = self.quotas.connect(address).ok_or(Refusal::AddressFull)?;
                 let line = Line { connection: connection.clone(), stream: send, driver };
-                return peer::serve(self, room, guest, line, inbox).await;
+                return Ok(Some(Admitted { room, guest, line, inbox, pass }));
             }
             Hello::Status => (serde_json::json!(self.status().await), false),
             Hello::Admin { token, command } => {
@@ -106,20 +133,19 @@ impl Host {
         if stop {
             self.stop();
         }
-        Ok(())
+        Ok(None)
     }
 
     async fn vet(&self, application: Application, address: IpAddr, binding: &[u8]) -> Result<Guest, Refusal> {
         let Application { ticket, name, room, code, spectate } = application;
         let player = ticket.check(binding).ok_or(Refusal::BadTicket)?;
-        if locked(&self.bans).cover(player.id, address) {
-            return Err(Refusal::Banned);
-        }
-        // A new join code, or a neighbour's wrong guesses, must not lock out someone whose line dropped.
+        // A new join code must not lock out someone whose line dropped.
         let seated = match self.rooms.get(&room) {
             Some(door) if !self.settings.public => door.ask(move |room| room.has_seat_for(player)).await == Some(true),
             _ => false,
         };
+        // Nothing is awaited from here until the room has the guest, so that no kick or ban misses them.
+        self.bans.check(Instant::now(), &name, player.id, address)?;
         if !self.settings.public && !seated {
             let (guess, secret) = (code.ok_or(Refusal::CodeNeeded)?, locked(&self.code).clone());
             self.quotas.check_code(Instant::now(), address, &guess, &secret)?;

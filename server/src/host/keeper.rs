@@ -146,9 +146,9 @@ impl Keeper {
                     self.unfinished = Some(id.clone());
                     self.host.archive.record(id, record);
                 }
-                Output::Ended(outcome) => {
+                Output::Ended(outcome, reason) => {
                     self.unfinished = None;
-                    self.host.metrics.ended(outcome);
+                    self.host.metrics.ended(outcome, reason);
                 }
             }
         }

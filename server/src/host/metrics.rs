@@ -9,7 +9,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use skulk_net::Refusal;
-use skulk_shared::{Outcome, Ticks};
+use skulk_shared::{EndReason, Outcome, Ticks};
 use strum::IntoEnumIterator;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -40,6 +40,7 @@ pub struct Metrics {
     snapshots: Counter,
     snapshot_bytes: Counter,
     matches: Labelled,
+    match_endings: Labelled,
     refusals: Labelled,
     failed_rooms: Counter,
 }
@@ -53,6 +54,7 @@ impl Default for Metrics {
             snapshots: Counter::default(),
             snapshot_bytes: Counter::default(),
             matches: labelled::<Outcome, _>("outcome"),
+            match_endings: labelled::<EndReason, _>("reason"),
             refusals: labelled::<Refusal, _>("reason"),
             failed_rooms: Counter::default(),
         }
@@ -78,7 +80,8 @@ impl Metrics {
         self.snapshot_bytes.inc_by(snapshot_bytes as u64);
     }
 
-    pub fn ended(&self, outcome: Outcome) {
+    pub fn ended(&self, outcome: Outcome, reason: EndReason) {
+        self.match_endings.get_or_create(&[("reason", reason.into())]).inc();
         self.matches.get_or_create(&[("outcome", outcome.into())]).inc();
     }
 
@@ -115,6 +118,7 @@ impl Metrics {
         registry.register("snapshots", "Snapshots sent", self.snapshots.clone());
         registry.register("snapshot_bytes", "Their size", self.snapshot_bytes.clone());
         registry.register("matches", "Matches that ended", self.matches.clone());
+        registry.register("match_endings", "Why they ended", self.match_endings.clone());
         registry.register("refusals", "Connections turned away or cut off", self.refusals.clone());
         registry.register("failed_rooms", "Rooms closed by a fault in the server", self.failed_rooms.clone());
         let mut text = String::new();

@@ -7,6 +7,7 @@
 mod address;
 pub mod admin;
 mod agones;
+mod allowance;
 mod archive;
 mod bans;
 mod catalogue;
@@ -14,6 +15,7 @@ mod courier;
 mod data;
 mod driver;
 mod gate;
+mod handshakes;
 mod keeper;
 mod metrics;
 mod metronome;
@@ -34,6 +36,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 pub use archive::Obstacle;
+pub use bans::BanError;
 pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
@@ -69,7 +72,7 @@ struct Host {
     fingerprint: Fingerprint,
     code: Mutex<JoinCode>,
     token: String,
-    bans: Mutex<Bans>,
+    bans: Bans,
     folder: Option<DataFolder>,
     charter: Mutex<Charter>,
     catalogue: Catalogue,
@@ -146,6 +149,7 @@ impl Host {
         let mut tasks = tokio::task::JoinSet::new();
         tasks.spawn(gate::accept(self.clone(), endpoint.clone()));
         tasks.spawn(self.clone().watch_levels());
+        tasks.spawn(self.clone().watch_bans());
         _ = scrapes.map(|listener| tasks.spawn(metrics::serve(self.clone(), listener)));
         _ = sidecar.map(|sidecar| tasks.spawn(agones::report(self.clone(), sidecar)));
         _ = self.settings.keep_replays.map(|age| tasks.spawn(self.clone().prune_replays(age)));

@@ -1,4 +1,7 @@
-//! What one address may do: so many connections, new rooms and wrong guesses.
+//! What one address may use: connections, new rooms, and wrong guesses.
+//!
+//! Many players can share an address, as behind Docker's proxy. So nothing that is done without a secret uses up
+//! anything that those who have the secret need.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -8,9 +11,13 @@ use std::time::{Duration, Instant};
 use skulk_net::{Fingerprint, JoinCode, Refusal};
 
 use super::address::network;
+use super::allowance::Allowance;
 use super::locked;
 
-const GUESSES_A_MINUTE: u32 = 10;
+const MINUTE: Duration = Duration::from_secs(60);
+const GUESSES_A_MINUTE: u64 = 10;
+/// A secret of this many characters cannot be guessed, whoever chose it.
+const LONG_SECRET: usize = 16;
 
 pub struct Quotas {
     most_connections: usize,
@@ -21,16 +28,21 @@ pub struct Quotas {
     tokens: Allowance,
 }
 
-/// Counts as a connection until it is dropped.
+/// Counts as a member's connection until it is dropped.
 pub struct Pass(Arc<Mutex<HashMap<IpAddr, usize>>>, IpAddr);
 
 impl Quotas {
     pub fn new(most_connections: usize) -> Self {
-        let rooms = most_connections.try_into().unwrap_or(u32::MAX);
-        let [rooms, codes, tokens] = [rooms, GUESSES_A_MINUTE, GUESSES_A_MINUTE].map(Allowance::each_minute);
-        Self { most_connections, connections: Arc::default(), rooms, codes, tokens }
+        Self {
+            most_connections,
+            connections: Arc::default(),
+            rooms: Allowance::new(most_connections as u64, MINUTE),
+            codes: Allowance::new(GUESSES_A_MINUTE, MINUTE),
+            tokens: Allowance::new(GUESSES_A_MINUTE, MINUTE),
+        }
     }
 
+    /// For a player who has been let in.
     pub fn connect(&self, address: IpAddr) -> Option<Pass> {
         let (network, mut counts) = (network(address), locked(&self.connections));
         (network.is_loopback() || counts.get(&network).copied().unwrap_or(0) < self.most_connections).then(|| {
@@ -49,11 +61,16 @@ impl Quotas {
     }
 
     pub fn check_code(&self, now: Instant, address: IpAddr, guess: &JoinCode, code: &JoinCode) -> Result<(), Refusal> {
-        self.codes.judge(now, address, guess.as_str(), code.as_str(), Refusal::WrongCode)
+        let is_strong = code.looks_random() || is_long(code.as_str());
+        let right = is_same(guess.as_str(), code.as_str());
+        count_guess(&self.codes, now, address, right, is_strong)?;
+        if right { Ok(()) } else { Err(Refusal::WrongCode) }
     }
 
     pub fn check_token(&self, now: Instant, address: IpAddr, guess: &str, token: &str) -> Result<(), Refusal> {
-        self.tokens.judge(now, address, guess, token, Refusal::WrongToken)
+        let right = is_same(guess, token);
+        count_guess(&self.tokens, now, address, right, is_long(token))?;
+        if right { Ok(()) } else { Err(Refusal::WrongToken) }
     }
 }
 
@@ -66,42 +83,28 @@ impl Drop for Pass {
     }
 }
 
-/// Unlike `governor`, it can tell that an allowance has run out without spending any.
-struct Allowance {
-    cost: Duration,
-    /// For each address, when all that it has spent will have come back.
-    whole_at: Mutex<HashMap<IpAddr, Instant>>,
+fn is_long(secret: &str) -> bool {
+    secret.chars().count() >= LONG_SECRET
 }
 
-impl Allowance {
-    const PERIOD: Duration = Duration::from_secs(60);
+/// The time that it takes to compare two digests says nothing about the secret.
+fn is_same(guess: &str, secret: &str) -> bool {
+    Fingerprint::of(guess.as_bytes()) == Fingerprint::of(secret.as_bytes())
+}
 
-    fn each_minute(count: u32) -> Self {
-        Self { cost: Self::PERIOD / count.max(1), whole_at: Mutex::default() }
-    }
-
-    /// Gives whether there was any left.
-    fn spend(&self, now: Instant, address: IpAddr, count: u32) -> bool {
-        let mut whole_at = locked(&self.whole_at);
-        let then = whole_at.get(&network(address)).map_or(now, |then| now.max(*then));
-        let any_left = then - now + self.cost <= Self::PERIOD;
-        if any_left && count > 0 {
-            whole_at.retain(|_, then| *then > now);
-            whole_at.insert(network(address), then + self.cost * count);
-        }
-        any_left
-    }
-
-    /// Past the limit even a right guess is refused, or the refusals would still tell right from wrong.
-    fn judge(&self, now: Instant, address: IpAddr, guess: &str, secret: &str, wrong: Refusal) -> Result<(), Refusal> {
-        // The time that it takes to compare two digests says nothing about the secret.
-        let right = Fingerprint::of(guess.as_bytes()) == Fingerprint::of(secret.as_bytes());
-        match self.spend(now, address, (!right).into()) {
-            false => Err(Refusal::TooManyGuesses),
-            true if right => Ok(()),
-            true => Err(wrong),
-        }
-    }
+/// Each guess costs a handshake, and at that rate a strong secret lasts for centuries, so the right one is always taken.
+///
+/// Only the limit protects a weak one that a host has typed. Past it even the right guess is refused, or the refusals
+/// would still tell right from wrong.
+fn count_guess(
+    guesses: &Allowance,
+    now: Instant,
+    address: IpAddr,
+    right: bool,
+    is_strong: bool,
+) -> Result<(), Refusal> {
+    let is_heard = right && is_strong || guesses.spend(now, address, (!right).into());
+    if is_heard { Ok(()) } else { Err(Refusal::TooManyGuesses) }
 }
 
 #[cfg(test)]
@@ -128,7 +131,7 @@ mod tests {
     }
 
     #[test]
-    fn wrong_guesses_shut_one_address_out_for_a_while() {
+    fn wrong_guesses_at_a_weak_secret_shut_one_address_out_for_a_while() {
         let (quotas, now) = (Quotas::new(2), Instant::now());
         let guess = |at, from, text| quotas.check_token(at, address(from), text, "right");
         (0..100).for_each(|_| assert_eq!(guess(now, "192.0.2.1", "right"), Ok(())));
@@ -136,5 +139,17 @@ mod tests {
         assert_eq!(guess(now, "192.0.2.1", "right"), Err(Refusal::TooManyGuesses));
         assert_eq!(guess(now, "192.0.2.2", "right"), Ok(()));
         assert_eq!(guess(now + Duration::from_secs(6), "192.0.2.1", "right"), Ok(()));
+    }
+
+    #[test]
+    fn wrong_guesses_at_a_strong_code_shut_nobody_out() {
+        let after_guesses = |code: JoinCode| {
+            let (quotas, now, from) = (Quotas::new(2), Instant::now(), address("192.0.2.1"));
+            (0..100).for_each(|_| assert!(quotas.check_code(now, from, &"wrong".parse().unwrap(), &code).is_err()));
+            quotas.check_code(now, from, &code, &code)
+        };
+        assert_eq!(after_guesses(JoinCode::random()), Ok(()));
+        assert_eq!(after_guesses("a phrase of several words".parse().unwrap()), Ok(()));
+        assert_eq!(after_guesses("friendsonly".parse().unwrap()), Err(Refusal::TooManyGuesses));
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
-use super::room::{MatchId, Room, Seating};
+use super::room::{MatchId, Prepared, Room, Seating};
 use super::rooms::Door;
 use super::{Host, cores};
 use crate::game::{Game, ResumeError};
@@ -59,7 +59,9 @@ impl Host {
             self.give_up(id.clone(), "the server failed on it");
             None
         });
-        door.run(|room, now| room.begin(now, game.map(|game| (id, game)).ok_or_else(|| APOLOGY.to_owned())));
+        door.run(|room, now| {
+            room.begin(now, game.map(|game| Prepared::new(id, game)).ok_or_else(|| APOLOGY.to_owned()))
+        });
     }
 
     /// It blocks for as long as the match takes to simulate.

@@ -4,13 +4,13 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use skulk_net::{Name, Refusal};
-use skulk_shared::Seed;
+use skulk_net::{Name, NameKey, Refusal};
 use tokio::sync::{mpsc, oneshot};
 
+use super::catalogue::Playable;
 use super::courier::Line;
 use super::keeper::{self, Command};
-use super::room::{Guest, MatchId, Room, Summary};
+use super::room::{Guest, MatchId, Prepared, Room, Summary};
 use super::{Host, locked};
 use crate::game::Game;
 
@@ -39,22 +39,23 @@ impl Door {
     }
 }
 
+/// Names that pass for each other name one room.
 #[derive(Default)]
-pub struct Rooms(Mutex<BTreeMap<Name, Door>>);
+pub struct Rooms(Mutex<BTreeMap<NameKey, Door>>);
 
 impl Rooms {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<Name, Door>> {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<NameKey, Door>> {
         locked(&self.0)
     }
 
     pub fn get(&self, name: &Name) -> Option<Door> {
-        self.lock().get(name).cloned()
+        self.lock().get(&name.key()).cloned()
     }
 
     /// Nobody can come to the room's door between the question and the removal.
     pub fn remove_if(&self, name: &Name, question: impl FnOnce() -> bool) -> bool {
         let mut rooms = self.lock();
-        question() && rooms.remove(name).is_some()
+        question() && rooms.remove(&name.key()).is_some()
     }
 
     pub fn all(&self) -> Vec<Door> {
@@ -89,14 +90,16 @@ impl Rooms {
 impl Host {
     /// Opens the room if it is not there.
     pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, line: Line) -> Result<Door, Refusal> {
+        let key = name.key();
+        let name = if key == Name::main_room().key() { Name::main_room() } else { name };
         let mut rooms = self.rooms.lock();
         let may_open =
             |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
-        if !rooms.contains_key(&name) && !may_open(rooms.len()) {
+        if !rooms.contains_key(&key) && !may_open(rooms.len()) {
             return Err(Refusal::ServerFull);
         }
         let door = rooms
-            .entry(name.clone())
+            .entry(key)
             .or_insert_with(|| keeper::start(self, name.clone(), Room::new(name.clone(), self.charter())));
         _ = door.0.send(Command::Enter(guest, line));
         Ok(door.clone())
@@ -104,7 +107,7 @@ impl Host {
 
     /// Gives none if the name is taken.
     pub fn open_room(self: &Arc<Self>, name: Name, room: Room) -> Option<Door> {
-        match self.rooms.lock().entry(name.clone()) {
+        match self.rooms.lock().entry(name.key()) {
             Entry::Vacant(place) => Some(place.insert(keeper::start(self, name, room)).clone()),
             Entry::Occupied(_) => None,
         }
@@ -114,7 +117,7 @@ impl Host {
     pub fn prepare(
         self: &Arc<Self>,
         door: Door,
-        make: impl FnOnce(&Self) -> Result<(MatchId, Game), String> + Send + 'static,
+        make: impl FnOnce(&Self) -> Result<Prepared, String> + Send + 'static,
     ) {
         let host = self.clone();
         self.ticks.spawn(async move {
@@ -128,18 +131,14 @@ impl Host {
         });
     }
 
-    pub fn new_match(&self, name: &str) -> Result<(MatchId, Game), String> {
-        let level = self.catalogue.load(name).ok_or_else(|| format!("The server no longer has the level {name}."))?;
-        let level = level.map_err(|error| {
-            tracing::warn!(
-                level = name,
-                line = error.line(),
-                "it cannot be played: {}",
-                skulk_shared::printable(error.cause())
-            );
-            format!("The level {name} cannot be played: {}", error.cause())
+    /// The error is for the room's players.
+    pub fn new_match(&self, name: &str) -> Result<Prepared, String> {
+        let Playable { level, seed, time_limit, notes } = self.catalogue.playable(name).map_err(|error| {
+            tracing::warn!(level = name, line = error.line(), cause = error.to_string(), "it cannot be played");
+            format!("The level {name} cannot be played, so the leader must choose another: {error}")
         })?;
-        let (seed, now) = (Seed(u64::from_le_bytes(skulk_net::random()) >> 11), jiff::Timestamp::now());
-        Ok((MatchId::new(now), Game::recorded(level.into(), seed, Some(now))))
+        let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());
+        let game = Game::recorded(level.into(), seed, Some(now));
+        Ok(Prepared { id: MatchId::new(now), game, time_limit, notes })
     }
 }

@@ -12,10 +12,11 @@ use tokio::runtime::Builder;
 use tokio::sync::{Semaphore, watch};
 
 use super::archive::Archive;
+use super::bans::{BanError, BanFile, Bans};
 use super::data::Secrets;
 use super::driver::Lender;
 use super::metronome::Metronome;
-use super::room::Charter;
+use super::room::{Charter, RecordingQuota};
 use super::{Catalogue, DataError, DataFolder, EVERYWHERE, Host, Mode, Server, Settings, cores, quotas, rest};
 
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,8 @@ pub enum StartError {
     Advertise(BadInvite),
     #[error(transparent)]
     Data(#[from] DataError),
+    #[error(transparent)]
+    Bans(#[from] BanError),
     #[error(transparent)]
     Level(#[from] skulk_levels::Error),
     #[error("cannot start the server's threads: {0}")]
@@ -42,7 +45,7 @@ impl StartError {
             Self::Advertise(_) => Some("advertise"),
             Self::Data(DataError::Unwritable { .. } | DataError::InUse(_)) => Some("data"),
             Self::Level(_) => Some("level"),
-            Self::Data(_) | Self::Threads(_) => None,
+            Self::Data(_) | Self::Bans(_) | Self::Threads(_) => None,
         }
     }
 }
@@ -58,13 +61,14 @@ fn unbound(address: SocketAddr, flag: &'static str) -> impl Fn(io::Error) -> Sta
 pub fn start(settings: Settings) -> Result<Server, StartError> {
     let mut catalogue = Catalogue::of(&settings.data);
     let level = catalogue.offer(&settings.level)?;
-    let (folder, Secrets { certificate, code, token, bans }) = match settings.mode {
+    let (folder, Secrets { certificate, code, token }) = match settings.mode {
         Mode::Dedicated => DataFolder::claim(&settings.data).map(|(folder, secrets)| (Some(folder), secrets))?,
         Mode::Hosting => {
             DataFolder::claim(&settings.data.join("host")).map(|(folder, secrets)| (Some(folder), secrets))?
         }
         Mode::Solo => (None, Secrets::fresh()),
     };
+    let bans = Bans::new(BanFile::open(folder.as_ref().map(DataFolder::bans_path))?);
     let archive = Archive::open(&settings)?;
     _ = std::fs::create_dir(settings.data.join("levels"));
 
@@ -89,7 +93,8 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
     }
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
     let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
-    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin };
+    let recording_quota = RecordingQuota::new(settings.max_per_address).into();
+    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin, recording_quota };
     let host = Arc::new(Host {
         quotas: quotas::Quotas::new(settings.max_per_address),
         settings,
@@ -98,7 +103,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         fingerprint: certificate.fingerprint(),
         code: code.into(),
         token,
-        bans: bans.into(),
+        bans,
         folder,
         charter: charter.into(),
         catalogue,

@@ -6,11 +6,11 @@ use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Served, fails, program, succeeds};
 
-fn refusal(party: &Party, place: usize) -> Option<Refusal> {
+pub fn refusal(party: &Party, place: usize) -> Option<Refusal> {
     party.failure(place).map(|error| if let JoinError::Refused(refusal) = error { *refusal } else { panic!("{error}") })
 }
 
-fn heard(party: &Party, place: usize, words: &str) -> bool {
+pub fn heard(party: &Party, place: usize, words: &str) -> bool {
     let said = |notice: &Notice| matches!(notice, Notice::Chat { from: None, text } if text.as_str().contains(words));
     party.guests[place].notices.iter().any(said)
 }
@@ -29,6 +29,10 @@ fn rooms_say_kick_and_stop() {
     assert_eq!(brief, [json!(["main", "playing", 1, 1]), json!(["Логово", "playing", 1, 0])]);
     assert!(rooms[0]["tick"].as_u64() > Some(0) && served.replay(&rooms[0]).exists());
     assert!(succeeds(served.run(&["admin", "rooms"])).contains("\"Sid\" {x}"));
+    assert_eq!(served.json(&["admin", "rooms", "--room", "логово"])[0]["room"], "Логово");
+    assert_eq!(served.json(&["admin", "--room", "main", "rooms"]).len(), 1);
+    fails(served.run(&["admin", "rooms", "--room", "attic"]), 1, "there is no room");
+    fails(served.run(&["admin", "stop", "--room", "main"]), 2, "takes no --room");
 
     succeeds(served.run(&["admin", "say", "closing", "soon"]));
     party.until(|party| heard(party, ada, "closing soon") && heard(party, other_ada, "closing soon"));
@@ -41,6 +45,22 @@ fn rooms_say_kick_and_stop() {
     succeeds(served.run(&["admin", "stop"]));
     assert!(served.process.exit().success());
     assert!(!served.log().contains(|character: char| character.is_control() && character != '\n'));
+}
+
+#[test]
+fn a_kicked_player_is_out_of_the_server_with_all_their_windows() {
+    let (served, mut party, home) = (Served::start(&[]), Party::default(), tempfile::tempdir().unwrap());
+    let eve_in = |room: &str| {
+        let invite = Invite { room: room.parse().unwrap(), ..served.invite.clone() };
+        Join { data: Some(home.path().into()), ..stranger(&invite, "Eve") }
+    };
+    let windows = ["a", "a", "b"].map(|room| party.join(eve_in(room)));
+    succeeds(served.run(&["admin", "kick", "eve"]));
+    party.until(|party| windows.iter().all(|window| refusal(party, *window) == Some(Refusal::Kicked)));
+    for room in ["a", "c"] {
+        let back = party.join(eve_in(room));
+        assert_eq!(refusal(&party, back), Some(Refusal::Kicked));
+    }
 }
 
 #[test]
@@ -60,7 +80,7 @@ fn a_ban_is_of_one_key_and_lasts() {
     let forgiven = party.join(as_eve);
     assert_eq!(refusal(&party, forgiven), None);
 
-    succeeds(served.run(&["admin", "ban", "Eve", "--address"]));
+    succeeds(served.run(&["admin", "ban", "Eve", "--address", "--force"]));
     party.until(|party| refusal(party, ada) == Some(Refusal::Banned));
     succeeds(served.run(&["admin", "unban", "127.0.0.1"]));
     fails(served.run(&["admin", "unban", "127.0.0.1"]), 1, "is not banned");

@@ -62,6 +62,9 @@ impl Invite {
         };
         let host = match Host::parse(host).map_err(|_| BadInvite::Host(host.to_owned()))? {
             Host::Ipv6(address) => address.to_string(),
+            Host::Domain(name) if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)) => {
+                return Err(BadInvite::Host(host.to_owned()));
+            }
             other => other.to_string(),
         };
         Ok(Self::bare(host, port))
@@ -156,6 +159,7 @@ mod tests {
         let fault = |text: &str| text.parse::<Invite>().unwrap_err().to_string();
         assert!(fault("host:70000").contains("`70000` is not a port"));
         assert!(fault("two words").contains("`two words` is not a host"));
+        assert!(fault("a'b").contains("`a'b` is not a host") && Invite::at("\"host\"", 9).is_err());
         assert!(fault("https://host").contains("not https://"));
         assert!(fault("skulk://host/main?code=A&key=12ab").contains("copy the whole of it"));
     }

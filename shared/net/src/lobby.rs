@@ -1,7 +1,7 @@
 //! A room, as those in it see it.
 
 use serde::{Deserialize, Serialize};
-use skulk_shared::{Outcome, Results, ThiefId};
+use skulk_shared::{EndReason, Outcome, Results, ThiefId};
 
 use crate::Name;
 
@@ -14,9 +14,11 @@ pub struct Lobby {
     pub leader: Option<MemberId>,
     /// At the results, those who had a thief when the match ended.
     pub finishers: Vec<MemberId>,
+    /// At the results, all who had a thief at any time in the match.
+    pub crew: Crew,
     /// The level of this match, or in the lobby, of the next.
     pub level: String,
-    /// What the leader may choose from, besides `random:SEED`.
+    /// What the leader may choose from, besides `random` and `random:SEED`.
     pub levels: Vec<String>,
     /// The server is the player's own: it can pause, and lift the fog.
     pub solo: bool,
@@ -34,9 +36,17 @@ pub enum Phase {
     },
     Results {
         outcome: Outcome,
+        reason: EndReason,
         score: u32,
         results: Results,
     },
+}
+
+/// How many took part in a match. A person who left and came back counts once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Crew {
+    pub people: u16,
+    pub bots: u16,
 }
 
 /// Never used twice in one room.

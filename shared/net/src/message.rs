@@ -10,7 +10,7 @@ use crate::frame::Packed;
 use crate::{ChatLine, JoinCode, Lobby, MemberId, Name, Ticket};
 
 /// The first frame that a client sends. It rises with any change to a message, a datagram, or how thieves move.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The second frame. The server answers `Status` and `Admin` with JSON, and ends the stream.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,11 +36,11 @@ pub enum Request {
     Chat(ChatLine),
     /// The replay of the room's last finished match.
     FetchReplay,
-    /// A name from [`Lobby::levels`], or `random:SEED`.
+    /// A name from [`Lobby::levels`], `random`, or `random:SEED`.
     Level(String),
     /// How many bots the room should have.
     Bots(u8),
-    /// Starts a match with a new seed, ending any that runs.
+    /// Starts a new match, ending any that runs.
     Start,
     ToLobby,
     Kick(MemberId),
@@ -111,13 +111,13 @@ pub enum Refusal {
     WrongCode = 4,
     #[error("the admin token is wrong: use the server's own data folder")]
     WrongToken = 5,
-    #[error("too many wrong codes came from this address: wait a minute, and try again")]
+    #[error("too many wrong codes came from this address: check the invite, and try again in a minute")]
     TooManyGuesses = 6,
     #[error("the ticket was not made for this connection")]
     BadTicket = 7,
     #[error("you are banned from this server")]
     Banned = 8,
-    #[error("you were kicked from the room: you can come back in a minute")]
+    #[error("you were kicked: you can come back in a minute")]
     Kicked = 9,
     #[error("the room is full: try another with --room, or watch with --spectate")]
     RoomFull = 10,
@@ -137,11 +137,13 @@ pub enum Refusal {
     Restarting = 17,
     #[error("the host has closed the server")]
     Closed = 18,
+    #[error("the server has too many players from this address: try later, or ask its host to raise --max-per-address")]
+    AddressFull = 19,
 }
 
 impl Refusal {
     /// Whether a client should come back by itself.
     pub const fn passes(self) -> bool {
-        matches!(self, Self::Restarting | Self::TooSlow)
+        matches!(self, Self::Restarting | Self::TooSlow | Self::AddressFull)
     }
 }

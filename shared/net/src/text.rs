@@ -6,6 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use skulk_shared::is_control;
 
+use crate::NameKey;
+use crate::name::visible;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
     #[error("{0} cannot be empty")]
@@ -27,7 +30,7 @@ fn check<'a>(text: &'a str, what: &'static str, limit: usize) -> Result<&'a str,
 }
 
 macro_rules! text {
-    ($($(#[$doc:meta])* $name:ident($what:literal, $limit:literal, $tidy:path);)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($what:literal, $limit:literal, $tidy:path, $read:path);)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(try_from = "String")]
@@ -46,7 +49,7 @@ macro_rules! text {
             type Err = BadText;
 
             fn from_str(text: &str) -> Result<Self, BadText> {
-                check(text, $what, $limit).map($tidy).map(Self)
+                check(&$tidy(text), $what, $limit).map(|text| Self(text.to_owned()))
             }
         }
 
@@ -54,7 +57,7 @@ macro_rules! text {
             type Error = BadText;
 
             fn try_from(text: String) -> Result<Self, BadText> {
-                text.parse()
+                $read(&text)
             }
         }
 
@@ -67,11 +70,11 @@ macro_rules! text {
 }
 
 text! {
-    /// A player's or a room's.
-    Name("a name", 24, str::to_owned);
-    ChatLine("a chat line", 240, str::to_owned);
+    /// A player's or a room's. Invisible characters are dropped from it.
+    Name("a name", 24, visible, Name::from_stored);
+    ChatLine("a chat line", 240, str::to_owned, str::parse);
     /// What a private server asks of its players. Case does not matter.
-    JoinCode("a join code", 64, str::to_ascii_uppercase);
+    JoinCode("a join code", 64, str::to_ascii_uppercase, str::parse);
 }
 
 impl Name {
@@ -80,18 +83,40 @@ impl Name {
         Self("main".to_owned())
     }
 
+    /// Compare these to tell whether one name passes for another.
+    pub fn key(&self) -> NameKey {
+        NameKey::of(&self.0)
+    }
+
+    /// 0.1 took names of which nothing shows, and seats, bans and settings may hold them.
+    fn from_stored(text: &str) -> Result<Self, BadText> {
+        match text.parse() {
+            Err(BadText::Empty(_)) if !text.trim().is_empty() => Ok(Self("?".to_owned())),
+            name => name,
+        }
+    }
+
     /// This name with a number after it, shortened to fit.
     pub fn numbered(&self, number: usize) -> Self {
         let suffix = format!(" {number}");
-        Self(self.0.chars().take(Self::LIMIT - suffix.len()).chain(suffix.chars()).collect())
+        Self(visible(&self.0.chars().take(Self::LIMIT - suffix.len()).chain(suffix.chars()).collect::<String>()))
     }
 }
 
 impl JoinCode {
-    /// Fifty random bits, in letters and digits that cannot be mistaken for each other.
+    /// Letters and digits that cannot be mistaken for each other.
+    const ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+    const RANDOM_LENGTH: usize = 10;
+
+    /// Fifty random bits.
     pub fn random() -> Self {
-        const ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
-        Self(crate::random::<10>().iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect())
+        let bytes = crate::random::<{ Self::RANDOM_LENGTH }>();
+        Self(bytes.iter().map(|byte| char::from(Self::ALPHABET[usize::from(byte % 32)])).collect())
+    }
+
+    /// Whether [`Self::random`] could have made it.
+    pub fn looks_random(&self) -> bool {
+        self.0.len() == Self::RANDOM_LENGTH && self.0.bytes().all(|byte| Self::ALPHABET.contains(&byte))
     }
 }
 

@@ -81,6 +81,7 @@ fn greetings() -> [Vec<u8>; 7] {
         members: vec![me],
         leader: Some(id),
         finishers: vec![id],
+        crew: Default::default(),
         level,
         levels,
         solo: false,

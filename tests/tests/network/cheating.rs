@@ -8,10 +8,10 @@ use skulk_tests::Weather;
 
 use crate::table::{Table, hall, seconds};
 
-fn upload(count: u32, input: Input) -> Vec<u8> {
+fn upload(epoch: u8, count: u32, input: Input) -> Vec<u8> {
     let (_, snapshot) = Subscriber::new(None, &mut Broadcast::new(&View::default()));
     let ack = Receiver::new(0, &snapshot).unwrap().0.ack();
-    Upload { epoch: 1, ack, count, inputs: vec![input; WINDOW] }.encode()
+    Upload { epoch, ack, count, inputs: vec![input; WINDOW] }.encode()
 }
 
 #[test]
@@ -23,12 +23,30 @@ fn more_inputs_are_no_more_speed() {
     table.players[honest].controls = run;
     table.players[cheat].frame_time = seconds(60.0);
     for burst in 1..=1000 {
-        table.send_datagram(cheat, upload(100 + burst * WINDOW as u32, run));
+        table.send_datagram(cheat, upload(table.players[cheat].epochs[0], 100 + burst * WINDOW as u32, run));
         table.run(seconds(0.01));
     }
     let [honest, cheat] = [honest, cheat].map(|place| table.place_of(place).x);
     assert!(cheat > Metres::whole(30), "the forged inputs were not taken up at all");
     assert!(cheat < honest + Metres::HALF, "{cheat:?} against {honest:?}");
+}
+
+#[test]
+fn inputs_from_before_a_reconnect_are_not_taken() {
+    let mut table = Table::new(hall(), 0);
+    let ada = table.seat("Ada", Weather::FAIR);
+    for _ in 0..5 {
+        table.run(seconds(1.0));
+        table.crash(ada);
+    }
+    table.run(seconds(1.0));
+    let (epochs, still) = (table.players[ada].epochs.clone(), table.place_of(ada));
+    assert_eq!(epochs, [1, 2, 3, 4, 5, 6]);
+    for stale in &epochs[..5] {
+        table.send_datagram(ada, upload(*stale, 200, Input { heading: Some(Angle::EAST), ..Input::default() }));
+    }
+    table.run(seconds(1.0));
+    assert_eq!(table.place_of(ada), still);
 }
 
 #[test]
@@ -39,9 +57,10 @@ fn random_datagrams_give_one_legal_input_a_tick_for_the_senders_own_thief() {
     table.run(seconds(1.0));
     let still = table.place_of(ada);
     for _ in 0..3000 {
-        let noise: Vec<_> =
-            [1].into_iter().chain((0..table.dice.below(90)).map(|_| table.dice.below(256) as u8)).collect();
-        [eve, watcher].into_iter().for_each(|place| table.send_datagram(place, noise.clone()));
+        let noise: Vec<_> = (0..table.dice.below(90)).map(|_| table.dice.below(256) as u8).collect();
+        for place in [eve, watcher] {
+            table.send_datagram(place, [&table.players[place].epochs[..1], &noise].concat());
+        }
         table.run(seconds(0.002));
     }
     assert_eq!(table.place_of(ada), still);

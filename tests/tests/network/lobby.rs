@@ -1,7 +1,7 @@
 //! Coming, going, leading and starting.
 
 use skulk_net::{Notice, Phase, Refusal, Request, Role};
-use skulk_shared::{Angle, Buttons, Outcome, Ticks};
+use skulk_shared::{Angle, Buttons, EndReason, Outcome, Ticks};
 use skulk_tests::Weather;
 
 use crate::table::{Table, hall, level, seconds};
@@ -50,6 +50,12 @@ fn the_lead_passes_on_and_names_are_never_taken() {
 }
 
 #[test]
+fn no_name_passes_for_another() {
+    let (table, _) = lobby_of(["Ada", "A\u{200b}da\u{200f}", "ada", "\u{410}da", "Ada\u{a0}2"]);
+    assert_eq!(names(&table), ["Ada", "Ada 2", "ada 3", "\u{410}da 4", "Ada 2 2"]);
+}
+
+#[test]
 fn a_crashed_game_gets_its_own_thief_back_in_one_seat() {
     let (mut table, [ada, bo]) = lobby_of(["Ada", "Bo"]);
     ask(&mut table, ada, Request::Start);
@@ -72,7 +78,10 @@ fn a_thief_leaves_after_half_a_minute_and_the_match_ends_after_a_whole_one() {
     table.run(seconds(28.0));
     assert!(table.phase() == Phase::Playing && !table.room.is_idle());
     table.run(seconds(2.0));
-    assert!(matches!(table.phase(), Phase::Results { outcome: Outcome::TimeUp, .. }) && table.room.is_idle());
+    assert!(
+        matches!(table.phase(), Phase::Results { outcome: Outcome::TimeUp, reason: EndReason::Abandoned, .. })
+            && table.room.is_idle()
+    );
     assert_eq!(table.room.wake_at(), None);
     table.assert_replays_verify();
 }
@@ -127,6 +136,17 @@ fn a_kick_lasts_a_minute() {
         table.dial(eve);
         assert_eq!(table.players[eve].refusal, refusal);
     }
+}
+
+#[test]
+fn a_kick_takes_each_of_a_players_windows() {
+    let (mut table, [ada, eve, other]) = lobby_of(["Ada", "Eve", "Eve"]);
+    table.quit(other);
+    table.players[other].guest.player = skulk_net::Player { window: 1, ..table.players[eve].guest.player };
+    table.dial(other);
+    let member = table.players[eve].session.me().unwrap().id;
+    ask(&mut table, ada, Request::Kick(member));
+    assert_eq!([eve, other].map(|place| table.players[place].refusal), [Some(Refusal::Kicked); 2]);
 }
 
 #[test]

@@ -1,19 +1,22 @@
 //! A room and its players. The table does for them what the server's tasks, the disk and QUIC would.
 
 use std::collections::BTreeMap;
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use skulk_bot::Style;
 use skulk_net::frame::{self, FROM_CLIENT, FROM_SERVER, Frames};
+use skulk_net::message::Message;
 use skulk_net::{Fingerprint, Lobby, Name, Notice, Phase, Refusal, Request, Session};
 use skulk_replay::Reader;
 use skulk_server::game::Game;
-use skulk_server::host::room::{Charter, Guest, MatchId, Output, PeerId, Post, Record, Room, Seating};
+use skulk_server::host::room::{
+    Charter, Guest, MatchId, Output, PeerId, Post, Prepared, Record, RecordingQuota, Room, Seating,
+};
 use skulk_server::rerun::verify_from;
 use skulk_server::stand_in::StandIn;
-use skulk_shared::{Dice, Event, Input, Level, Metres, Order, Point, Seed, ThiefId, Tick};
+use skulk_shared::{Dice, Event, Input, Level, Metres, Order, Point, Seed, ThiefId, Tick, Ticks};
 use skulk_tests::Weather;
 
 use crate::wire::{Packet, Wire};
@@ -45,7 +48,9 @@ pub struct Player {
     /// Where the own thief, and the picture's clock, were on each frame.
     pub frames: Vec<(Point, f32)>,
     pub refusal: Option<Refusal>,
-    guest: Guest,
+    /// The number of each epoch that it has been given.
+    pub epochs: Vec<u8>,
+    pub guest: Guest,
     line: Option<Line>,
     dials_at: Option<Instant>,
     blocked: (Instant, Instant),
@@ -84,6 +89,13 @@ impl Player {
         self.notices.iter().any(|notice| matches!(notice, Notice::Denied(text) if text.contains(why)))
     }
 
+    /// Whether the server has said this in the chat.
+    pub fn was_told(&self, words: &str) -> bool {
+        self.notices
+            .iter()
+            .any(|notice| matches!(notice, Notice::Chat { from: None, text } if text.as_str().contains(words)))
+    }
+
     fn send(&mut self, now: Instant, packet: Packet, up: bool, dice: &mut Dice) {
         if let Some(line) = &mut self.line {
             if up { &mut line.up } else { &mut line.down }.send(now, packet, &self.weather, self.blocked.1, dice);
@@ -99,6 +111,9 @@ impl Player {
                 Packet::Stream(bytes) => line.messages.push(&bytes),
             }
             while let Some(message) = line.messages.pop().unwrap() {
+                if let Message::Epoch(epoch) = &message {
+                    self.epochs.push(epoch.number);
+                }
                 self.session.receive(message).unwrap();
             }
         }
@@ -124,8 +139,16 @@ pub struct Table {
     pub players: Vec<Player>,
     pub replays: BTreeMap<MatchId, Vec<u8>>,
     pub seatings: BTreeMap<MatchId, Seating>,
+    pub seatings_written: usize,
+    /// The id of each match that was loaded.
+    pub loaded: Vec<MatchId>,
+    /// While it is set, a level that the room asks for waits for [`Self::finish_loading`].
+    pub slow_loading: bool,
+    pub time_limit: Option<Ticks>,
+    /// Where the next player comes from.
+    pub address: IpAddr,
     pub dice: Dice,
-    charter: Charter,
+    pub charter: Charter,
     level: Arc<Level>,
     peers: u64,
 }
@@ -137,11 +160,34 @@ impl Table {
 
     pub fn with(level: Level, seed: u64, amend: impl FnOnce(&mut Charter)) -> Self {
         let (now, levels) = (Instant::now(), ["first".to_owned(), "second".to_owned()].into());
-        let mut charter = Charter { level: "first".into(), levels, bots: 0, autostart: true, solo: false, origin: now };
+        let recording_quota = RecordingQuota::new(64).into();
+        let mut charter = Charter {
+            level: "first".into(),
+            levels,
+            bots: 0,
+            autostart: true,
+            solo: false,
+            origin: now,
+            recording_quota,
+        };
         amend(&mut charter);
         let (room, dice) = (Room::new(Name::main_room(), charter.clone()), Dice::new(Seed(seed), "network", 0));
-        let (players, replays, seatings) = Default::default();
-        Self { now, room, players, replays, seatings, dice, charter, level: level.into(), peers: 0 }
+        Self {
+            now,
+            room,
+            players: Vec::new(),
+            replays: BTreeMap::new(),
+            seatings: BTreeMap::new(),
+            seatings_written: 0,
+            loaded: Vec::new(),
+            slow_loading: false,
+            time_limit: None,
+            address: Ipv4Addr::LOCALHOST.into(),
+            dice,
+            charter,
+            level: level.into(),
+            peers: 0,
+        }
     }
 
     /// Gives the new player's place in `players`.
@@ -158,7 +204,7 @@ impl Table {
     pub fn arrive(&mut self, name: &str, weather: Weather, spectate: bool) -> usize {
         let (now, place) = (self.now, self.players.len());
         let player = skulk_net::Player { id: Fingerprint::of(&place.to_le_bytes()), window: 0 };
-        let (address, name) = (Ipv4Addr::LOCALHOST.into(), name.parse().unwrap());
+        let (address, name) = (self.address, name.parse().unwrap());
         self.players.push(Player {
             session: Session::new(now),
             weather,
@@ -168,6 +214,7 @@ impl Table {
             notices: Vec::new(),
             frames: Vec::new(),
             refusal: None,
+            epochs: Vec::new(),
             guest: Guest { peer: PeerId(0), address, player, name, spectate },
             line: None,
             dials_at: None,
@@ -214,6 +261,11 @@ impl Table {
 
     /// Stops the server cleanly, or kills it in the middle of a write, and starts it again.
     pub fn restart(&mut self, cleanly: bool) {
+        self.restart_and(cleanly, |_| ());
+    }
+
+    /// `meanwhile` is done while the match is being resumed.
+    pub fn restart_and(&mut self, cleanly: bool, meanwhile: impl FnOnce(&mut Room)) {
         let fresh = Room::new(Name::main_room(), Charter { autostart: false, ..self.charter.clone() });
         let old = std::mem::replace(&mut self.room, fresh);
         if cleanly {
@@ -227,7 +279,8 @@ impl Table {
             let (game, keep) = Game::resume_from(Reader::new(&replay[..]).unwrap()).unwrap();
             replay.truncate(keep as usize);
             self.room = Room::resuming(self.now, id.clone(), seating.clone(), self.charter.clone());
-            self.room.begin(self.now, Ok((id.clone(), game)));
+            meanwhile(&mut self.room);
+            self.room.begin(self.now, Ok(Prepared::new(id.clone(), game)));
         }
         for player in self.players.iter_mut().filter(|player| player.line.is_some()) {
             (player.line, player.dials_at) = (None, Some(self.now + player.weather.round_trip * 3));
@@ -298,15 +351,23 @@ impl Table {
                     Post::Replay(_) => {}
                 }
             }
-            Output::Load(_) => {
-                let game = Game::recorded(self.level.clone(), Seed(self.dice.below(u32::MAX).into()), None);
-                self.room.begin(self.now, Ok((MatchId(format!("{:04}", self.replays.len())), game)));
-            }
+            Output::Load(_) if self.slow_loading => {}
+            Output::Load(_) => self.finish_loading(),
             Output::Record(id, Record::Append(bytes)) => self.replays.entry(id).or_default().extend(bytes),
-            Output::Record(id, Record::Seat(seating)) => _ = self.seatings.insert(id, seating),
+            Output::Record(id, Record::Seat(seating)) => {
+                self.seatings.insert(id, seating);
+                self.seatings_written += 1;
+            }
             Output::Record(id, Record::Finish) => _ = self.seatings.remove(&id),
-            Output::Ended(_) => {}
+            Output::Ended(..) => {}
         }
+    }
+
+    pub fn finish_loading(&mut self) {
+        let game = Game::recorded(self.level.clone(), Seed(self.dice.below(u32::MAX).into()), None);
+        let id = MatchId(format!("{:04}", self.loaded.len()));
+        self.loaded.push(id.clone());
+        self.room.begin(self.now, Ok(Prepared { time_limit: self.time_limit, ..Prepared::new(id, game) }));
     }
 
     pub fn game(&self) -> &Game {

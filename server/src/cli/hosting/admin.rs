@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use skulk_net::message::Hello;
-use skulk_net::{Invite, Role};
+use skulk_net::{Invite, Name, Role};
 
 use super::{ask, default_data_dir, local_server};
 use crate::cli::{Done, Exit, Failure, output};
@@ -19,6 +19,9 @@ pub struct Admin {
     /// A host, host:port, or an invite [default: the server that runs on the data folder]
     #[arg(long, global = true)]
     addr: Option<Invite>,
+    /// The one room that the command is about
+    #[arg(long, global = true)]
+    room: Option<Name>,
     /// Print JSON, one object a line
     #[arg(long, global = true)]
     json: bool,
@@ -28,6 +31,9 @@ pub struct Admin {
 
 impl Admin {
     pub fn run(self) -> Done {
+        if self.room.is_some() && matches!(self.command, Command::Bans | Command::Unban { .. } | Command::Stop) {
+            return Err(anyhow::anyhow!("this command is about the whole server, so it takes no --room").into());
+        }
         let folder = DataFolder::at(&self.data);
         let hello = Hello::Admin { token: folder.token()?, command: serde_json::to_string(&self.command)? };
         // The token goes only to the server whose certificate lies beside it.
@@ -51,7 +57,8 @@ impl Admin {
             (Answer::Bans(bans), false) if bans.is_empty() => output::line("no bans"),
             (Answer::Bans(bans), false) => bans.iter().try_for_each(output::line),
             (Answer::Done(what), true) => output::json(&json!({ "done": what })),
-            (Answer::Done(what), false) => output::line(what),
+            (Answer::Banned { done, expelled }, true) => output::json(&json!({ "done": done, "expelled": expelled })),
+            (Answer::Done(done) | Answer::Banned { done, .. }, false) => output::line(done),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a host can tell a running server, and what it answers. Both travel as JSON.
 
 mod obey;
+mod players;
 
 use std::net::IpAddr;
 
@@ -15,14 +16,16 @@ use super::room::{MatchId, Person, Summary};
 #[serde(rename_all = "snake_case")]
 pub enum Command {
     /// List the rooms, and who is in them
-    Rooms,
+    Rooms {
+        #[arg(from_global)]
+        room: Option<Name>,
+    },
     /// Print the invite
     Invite {
         /// Change the join code first. Those who are playing stay
         #[arg(long)]
         new: bool,
-        /// Invite to this room
-        #[arg(long)]
+        #[arg(from_global)]
         room: Option<Name>,
     },
     /// Say something in the chat
@@ -30,28 +33,28 @@ pub enum Command {
         /// What to say; several words need no quotes
         #[arg(required = true)]
         text: Vec<String>,
-        /// In this room only
-        #[arg(long)]
+        #[arg(from_global)]
         room: Option<Name>,
     },
-    /// Send a player away for a minute
+    /// Send a player away from the server for a minute
     Kick {
         /// A name, or a key from `rooms`
         player: String,
-        /// Look in this room only
-        #[arg(long)]
+        #[arg(from_global)]
         room: Option<Name>,
     },
     /// Keep a player's key out for good
     Ban {
         /// A name, a key from `rooms`, or an IP address
         player: String,
-        /// Look in this room only
-        #[arg(long)]
+        #[arg(from_global)]
         room: Option<Name>,
         /// Ban the player's address too, and with it everyone who shares that
         #[arg(long)]
         address: bool,
+        /// Ban an address even if several players share it
+        #[arg(long)]
+        force: bool,
     },
     /// Lift a ban
     Unban {
@@ -62,10 +65,9 @@ pub enum Command {
     Bans,
     /// Choose the level of the next match, in every room and in new ones
     Level {
-        /// A built-in name, the name of a file in the data folder's levels/, or random:SEED
+        /// A built-in name, the name of a file in the data folder's levels/, random, or random:SEED
         level: String,
-        /// In this room only
-        #[arg(long)]
+        #[arg(from_global)]
         room: Option<Name>,
         /// End the matches that are on, and start it now
         #[arg(long)]
@@ -86,6 +88,10 @@ pub enum Answer {
     },
     Bans(Vec<Ban>),
     Done(String),
+    Banned {
+        done: String,
+        expelled: Vec<Name>,
+    },
     Refused(String),
 }
 

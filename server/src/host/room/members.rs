@@ -1,18 +1,17 @@
 //! Who is in a room, in the order that they came.
 
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use skulk_net::{MemberId, Name, Player, PlayerId, Refusal, Role};
+use skulk_net::{MemberId, Name, Player, Refusal, Role};
 use skulk_shared::{ThiefId, limits};
 
-use super::play::Feed;
+use super::feed::Feed;
 use super::seating::Seat;
 use super::{Guest, Outbox, PeerId, Post};
+use crate::host::bans::Kicks;
 
 const SPECTATORS: usize = 16;
-/// How long a kick keeps a player out.
-const BARRED: Duration = Duration::from_secs(60);
 const BOT_NAMES: [&str; 8] = ["Magpie", "Ferret", "Moth", "Stoat", "Wren", "Marten", "Gecko", "Jackdaw"];
 
 pub struct Member {
@@ -23,6 +22,8 @@ pub struct Member {
     pub thief: Option<ThiefId>,
     pub ready: bool,
     pub presence: Presence,
+    /// The last epoch that was opened for them, on any connection.
+    pub epoch: Option<u8>,
 }
 
 pub enum Presence {
@@ -36,7 +37,6 @@ pub struct Link {
     address: IpAddr,
     /// The client has this match's floor plan, and all that is known.
     pub has_world: bool,
-    pub epoch: u8,
     /// With none, a new epoch is due.
     pub feed: Option<Feed>,
 }
@@ -80,7 +80,12 @@ impl Member {
 pub struct Members {
     list: Vec<Member>,
     admitted: u32,
-    barred: Vec<(PlayerId, Instant)>,
+    /// Those whom a leader has kicked.
+    pub kicks: Kicks,
+    /// The room's newest epoch.
+    epoch: u8,
+    /// The address of the player who went last.
+    last_departed: Option<IpAddr>,
 }
 
 impl Members {
@@ -124,6 +129,25 @@ impl Members {
         self.iter().find(|member| member.is_playing()).map(|member| member.id)
     }
 
+    /// The leader's comes first.
+    pub fn player_addresses(&self) -> impl Iterator<Item = IpAddr> {
+        self.iter().filter(|member| member.is_playing()).filter_map(Member::address)
+    }
+
+    pub fn last_departed(&self) -> Option<IpAddr> {
+        self.last_departed
+    }
+
+    /// The numbers count up through the room's life. When they wrap, those that a member still holds are passed over.
+    pub fn next_epoch(&mut self) -> u8 {
+        loop {
+            self.epoch = self.epoch.wrapping_add(1);
+            if self.iter().all(|member| member.epoch != Some(self.epoch)) {
+                return self.epoch;
+            }
+        }
+    }
+
     pub fn all_ready(&self) -> bool {
         self.leader().is_some() && self.iter().all(|member| member.ready || !member.is_playing())
     }
@@ -135,8 +159,7 @@ impl Members {
     /// Gives the guest their own seat back, or a new one.
     pub fn admit(&mut self, now: Instant, guest: Guest, outbox: &mut Outbox) -> Result<(), Refusal> {
         let Guest { peer, address, player, name, spectate } = guest;
-        let here = Presence::Here(Link { peer, address, has_world: false, epoch: 0, feed: None }.into());
-        self.barred.retain(|(_, until)| now < *until);
+        let here = Presence::Here(Link { peer, address, has_world: false, feed: None }.into());
         if let Some(place) = self.iter().position(|member| member.player == Some(player)) {
             let seat = &mut self.list[place];
             if let Some(old) = seat.peer() {
@@ -147,7 +170,7 @@ impl Members {
                 return Ok(());
             }
             self.list.remove(place);
-        } else if self.barred.iter().any(|(barred, _)| *barred == player.id) {
+        } else if self.kicks.cover(now, player.id) {
             return Err(Refusal::Kicked);
         }
         if spectate && self.iter().filter(|member| member.role == Role::Spectator).count() == SPECTATORS {
@@ -161,6 +184,9 @@ impl Members {
     /// Gives whether the peer was a member's. A seat is held for someone who may come back, or whose thief is in play.
     pub fn depart(&mut self, now: Instant, peer: PeerId, on_purpose: bool, in_match: bool) -> bool {
         let Some(place) = self.iter().position(|member| member.peer() == Some(peer)) else { return false };
+        if self.list[place].role == Role::Player {
+            self.last_departed = self.list[place].address();
+        }
         self.list[place].presence = Presence::Away { since: now, on_purpose };
         if on_purpose {
             let member = self.list.remove(place);
@@ -169,10 +195,8 @@ impl Members {
         true
     }
 
-    pub fn expel(&mut self, now: Instant, id: MemberId, why: Refusal) -> Option<Member> {
-        let member = self.list.remove(self.list.iter().position(|member| member.id == id)?);
-        self.barred.extend(member.player.filter(|_| why == Refusal::Kicked).map(|player| (player.id, now + BARRED)));
-        Some(member)
+    pub fn remove(&mut self, id: MemberId) -> Option<Member> {
+        self.list.extract_if(.., |member| member.id == id).next()
     }
 
     /// Frees the seats of those whose absence began too long ago, and gives whether there were any.
@@ -212,9 +236,10 @@ impl Members {
     }
 
     fn add(&mut self, wanted: &Name, player: Option<Player>, thief: Option<ThiefId>, presence: Presence) {
+        let taken: Vec<_> = self.iter().map(|member| member.name.key()).collect();
         let mut name = wanted.clone();
         for number in 2.. {
-            if self.iter().all(|member| member.name != name) {
+            if !taken.contains(&name.key()) {
                 break;
             }
             name = wanted.numbered(number);
@@ -224,7 +249,16 @@ impl Members {
             (Some(_), None) => Role::Spectator,
             (Some(_), Some(_)) => Role::Player,
         };
-        self.list.push(Member { id: MemberId(self.admitted), name, role, player, thief, ready: false, presence });
+        self.list.push(Member {
+            id: MemberId(self.admitted),
+            name,
+            role,
+            player,
+            thief,
+            ready: false,
+            presence,
+            epoch: None,
+        });
         self.admitted += 1;
     }
 

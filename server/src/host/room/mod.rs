@@ -3,10 +3,16 @@
 //! Each call only changes the room's state. [`Room::advance`] then runs the ticks that are due, and brings every
 //! member up to date with whatever changed.
 
+mod clock;
+mod feed;
 mod members;
 mod play;
+mod recording;
 mod requests;
+mod roster;
 mod seating;
+mod stages;
+mod summary;
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -14,21 +20,22 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use skulk_net::message::Message;
-use skulk_net::{ChatLine, Lobby, MemberId, Name, Phase, Player, Refusal, Role, frame};
-use skulk_shared::{Outcome, Tick};
+use skulk_net::{ChatLine, Crew, MemberId, Name, Phase, Player, Refusal, Role, frame};
+use skulk_shared::{EndReason, Outcome};
 
+pub use self::clock::{BEAT, until_beat};
 use self::members::{Member, Members, Presence};
-pub use self::play::{BEAT, until_beat};
-use self::play::{Clock, Play};
+pub use self::recording::RecordingQuota;
 pub use self::seating::{MatchId, Seating};
+pub use self::stages::Prepared;
+use self::stages::{Instead, Resuming, Stage};
+pub use self::summary::{Person, Summary};
 use crate::game::Game;
 
 /// How long a seat waits for its player.
 const SEAT_HELD: Duration = Duration::from_secs(30);
 /// How long a match goes on with no player.
 const DESERTED: Duration = Duration::from_secs(60);
-/// How long a resumed match waits for its first player.
-const RESUME_HELD: Duration = Duration::from_secs(10 * 60);
 
 /// One connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +62,7 @@ pub struct Charter {
     pub solo: bool,
     /// Rooms with the same origin tick together, which saves the server from waking for each.
     pub origin: Instant,
+    pub recording_quota: Arc<RecordingQuota>,
 }
 
 #[derive(Debug)]
@@ -63,7 +71,7 @@ pub enum Output {
     /// Load this level, and answer with [`Room::begin`].
     Load(String),
     Record(MatchId, Record),
-    Ended(Outcome),
+    Ended(Outcome, EndReason),
 }
 
 #[derive(Debug)]
@@ -103,15 +111,6 @@ impl Outbox {
     }
 }
 
-enum Stage {
-    Lobby,
-    Loading,
-    /// The match that a restart cut off is being simulated again.
-    Resuming(MatchId),
-    /// Until the next match, if this one is over.
-    Match(Box<Play>),
-}
-
 pub struct Room {
     name: Name,
     charter: Charter,
@@ -119,6 +118,9 @@ pub struct Room {
     stage: Stage,
     /// Chosen outside the lobby. Until the room is back there, the charter names the level of its match.
     next_level: Option<String>,
+    instead: Option<Instead>,
+    /// When the next match may be loaded.
+    next_load: Instant,
     fog_lifted: bool,
     last_finished: Option<MatchId>,
     /// When the last player went.
@@ -128,50 +130,30 @@ pub struct Room {
     outbox: Outbox,
 }
 
-/// A room, for its server's host.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub lobby: Lobby,
-    pub playing: Option<(MatchId, Tick)>,
-    pub people: Vec<Person>,
-}
-
-impl Summary {
-    pub fn connected(&self, role: Role) -> usize {
-        self.lobby.members.iter().filter(|member| member.role == role && member.connected).count()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Person {
-    pub member: skulk_net::Member,
-    pub player: Player,
-    /// While connected.
-    pub address: Option<IpAddr>,
-}
-
 impl Room {
     pub fn new(name: Name, charter: Charter) -> Self {
-        let (members, next_level, fog_lifted, last_finished, deserted_since, changed, outbox) = Default::default();
         Self {
             name,
-            charter,
-            members,
+            members: Members::default(),
             stage: Stage::Lobby,
-            next_level,
-            fog_lifted,
-            last_finished,
-            deserted_since,
-            changed,
-            outbox,
+            next_level: None,
+            instead: None,
+            next_load: charter.origin,
+            fog_lifted: false,
+            last_finished: None,
+            deserted_since: None,
+            changed: false,
+            outbox: Outbox::default(),
+            charter,
         }
     }
 
     /// The room of a match that a restart cut off. Answer with [`Self::begin`].
     pub fn resuming(now: Instant, id: MatchId, seating: Seating, charter: Charter) -> Self {
-        let room = Self::new(seating.room, Charter { level: seating.level, autostart: false, ..charter });
+        let room = Self::new(seating.room, Charter { level: seating.level, bots: 0, autostart: false, ..charter });
         let members = Members::from_seats(now, seating.seats);
-        Self { members, stage: Stage::Resuming(id), next_level: seating.next_level, ..room }
+        let stage = Stage::Resuming(Resuming { id, time_limit: seating.time_limit, crew: seating.crew });
+        Self { members, stage, next_level: seating.next_level, ..room }
     }
 
     pub fn enter(&mut self, now: Instant, guest: Guest) {
@@ -200,56 +182,31 @@ impl Room {
         }
     }
 
-    /// Answers [`Output::Load`] or [`Self::resuming`]: with a match, or with why there is none.
-    pub fn begin(&mut self, now: Instant, loaded: Result<(MatchId, Game), String>) {
-        let clock = match self.stage {
-            Stage::Resuming(_) => Clock::Waiting { until: now + RESUME_HELD },
-            _ => Clock::running(now, self.charter.origin),
-        };
-        self.changed = true;
-        self.members.unready();
-        match loaded {
-            Ok((id, game)) => {
-                let (room, level, tick) = (&self.name, &self.charter.level, game.sim().tick().0);
-                match clock {
-                    Clock::Waiting { .. } => {
-                        tracing::info!(%room, r#match = %id, tick, "resumed, and waiting for its players")
-                    }
-                    _ => tracing::info!(%room, r#match = %id, level, "match began"),
-                }
-                self.stage = Stage::Match(Play::new(id, game, clock, self.fog_lifted, &mut self.members).into());
-            }
-            Err(why) => {
-                self.open_lobby();
-                self.announce(&why);
-            }
-        }
-    }
-
     /// Call it after any other call, and at [`Self::wake_at`].
     pub fn advance(&mut self, now: Instant) -> impl Iterator<Item = Output> {
         self.keep_time(now);
         if let Stage::Match(play) = &mut self.stage {
             self.changed |= play.advance(now, self.charter.origin, &mut self.members, &mut self.outbox);
-            if play.is_over() && self.last_finished.as_ref() != Some(&play.id) {
-                self.last_finished = Some(play.id.clone());
-                self.members.unready();
-            }
         }
+        self.note_end();
         if self.changed && matches!(self.phase(), Phase::Lobby | Phase::Results { .. }) && self.members.all_ready() {
             self.start();
         }
+        self.load_if_due(now);
         if std::mem::take(&mut self.changed) {
             self.publish();
         }
         if let Stage::Match(play) = &mut self.stage {
+            play.save(&mut self.outbox);
             play.catch_up(&mut self.members, &mut self.outbox);
+            std::mem::take(&mut play.announcements).into_iter().for_each(|text| self.announce(text));
         }
         self.outbox.0.drain(..)
     }
 
     pub fn wake_at(&self) -> Option<Instant> {
         match &self.stage {
+            Stage::Starting => Some(self.next_load),
             Stage::Resuming(_) => None,
             Stage::Match(play) if play.wake_at().is_some() => play.wake_at(),
             Stage::Match(play) if !play.is_over() => self.deserted_since.map(|since| since + DESERTED),
@@ -267,12 +224,12 @@ impl Room {
     /// The server is stopping. A match is closed for good, or kept for the next start.
     pub fn close(mut self, resumable: bool) -> Vec<Output> {
         match &mut self.stage {
-            Stage::Match(play) if resumable => play.suspend(&mut self.outbox),
-            Stage::Resuming(id) => {
-                let id = id.clone();
+            Stage::Match(play) if resumable => play.recording.suspend(&mut play.game, &mut self.outbox),
+            Stage::Resuming(resuming) => {
+                let id = resuming.id.clone();
                 self.outbox.record(&id, Record::Seat(self.seating()));
             }
-            _ => self.abandon(),
+            _ => self.return_to_lobby(),
         }
         self.outbox.0
     }
@@ -289,17 +246,6 @@ impl Room {
         }
     }
 
-    pub fn summary(&self) -> Summary {
-        let person = |member: &Member| {
-            Some(Person { player: member.player?, member: member.shown(), address: member.address() })
-        };
-        let playing = match &self.stage {
-            Stage::Resuming(id) => Some((id.clone(), Tick::START)),
-            _ => self.game().map(|(id, game)| (id.clone(), game.sim().tick())),
-        };
-        Summary { lobby: self.lobby(), playing, people: self.members.iter().filter_map(person).collect() }
-    }
-
     /// Frees the seats of those who stayed away, and ends a match that everyone left.
     fn keep_time(&mut self, now: Instant) {
         if matches!(self.phase(), Phase::Paused { .. }) && !self.charter.solo {
@@ -307,10 +253,8 @@ impl Room {
         }
         self.changed |= self.members.dismiss(|since| since + SEAT_HELD <= now);
         self.deserted_since = self.members.leader().is_none().then(|| self.deserted_since.unwrap_or(now));
-        if let Stage::Match(play) = &mut self.stage
-            && self.deserted_since.is_some_and(|since| since + DESERTED <= now)
-        {
-            self.changed |= play.stop(&mut self.members, &mut self.outbox);
+        if self.deserted_since.is_some_and(|since| since + DESERTED <= now) {
+            self.abandon();
         }
     }
 
@@ -319,45 +263,26 @@ impl Room {
         for (member, peer) in self.members.peers() {
             self.outbox.tell(peer, &Message::Lobby { you: member, lobby: lobby.clone() });
         }
-        if let Stage::Match(play) = &self.stage
-            && !play.is_over()
-        {
-            self.outbox.record(&play.id, Record::Seat(self.seating()));
-        }
-    }
-
-    fn lobby(&self) -> Lobby {
-        Lobby {
-            room: self.name.clone(),
-            phase: self.phase(),
-            members: self.members.iter().map(Member::shown).collect(),
-            leader: self.members.leader(),
-            finishers: match &self.stage {
-                Stage::Match(play) if play.is_over() => play.players().collect(),
-                _ => Vec::new(),
-            },
-            level: self.charter.level.clone(),
-            levels: self.charter.levels.to_vec(),
-            solo: self.charter.solo,
-        }
-    }
-
-    fn phase(&self) -> Phase {
-        match &self.stage {
-            Stage::Lobby => Phase::Lobby,
-            Stage::Loading => Phase::Loading,
-            Stage::Resuming(_) => Phase::Paused { countdown: None },
-            Stage::Match(play) => play.phase(),
+        let seating = self.seating();
+        if let Stage::Match(play) = &mut self.stage {
+            play.recording.set_seating(seating);
         }
     }
 
     fn seating(&self) -> Seating {
+        let (time_limit, crew) = match &self.stage {
+            Stage::Resuming(resuming) => (resuming.time_limit, resuming.crew),
+            Stage::Match(play) => (play.time_limit, play.roster.crew),
+            _ => (None, Crew::default()),
+        };
         Seating {
             room: self.name.clone(),
             level: self.charter.level.clone(),
             next_level: self.next_level.clone(),
             attempts: 0,
             seats: self.members.seats(),
+            time_limit,
+            crew,
         }
     }
 
@@ -374,9 +299,15 @@ impl Room {
         }
     }
 
-    /// Sends a member away. Their thief leaves the map at once.
-    pub fn expel(&mut self, now: Instant, member: MemberId, why: Refusal) {
-        if let Some(Member { presence: Presence::Here(link), .. }) = self.members.expel(now, member, why) {
+    /// Sends people away. Their thieves leave the map at once.
+    pub fn expel(&mut self, why: Refusal, is_meant: impl Fn(&Person) -> bool) {
+        for person in self.people().into_iter().filter(is_meant) {
+            self.remove(person.member.id, why);
+        }
+    }
+
+    fn remove(&mut self, member: MemberId, why: Refusal) {
+        if let Some(Member { presence: Presence::Here(link), .. }) = self.members.remove(member) {
             self.outbox.post(link.peer, Post::Refusal(why));
         }
         self.changed = true;

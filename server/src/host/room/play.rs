@@ -1,107 +1,78 @@
 //! A room's match: its clock, the inputs that go into the game, and the news and snapshots that come out.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use skulk_bot::{Bots, Style};
 use skulk_net::frame::{self, Packed};
-use skulk_net::inputs::{InputQueue, Upload};
 use skulk_net::message::{Epoch, Message, News, World};
 use skulk_net::snapshot::{Broadcast, Subscriber};
-use skulk_net::{MemberId, Phase};
-use skulk_shared::{Event, Order, TICKS_PER_SECOND, ThiefId, Tick, VIEW_PERIOD};
+use skulk_net::{Crew, Phase};
+use skulk_shared::{EndReason, Event, Order, Tick, Ticks, VIEW_PERIOD};
 use skulk_sim::Fog;
 
+use super::clock::{BEAT, COUNTDOWN_SECONDS, Clock, MOST_BEHIND};
+use super::feed::Feed;
 use super::members::{Members, Presence};
-use super::{MatchId, Outbox, Output, Post, Record};
+use super::recording::Recording;
+use super::roster::Roster;
+use super::{MatchId, Outbox, Output, Post};
 use crate::game::Game;
 
-/// Inputs come and views go at this pace, so the ticks between two views run together.
-pub const BEAT: Duration = Duration::from_nanos(1_000_000_000 * VIEW_PERIOD.0 as u64 / TICKS_PER_SECOND as u64);
-/// A match that is further behind the clock than this lets the time go, rather than race through it.
-const MOST_BEHIND: Duration = Duration::from_millis(250);
-const COUNTDOWN_SECONDS: u8 = 3;
+/// A match is abandoned when no person has touched their controls for this long. They are warned a minute before.
+const IDLE: Ticks = Ticks::seconds(10 * 60);
+const IDLE_WARNING: Ticks = Ticks::seconds(9 * 60);
 
-pub fn until_beat(since_origin: Duration) -> Duration {
-    BEAT - Duration::from_nanos((since_origin.as_nanos() % BEAT.as_nanos()) as u64)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Clock {
-    Running {
-        next: Instant,
-    },
-    /// By a solo player.
-    Paused,
-    /// For a player to come back after a restart.
-    Waiting {
-        until: Instant,
-    },
-    Countdown {
-        seconds: u8,
-        next: Instant,
-    },
-    Over(Phase),
-}
-
-impl Clock {
-    pub fn running(now: Instant, origin: Instant) -> Self {
-        Self::Running { next: now + until_beat(now - origin) }
-    }
-
-    fn runs(self) -> bool {
-        matches!(self, Self::Running { .. })
-    }
-}
-
-/// One client's datagrams, both ways, for one epoch.
-pub struct Feed {
-    epoch: u8,
-    inputs: InputQueue,
-    snapshots: Subscriber,
-}
-
-impl Feed {
-    pub fn receive(&mut self, datagram: &[u8]) {
-        if let Some(upload) = Upload::decode(datagram).ok().filter(|upload| upload.epoch == self.epoch) {
-            self.snapshots.acknowledge(upload.ack);
-            self.inputs.receive(&upload);
-        }
-    }
+/// How a room is to run a match.
+pub struct Terms {
+    pub clock: Clock,
+    pub recording: Recording,
+    pub time_limit: Option<Ticks>,
+    /// Those who took part before a restart.
+    pub crew: Crew,
+    pub ends_when_idle: bool,
 }
 
 pub struct Play {
     pub id: MatchId,
     pub game: Game,
+    pub roster: Roster,
+    pub recording: Recording,
+    pub time_limit: Option<Ticks>,
+    /// What the room has yet to be told.
+    pub announcements: Vec<&'static str>,
     clock: Clock,
+    /// When a person's input last changed, if the match ends when idle.
+    last_active: Option<Tick>,
     /// What a solo player is shown in place of the team's fog.
     lifted: Option<Fog>,
     broadcast: Broadcast,
-    /// Whose each thief on the map is; nobody's, if their seat was lost in a crash.
-    crew: BTreeMap<ThiefId, Option<MemberId>>,
     bots: Bots,
     orders: Vec<Order>,
 }
 
 impl Play {
-    pub fn new(id: MatchId, game: Game, clock: Clock, lift_fog: bool, members: &mut Members) -> Self {
-        let owner = |thief| members.iter().find(|member| member.thief == Some(thief)).map(|member| member.id);
-        let crew = game.crew().keys().map(|thief| (*thief, owner(*thief))).collect();
-        let bots = Bots::new(Style::Careful, game.sim().seed());
-        let broadcast = Broadcast::new(game.team().view());
-        let mut play = Self { id, game, clock, lifted: None, broadcast, crew, bots, orders: Vec::new() };
+    pub fn new(id: MatchId, game: Game, terms: Terms, lift_fog: bool, members: &mut Members) -> Self {
+        let mut play = Self {
+            id,
+            roster: Roster::new(&game, members, terms.crew),
+            recording: terms.recording,
+            time_limit: terms.time_limit,
+            announcements: Vec::new(),
+            clock: terms.clock,
+            last_active: terms.ends_when_idle.then(|| game.sim().tick()),
+            lifted: None,
+            broadcast: Broadcast::new(game.team().view()),
+            bots: Bots::new(Style::Careful, game.sim().seed()),
+            orders: Vec::new(),
+            game,
+        };
         play.set_fog(lift_fog, members);
         play
     }
 
     pub fn is_over(&self) -> bool {
         matches!(self.clock, Clock::Over(_))
-    }
-
-    /// Those who have a thief on the map.
-    pub fn players(&self) -> impl Iterator<Item = MemberId> {
-        self.crew.values().flatten().copied()
     }
 
     pub fn runs_before(&self, tick: Tick) -> bool {
@@ -124,15 +95,16 @@ impl Play {
         }
     }
 
-    /// Does what is due, and gives whether the phase changed.
+    /// Does what is due, and gives whether the phase or the crew changed.
     pub fn advance(&mut self, now: Instant, origin: Instant, members: &mut Members, outbox: &mut Outbox) -> bool {
-        let before = self.phase();
+        let before = (self.phase(), self.roster.crew);
+        self.recording.update(now, self.game.sim().tick(), members);
         let countdown = |seconds| Clock::Countdown { seconds, next: now + Duration::from_secs(1) };
         match self.clock {
             Clock::Waiting { .. } if members.leader().is_some() => self.clock = countdown(COUNTDOWN_SECONDS),
             _ if self.wake_at().is_none_or(|due| now < due) => {}
-            Clock::Waiting { .. } => _ = self.stop(members, outbox),
-            Clock::Countdown { seconds: 1, .. } => self.set_clock(Clock::running(now, origin), members, outbox),
+            Clock::Waiting { .. } => _ = self.end(Order::Abandon, members, outbox),
+            Clock::Countdown { seconds: 1, .. } => self.set_clock(Clock::running(now, origin), members),
             Clock::Countdown { seconds, .. } => self.clock = countdown(seconds - 1),
             Clock::Running { next } => {
                 let on_time = Clock::Running { next: next + BEAT };
@@ -141,16 +113,15 @@ impl Play {
             }
             Clock::Paused | Clock::Over(_) => {}
         }
-        self.phase() != before
+        (self.phase(), self.roster.crew) != before
     }
 
     /// Starting or stopping the clock starts a new epoch.
-    pub fn set_clock(&mut self, clock: Clock, members: &mut Members, outbox: &mut Outbox) {
+    pub fn set_clock(&mut self, clock: Clock, members: &mut Members) {
         if !self.is_over() && (clock.runs() != self.clock.runs() || matches!(clock, Clock::Over(_))) {
             self.clock = clock;
             members.links().for_each(|link| link.feed = None);
             self.game.flush();
-            self.save(outbox);
         }
     }
 
@@ -160,29 +131,36 @@ impl Play {
         members.links().for_each(|link| (link.has_world, link.feed) = (false, None));
     }
 
-    /// Ends the match as `time_up`, and gives whether it had not ended.
-    pub fn stop(&mut self, members: &mut Members, outbox: &mut Outbox) -> bool {
+    /// Gives an order that ends the match, and gives whether it had not ended.
+    pub fn end(&mut self, order: Order, members: &mut Members, outbox: &mut Outbox) -> bool {
         let was_on = !self.is_over();
         if was_on {
-            self.orders.push(Order::Stop);
+            self.orders.push(order);
             self.beat(members, outbox);
         }
         was_on
     }
 
-    /// Ends the match with no word to anyone.
-    pub fn abandon(&mut self, outbox: &mut Outbox) {
-        self.stop(&mut Members::default(), outbox);
+    /// Stops the match with no word to anyone.
+    pub fn stop_quietly(&mut self, outbox: &mut Outbox) {
+        self.end(Order::Stop, &mut Members::default(), outbox);
     }
 
-    /// Closes the replay, and leaves the seating beside it for the next start.
-    pub fn suspend(&mut self, outbox: &mut Outbox) {
-        self.game.close();
-        self.save(outbox);
+    /// Hands over what is ready for the disk.
+    pub fn save(&mut self, outbox: &mut Outbox) {
+        self.recording.save(&mut self.game, outbox);
+        if self.recording.take_ran_out() {
+            self.announcements
+                .push("Play goes on, but is not recorded: your address has used up its share of the disk for now.");
+        }
     }
 
     /// Opens an epoch for each client that needs one.
     pub fn catch_up(&mut self, members: &mut Members, outbox: &mut Outbox) {
+        if members.links().all(|link| link.feed.is_some()) {
+            return;
+        }
+        let number = members.next_epoch();
         let mut world = None;
         for member in members.iter_mut() {
             let thief = member.thief;
@@ -190,15 +168,11 @@ impl Play {
             if !std::mem::replace(&mut link.has_world, true) {
                 outbox.post(link.peer, Post::Frames(world.get_or_insert_with(|| self.world()).clone()));
             }
-            link.epoch = link.epoch.wrapping_add(1);
             let (snapshots, snapshot) = Subscriber::new(thief, &mut self.broadcast);
-            outbox.tell(
-                link.peer,
-                &Message::Epoch(Epoch { number: link.epoch, thief, running: self.clock.runs(), snapshot }),
-            );
+            outbox.tell(link.peer, &Message::Epoch(Epoch { number, thief, running: self.clock.runs(), snapshot }));
             let facing = thief.and_then(|thief| self.game.team().view().thief(thief)).map(|view| view.facing);
-            link.feed =
-                Some(Feed { epoch: link.epoch, inputs: InputQueue::facing(facing.unwrap_or_default()), snapshots });
+            link.feed = Some(Feed::new(number, facing.unwrap_or_default(), snapshots));
+            member.epoch = Some(number);
         }
     }
 
@@ -215,8 +189,8 @@ impl Play {
     /// Runs the ticks up to the next view, and sends what came of them.
     fn beat(&mut self, members: &mut Members, outbox: &mut Outbox) {
         let mut news = Vec::new();
-        if !self.orders.contains(&Order::Stop) {
-            self.muster(members);
+        if self.orders.iter().all(|order| order.end_reason().is_none()) {
+            self.roster.muster(self.game.sim().tick(), members, &mut self.orders);
         }
         loop {
             self.tick(members, &mut news);
@@ -224,7 +198,6 @@ impl Play {
                 break;
             }
         }
-        self.save(outbox);
         self.broadcast.publish(self.lifted.as_ref().unwrap_or(self.game.team()).view());
 
         let news = Bytes::from(news);
@@ -232,46 +205,57 @@ impl Play {
             if !news.is_empty() {
                 outbox.post(link.peer, Post::Frames(news.clone()));
             }
-            if let Some(Feed { epoch, inputs, snapshots }) = &mut link.feed {
-                let datagram = snapshots.datagram(&mut self.broadcast, *epoch, inputs.receipt());
-                outbox.post(link.peer, Post::Datagram(datagram.into()));
+            if let Some(feed) = &mut link.feed {
+                outbox.post(link.peer, Post::Datagram(feed.snapshot(&mut self.broadcast).into()));
             }
         }
-        if let Some(&Event::MatchEnded { outcome, score, results, .. }) =
+        if let Some(&Event::MatchEnded { outcome, score, results, reason }) =
             self.game.sim().events().iter().rfind(|event| matches!(event, Event::MatchEnded { .. }))
         {
-            tracing::info!(r#match = %self.id, %outcome, score, "match ended");
-            self.set_clock(Clock::Over(Phase::Results { outcome, score, results }), members, outbox);
-            outbox.record(&self.id, Record::Finish);
-            outbox.0.push(Output::Ended(outcome));
+            let reason = reason.unwrap_or(EndReason::Decided);
+            tracing::info!(r#match = %self.id, %outcome, %reason, score, "match ended");
+            self.set_clock(Clock::Over(Phase::Results { outcome, reason, score, results }), members);
+            self.recording.finish(reason, &mut self.game, outbox);
+            outbox.0.push(Output::Ended(outcome, reason));
         }
     }
 
-    /// Makes the thieves on the map those of the room's members.
-    fn muster(&mut self, members: &Members) {
-        let gone = self.crew.extract_if(.., |_, owner| members.iter().all(|member| Some(member.id) != *owner));
-        self.orders.extend(gone.map(|(thief, _)| Order::Leave { thief }));
-        for member in members.iter() {
-            if let Some(thief) = member.thief
-                && self.crew.insert(thief, Some(member.id)).is_none()
-            {
-                self.orders.push(Order::Join { thief, name: member.name.to_string() });
+    /// Adds the next tick's order for each thief on the map.
+    fn gather_inputs(&mut self, members: &mut Members) {
+        for member in members.iter_mut() {
+            let Some((thief, feed)) = member.thief.zip(member.feed()) else { continue };
+            let (input, has_changed) = feed.next_input();
+            if has_changed && let Some(last_active) = &mut self.last_active {
+                *last_active = self.game.sim().tick();
             }
+            if self.roster.is_on_map(thief) {
+                self.orders.push(Order::Play { thief, input });
+            }
+        }
+        let team = self.game.team();
+        let bots = members.iter().filter(|member| matches!(member.presence, Presence::Bot)).filter_map(|bot| bot.thief);
+        let bots = bots.filter(|thief| self.roster.is_on_map(*thief));
+        self.orders.extend(self.bots.orders(bots, team.known(), team.view(), &team.news().events));
+    }
+
+    /// Adds the order that ends the match, if the next tick is its last.
+    fn watch_limits(&mut self) {
+        let next = self.game.sim().tick() + Ticks::ONE;
+        if self.time_limit.is_some_and(|limit| next.elapsed() >= limit) {
+            self.orders.push(Order::TimeOut);
+        }
+        match self.last_active.map(|then| next - then) {
+            Some(IDLE_WARNING) => {
+                self.announcements.push("Nobody is playing. The match ends in a minute unless someone moves.")
+            }
+            Some(IDLE) => self.orders.push(Order::Abandon),
+            _ => {}
         }
     }
 
     fn tick(&mut self, members: &mut Members, frames: &mut Vec<u8>) {
-        self.orders.extend(members.iter_mut().filter_map(|member| {
-            let thief = member.thief?;
-            let input = match &mut member.presence {
-                Presence::Here(link) => link.feed.as_mut()?.inputs.pop(),
-                Presence::Away { .. } | Presence::Bot => return None,
-            };
-            Some(Order::Play { thief, input })
-        }));
-        let team = self.game.team();
-        let bots = members.iter().filter(|member| matches!(member.presence, Presence::Bot)).filter_map(|bot| bot.thief);
-        self.orders.extend(self.bots.orders(bots, team.known(), team.view(), &team.news().events));
+        self.gather_inputs(members);
+        self.watch_limits();
         self.game.step(&self.orders);
         self.orders.clear();
         if let Some(lifted) = &mut self.lifted {
@@ -281,13 +265,6 @@ impl Play {
         let skulk_sim::News { changes, events } = self.shown().news().clone();
         if !changes.is_empty() || !events.is_empty() {
             frames.extend(frame::encode(&Message::News(News { tick: self.game.sim().tick(), changes, events })));
-        }
-    }
-
-    fn save(&mut self, outbox: &mut Outbox) {
-        let bytes = self.game.take_replay();
-        if !bytes.is_empty() {
-            outbox.record(&self.id, Record::Append(bytes));
         }
     }
 }

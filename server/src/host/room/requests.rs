@@ -1,16 +1,16 @@
-//! What members and the host may ask of a room.
+//! What members may ask of a room.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use skulk_net::message::Message;
-use skulk_net::{Refusal, Request};
+use skulk_net::{MemberId, Refusal, Request};
 use skulk_shared::{Tick, Ticks};
 
-use super::play::Clock;
-use super::{Output, PeerId, Post, Room, Stage};
+use super::clock::Clock;
+use super::stages::Stage;
+use super::{PeerId, Post, Room};
 
-/// A younger match is not restarted: that was a double click, or someone filling the disk with replays.
+/// A younger match is not restarted: that was a double click.
 const YOUNGEST: Tick = Tick(Ticks::SECOND.0 / 2);
 
 impl Room {
@@ -41,18 +41,23 @@ impl Room {
             Request::Ready(ready) => member.ready = ready,
             _ if leader != Some(member.id) => return Err("only the room's leader can do that"),
             Request::Kick(whom) if whom == member.id => return Err("you cannot kick yourself"),
-            Request::Kick(whom) => self.expel(now, whom, Refusal::Kicked),
+            Request::Kick(whom) => {
+                let leader = member.id;
+                self.kick(now, whom, leader);
+            }
             Request::Level(level) if self.offers(&level) => self.set_level(level),
-            Request::Level(_) => return Err("the server has no such level: choose from its list, or random:SEED"),
+            Request::Level(_) => {
+                return Err("the server has no such level: choose from its list, random or random:SEED");
+            }
             Request::Bots(count) => self.members.set_bots(count.into()),
             Request::Start if matches!(&self.stage, Stage::Match(play) if play.runs_before(YOUNGEST)) => {}
             Request::Start => self.start(),
-            Request::ToLobby => self.abandon(),
+            Request::ToLobby => self.return_to_lobby(),
             Request::Pause(_) | Request::LiftFog(_) if !self.charter.solo => return Err("that is for solo play only"),
             Request::Pause(pause) => {
                 if let Stage::Match(play) = &mut self.stage {
                     let clock = if pause { Clock::Paused } else { Clock::running(now, self.charter.origin) };
-                    play.set_clock(clock, &mut self.members, &mut self.outbox);
+                    play.set_clock(clock, &mut self.members);
                 }
             }
             Request::LiftFog(lift) => {
@@ -70,47 +75,18 @@ impl Room {
     fn offers(&self, level: &str) -> bool {
         let generated = level.strip_prefix("random:");
         let legal = |recipe: &str| recipe.parse::<u64>().is_ok() && recipe.len() <= 20 || self.charter.solo;
-        generated.is_some_and(legal) || self.charter.levels.iter().any(|listed| listed == level)
+        let is_listed = self.charter.levels.iter().any(|listed| listed == level);
+        level == skulk_levels::RANDOM || generated.is_some_and(legal) || is_listed
     }
 
-    /// For the next match.
-    pub fn set_level(&mut self, level: String) {
-        match self.stage {
-            Stage::Lobby => self.charter.level = level,
-            _ => self.next_level = Some(level),
-        }
-        self.changed = true;
-    }
-
-    pub fn set_levels(&mut self, levels: Arc<[String]>) {
-        self.charter.levels = levels;
-        self.changed = true;
-    }
-
-    /// Starts a match with a new seed, ending any that runs.
-    pub fn start(&mut self) {
-        self.abandon();
-        if matches!(self.stage, Stage::Lobby) {
-            self.stage = Stage::Loading;
-            self.outbox.0.push(Output::Load(self.charter.level.clone()));
-        }
-    }
-
-    /// Goes back to the lobby from a match, which ends as `time_up` if it had not ended.
-    pub(super) fn abandon(&mut self) {
-        if let Stage::Match(play) = &mut self.stage {
-            play.abandon(&mut self.outbox);
-            self.last_finished = Some(play.id.clone());
-            self.open_lobby();
-        }
-    }
-
-    pub(super) fn open_lobby(&mut self) {
-        self.stage = Stage::Lobby;
-        self.members.unready();
-        self.changed = true;
-        if let Some(level) = self.next_level.take() {
-            self.set_level(level);
+    /// Each of the player's windows goes, unless the leader has the same key.
+    fn kick(&mut self, now: Instant, whom: MemberId, leader: MemberId) {
+        let key_of = |id| Some(self.members.iter().find(|member| member.id == id)?.player?.id);
+        let (key, leaders) = (key_of(whom), key_of(leader));
+        self.remove(whom, Refusal::Kicked);
+        if let Some(key) = key {
+            self.members.kicks.add(now, key);
+            self.expel(Refusal::Kicked, |person| person.player.id == key && Some(key) != leaders);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use skulk_net::{Name, Player};
-use skulk_shared::ThiefId;
+use skulk_net::{Crew, Name, Player};
+use skulk_shared::{ThiefId, Ticks};
 
 /// Names a match and its replay file. It outlives a restart.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -44,6 +44,12 @@ pub struct Seating {
     #[serde(default)]
     pub attempts: u8,
     pub seats: Vec<Seat>,
+    /// The level's `seconds`.
+    #[serde(default)]
+    pub time_limit: Option<Ticks>,
+    /// All who have had a thief in the match.
+    #[serde(default)]
+    pub crew: Crew,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

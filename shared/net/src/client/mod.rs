@@ -99,7 +99,10 @@ impl Client {
             }
             Arrival::Datagram(arrived, datagram) => self.session.receive_datagram(arrived, &datagram),
             Arrival::Notice(notice) => self.session.notify(notice),
-            Arrival::Dropped => (self.link, self.connection) = (Link::Reconnecting, None),
+            Arrival::Dropped => {
+                (self.link, self.connection) = (Link::Reconnecting, None);
+                self.session.disconnect();
+            }
             Arrival::Failed(error) => (self.link, self.connection) = (Link::Failed(error), None),
         }
     }

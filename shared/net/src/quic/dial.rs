@@ -36,7 +36,7 @@ pub enum JoinError {
         .0.iter().map(SocketAddr::to_string).collect::<Vec<_>>().join(" or ")
     )]
     Silent(Vec<SocketAddr>),
-    #[error("the server at {0} has too many connections, from this address or in all: try again later")]
+    #[error("the server at {0} has too many connections: try again later")]
     Busy(SocketAddr),
     #[error(
         "the certificate of the server at {address} is not the one in the invite (its key is {found}): \

@@ -114,6 +114,14 @@ impl Session {
         self.round.as_mut()?.update(now, elapsed, controls, &mut self.notices)
     }
 
+    /// The connection has ended. No input is sent until the next one has opened an epoch, since a server that has
+    /// restarted may give it the old one's number.
+    pub fn disconnect(&mut self) {
+        if let Some(round) = &mut self.round {
+            round.halt();
+        }
+    }
+
     pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
     }

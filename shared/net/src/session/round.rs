@@ -53,6 +53,11 @@ impl Round {
         Ok(())
     }
 
+    /// Until the next epoch.
+    pub fn halt(&mut self) {
+        self.running = false;
+    }
+
     pub fn hear(&mut self, news: News) {
         for change in &news.changes {
             if let Change::Tile { tile, state } = change {

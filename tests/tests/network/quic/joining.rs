@@ -76,6 +76,16 @@ fn a_full_server_opens_no_more_rooms() {
 }
 
 #[test]
+fn no_room_passes_for_another() {
+    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    for room in ["MAIN", "ma\u{200b}in", "main\u{200f}", "m\u{430}in", "main"] {
+        let place = party.join(stranger(&Invite { room: room.parse().unwrap(), ..hosted.server.invite() }, "Ada"));
+        let lobby = party[place].lobby().unwrap();
+        assert_eq!((lobby.room.as_str(), lobby.members.len()), ("main", place + 1));
+    }
+}
+
+#[test]
 fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
     let (hosted, player, mut party) = (hosted(|_| ()), tempfile::tempdir().unwrap(), Party::default());
     let ada = party.join(Join { data: Some(player.path().into()), ..stranger(&hosted.server.invite(), "Ada") });

@@ -133,7 +133,7 @@ fn another_version_is_told_who_must_update() {
 }
 
 #[test]
-fn guesses_at_the_code_and_the_token() {
+fn guesses_at_the_code_and_the_token_shut_out_nobody_who_has_them_right() {
     beside_a_player(async |invite| {
         let wrong = Invite { code: "guess".parse().ok(), room: "other".parse().unwrap(), ..invite.clone() };
         for expected in [Refusal::WrongCode, Refusal::WrongToken] {
@@ -148,6 +148,7 @@ fn guesses_at_the_code_and_the_token() {
             }
             assert_eq!((&refusals[..10], refusals.last()), (&[expected; 10][..], Some(&Refusal::TooManyGuesses)));
         }
+        assert!(admitted(&invite).await.0.connection.close_reason().is_none());
     });
 }
 
