@@ -20,7 +20,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{Done, Exit, Failure};
 
 const NOTES: &str = "\
-LEVEL is a built-in name, a .toml or .tmx file, random, or random:SEED (:WxH after either sets the size).
+LEVEL is a built-in name, a .toml file, a Tiled map, random, or random:SEED (:WxH after either sets the size).
 ADDR is host, host:port, or an invite (skulk://...).
 
 Exit status: 0 fine, 1 a check failed or a server refused, 2 bad usage or a bad file, 3 a replay from other rules.";

@@ -5,7 +5,7 @@ use skulk_bot::Style;
 use skulk_shared::{Ticks, limits};
 use strum::VariantNames;
 
-pub const LEVEL: &str = "A built-in name, a .toml or .tmx file, or random[:SEED][:WxH]";
+pub const LEVEL: &str = "A built-in name, a .toml file, a Tiled map, or random[:SEED][:WxH]";
 
 pub fn style() -> impl TypedValueParser<Value = Style> {
     PossibleValuesParser::new(Style::VARIANTS).try_map(|name| name.parse::<Style>())

@@ -11,6 +11,8 @@ use skulk_shared::{Level, Seed, Ticks};
 
 /// Players are offered this many of the folder's files, the first by name.
 const MOST_FILES: usize = 1000;
+/// Of what a map leaves out, the log and the room are told this many lines.
+const MOST_NOTES: usize = 4;
 /// Ends the name of a file whose own is taken.
 const COPY: &str = "-copy";
 
@@ -116,7 +118,11 @@ impl Catalogue {
     /// A file is read afresh each time, and `random` has a new seed each time.
     pub(super) fn playable(&self, name: &str) -> Result<Playable, Unplayable> {
         let mut scenario = self.scenario(name).ok_or(Unplayable::Gone)??;
-        let notes = std::mem::take(&mut scenario.notes);
+        let mut notes = std::mem::take(&mut scenario.notes);
+        if notes.len() > MOST_NOTES {
+            let more = notes.drain(MOST_NOTES - 1..).count();
+            notes.push(format!("{more} more things are left out; `skulk-server level check` lists them"));
+        }
         notes.iter().for_each(|note| tracing::warn!(level = name, note, "part of its map is left out"));
         Ok(Playable { seed: scenario.seed, time_limit: scenario.length, notes, level: scenario.into_level()? })
     }
@@ -128,7 +134,7 @@ impl Catalogue {
 
     fn files(&self) -> BTreeMap<String, PathBuf> {
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let paths = entries.filter(|entry| !entry.file_type().is_ok_and(|it| it.is_dir())).map(|entry| entry.path());
+        let paths = entries.map(|entry| entry.path()).filter(|path| path.is_file());
         let mut found: Vec<_> = paths.filter_map(|path| Some((name_of(&path)?, path))).collect();
         // Of two that would share a name, a file that really has it comes first, and a level file before a Tiled map.
         found.sort_by_cached_key(|(name, path)| {
@@ -152,7 +158,7 @@ fn is_a(file: &Path, kind: &str) -> bool {
 /// Editors' hidden files are not levels. No file takes a built-in level's name, which players keep their bests under,
 /// or the generator's.
 fn name_of(file: &Path) -> Option<String> {
-    let is_level = is_a(file, "toml") || is_a(file, "tmx");
+    let is_level = skulk_levels::is_level_file(file);
     let name = file.file_stem()?.to_string_lossy();
     let suffix = if BuiltIn::find(&name).is_some() || skulk_levels::is_generated(&name) { COPY } else { "" };
     (is_level && !name.starts_with('.')).then(|| skulk_shared::printable(&name) + suffix)

@@ -60,6 +60,18 @@ fn a_room_whose_level_is_deleted_is_told_and_can_choose_another() {
 }
 
 #[test]
+fn a_room_is_told_what_its_map_leaves_out() {
+    const MAP: &str = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+        <objectgroup name="Things"><object id="1" type="spawn" x="8" y="8"/><object id="2" type="dragon" x="24" y="8"/></objectgroup>
+    </map>"#;
+    let add_map = |data: &std::path::Path| fs::write(data.join("levels/lair.tmx"), MAP).unwrap();
+    let (served, mut party) = (Served::start_on(add_map, &[("SKULK_LEVEL", "lair")]), Party::default());
+    let ada = party.join(stranger(&served.invite, "Ada"));
+    party.until(|party| heard(party, ada, "dragon"));
+    assert!(served.log().contains("dragon"));
+}
+
+#[test]
 fn too_many_level_files_are_warned_of_once() {
     let fill = |data: &std::path::Path| {
         (0..1000).for_each(|number| fs::write(data.join(format!("levels/{number}.toml")), HALL).unwrap());
