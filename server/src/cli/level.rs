@@ -12,7 +12,8 @@ use skulk_scene::picture;
 use skulk_shared::{ItemKind, Level, Rooms, printable};
 
 use super::files::{self, ends_in, shown};
-use super::{Done, Failure, output, values};
+use super::{Done, Failure, output, simulate, values};
+use crate::simulation::Options;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -111,6 +112,7 @@ fn check(argument: &str) -> Done {
         let (steps, expected) =
             (count(scenario.steps.len(), "step"), count(scenario.expectations.len(), "expectation"));
         found += &format!("; {steps}, {expected}");
+        simulate::prepare(&argument, scenario, Options::default())?;
     } else if let Stage::Level(level) = &scenario.stage {
         skulk_levels::doubts(level)
             .iter()

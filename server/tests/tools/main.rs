@@ -2,6 +2,7 @@
 
 mod files;
 mod replay;
+mod scenarios;
 mod simulate;
 mod terminal;
 

@@ -8,13 +8,13 @@ use anyhow::{Context, anyhow};
 use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
-use skulk_levels::Stage;
+use skulk_levels::{Scenario, Stage};
 use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Seed, Ticks, limits, printable};
 
 use self::tally::{Capture, Tally};
 use super::{Done, Exit, Failure, files, output, progress, values};
-use crate::simulation::{Options, Played, Simulation};
+use crate::simulation::{self, Options, Played, Simulation};
 
 #[derive(clap::Args)]
 pub struct Simulate {
@@ -80,6 +80,14 @@ pub fn run(args: &Simulate) -> Done {
     Failure::lowest(verdicts)
 }
 
+/// Makes a scenario ready to be played. An error names its file once.
+pub(super) fn prepare(name: &str, scenario: Scenario, options: Options) -> Done<Simulation> {
+    match Simulation::new(scenario, options) {
+        Err(simulation::Error::Scenario(error)) => Err(error.into()),
+        other => Ok(other.with_context(|| printable(name))?),
+    }
+}
+
 impl Simulate {
     /// Adds to `inputs` the replay that it plays, if it is such a scenario.
     fn load(&self, name: &str, inputs: &mut Vec<PathBuf>) -> Done<Simulation> {
@@ -89,7 +97,7 @@ impl Simulate {
         if let Stage::Inputs(replay) = &scenario.stage {
             inputs.extend(replay.canonicalize());
         }
-        let simulation = Simulation::new(scenario, options).with_context(|| printable(name))?;
+        let simulation = prepare(name, scenario, options)?;
         if let Some(ending) = simulation.inputs_ending().filter(|ending| *ending != Ending::Closed) {
             output::remark(format_args!("warning: {}: {ending}, so only its good part is played", printable(name)));
         }
@@ -145,12 +153,12 @@ impl Simulate {
     }
 
     fn print(&self, level: &str, played: &Played) -> Done {
-        let Played { seed, ticks, outcome, score, .. } = played;
+        let Played { seed, ticks, outcome, reason, score, .. } = played;
         let (hash, passed) = (played.hash.to_string(), played.failure.is_none());
         if self.json {
             return output::json(&json!({
                 "level": level, "seed": seed, "ticks": ticks, "outcome": outcome, "score": score, "hash": hash,
-                "passed": passed,
+                "passed": passed, "reason": reason,
             }));
         }
         let (level, time) = (printable(level), Clock(*ticks));
