@@ -32,6 +32,7 @@ pub struct Sim {
 impl Sim {
     /// A match at tick 0, with no thief yet. The level must have passed [`Level::check`].
     pub fn new(level: Arc<Level>, seed: Seed) -> Self {
+        let schedule = tick::schedule(&level.plan.tuning);
         let mut world = World::new();
         world.insert_resource(Site::new(&level));
         world.insert_resource(Items::new(&level));
@@ -43,7 +44,7 @@ impl Sim {
         world.init_resource::<Verdict>();
         thief::set_up(&mut world);
         npc::set_up(&mut world);
-        Self { world, schedule: tick::schedule(), tick: Tick::START, outcome: None }
+        Self { world, schedule, tick: Tick::START, outcome: None }
     }
 
     /// Plays one tick. Once the match has an outcome, nothing more happens.

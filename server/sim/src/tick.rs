@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
+use skulk_shared::Tuning;
 
 use crate::goal::{inspection, outcome, retry, score};
 use crate::missile;
@@ -11,12 +12,12 @@ use crate::npc::{conduct, crowd, fight, inspector, mind};
 use crate::site::doors;
 use crate::thief::{deeds, team, tools, walk};
 
-pub fn schedule() -> Schedule {
+pub fn schedule(tuning: &Tuning) -> Schedule {
     let thieves_act = (walk::walk, deeds::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
     let npcs_think = (mind::think, fight::strike, conduct::act, hearing::pass_word, inspector::inspect);
     let npcs_move = (legs::walk, crowd::count, doors::shut_behind);
-    let goal_follows = (inspection::keep_hours, score::keep_score, retry::start_again, outcome::judge);
+    let goal_follows = (inspection::keep_hours, score::keep_score, outcome::judge);
 
     let mut schedule = Schedule::default();
     // Named, because a build that includes the client would otherwise bring in Bevy's threads.
@@ -32,5 +33,10 @@ pub fn schedule() -> Schedule {
         )
             .chain_ignore_deferred(),
     );
+    // Few levels have retries, and even a system with nothing to do costs a few percent of a tick.
+    if tuning.retries > 0 {
+        let in_order = retry::start_again.after_ignore_deferred(inspection::keep_hours);
+        schedule.add_systems(in_order.before_ignore_deferred(score::keep_score));
+    }
     schedule
 }

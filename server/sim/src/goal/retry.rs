@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Metres, Motion, Point, RoomId, ThiefId, Tick, Ticks, Tuning};
+use skulk_shared::{Event, Metres, Point, RoomId, State, ThiefId, Tick, Ticks, Tuning};
 
 use super::outcome::Verdict;
 use crate::events::Events;
 use crate::npc::crowd::Crowd;
 use crate::roster::Roster;
 use crate::site::Site;
+use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
 /// The least time that they lie there, to see what caught them.
@@ -38,6 +39,7 @@ pub fn start_again(
     verdict: ResMut<Verdict>,
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&mut Thief, &mut Kit)>,
+    mut leftovers: ResMut<Leftovers>,
     crowd: Res<Crowd>,
     site: Res<Site>,
     mut events: ResMut<Events>,
@@ -47,10 +49,17 @@ pub fn start_again(
         return;
     }
     for event in events.all() {
-        if let Event::RoomEntered { thief, room } = *event
-            && retries.entered.insert(room)
-        {
-            retries.threshold = roster.find(&mut thieves, thief).map(|(thief, _)| thief.at().tile().centre());
+        let mut place_of = |thief| roster.find(&mut thieves, thief).map(|(thief, _)| thief.at().tile().centre());
+        match *event {
+            Event::Joined { thief } => retries.threshold = retries.threshold.or_else(|| place_of(thief)),
+            Event::RoomEntered { thief, room } => {
+                let is_new = retries.entered.insert(room);
+                // Dropping in on a spawn that nobody has used is no progress, and must not set the team back.
+                if is_new && !events.all().contains(&Event::Joined { thief }) {
+                    retries.threshold = place_of(thief);
+                }
+            }
+            _ => {}
         }
     }
     let (mut present, mut standing) = (false, false);
@@ -60,12 +69,13 @@ pub fn start_again(
     let Some((at, lain)) = retries.threshold.zip(retries.fallen.map(|then| now - then)) else { return };
     // Or they would get up into the same hunt, or under someone's nose.
     let is_clear = lain >= PATIENCE || crowd.near(at, ELBOW_ROOM).next().is_none();
-    if lain < LESSON || !is_clear || crowd.iter().any(|(_, npc)| npc.hunting) {
+    if lain < LESSON || !is_clear || crowd.iter().any(|(_, npc)| npc.hunting || npc.state == State::Howl) {
         return;
     }
     (retries.used, retries.fallen) = (retries.used + 1, None);
+    leftovers.clear();
     roster.each(&mut thieves, |(mut thief, mut kit)| {
-        (thief.health, thief.motion) = (tuning.health, Motion { at, ..Motion::default() });
+        thief.start_afresh(at, tuning);
         kit.restock(tuning);
         events.publish(Event::Retried { thief: thief.id });
     });

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use skulk_shared::{Deed, Event, Goal, ItemKind, Level, Outcome, Outwitted, Rank, Results, ThiefId, Tick, Why};
 
+use super::outcome::Verdict;
 use crate::events::Events;
 use crate::roster::Roster;
 use crate::site::Site;
@@ -46,6 +47,7 @@ pub fn keep_score(
     tally: ResMut<Tally>,
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&Thief, &Kit)>,
+    verdict: Res<Verdict>,
     site: Res<Site>,
     mut events: ResMut<Events>,
 ) {
@@ -59,7 +61,7 @@ pub fn keep_score(
             }
             // Counted afresh, since a thief who leaves or goes down drops theirs.
             Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
-                tally.results.loot = loot_in_hand(&roster, &mut thieves);
+                tally.results.loot = loot_in_hand(&roster, &mut thieves, verdict.retries.any_left(site.tuning()));
                 tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
             }
             Event::ConstructDefeated { .. } => tally.done += u32::from(tally.goal == Goal::Siege),
@@ -79,8 +81,8 @@ pub fn keep_score(
     });
 }
 
-/// What those who are standing hold. A team that has just lost is credited with what it had.
-fn loot_in_hand(roster: &Roster<ThiefId>, thieves: &mut Query<(&Thief, &Kit)>) -> u32 {
+/// What those who are standing hold. A team that has just lost is credited with what it had; one that will retry is not.
+fn loot_in_hand(roster: &Roster<ThiefId>, thieves: &mut Query<(&Thief, &Kit)>, may_retry: bool) -> u32 {
     let (mut of_all, mut of_the_standing) = (0, None);
     roster.each(thieves, |(thief, kit)| {
         of_all += kit.loot.len() as u32;
@@ -88,5 +90,5 @@ fn loot_in_hand(roster: &Roster<ThiefId>, thieves: &mut Query<(&Thief, &Kit)>) -
             *of_the_standing.get_or_insert(0) += kit.loot.len() as u32;
         }
     });
-    of_the_standing.unwrap_or(of_all)
+    of_the_standing.unwrap_or(if may_retry { 0 } else { of_all })
 }

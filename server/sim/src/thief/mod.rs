@@ -76,6 +76,19 @@ impl Thief {
         }
     }
 
+    /// Unhurt and rested at a new place, with nothing left of their last try.
+    pub fn start_afresh(&mut self, at: Point, tuning: &Tuning) {
+        let motion = Motion { at, ..Motion::default() };
+        *self = Self {
+            id: self.id,
+            facing: self.facing,
+            room: self.room,
+            motion,
+            health: tuning.health,
+            ..Self::default()
+        };
+    }
+
     /// Out of the locker that they are in, by choice or not.
     pub fn emerge(&mut self, site: &mut Site) {
         site.lockers.remove(&self.at().tile());
@@ -86,6 +99,7 @@ impl Thief {
 impl Kit {
     pub fn restock(&mut self, tuning: &Tuning) {
         (self.coins, self.smoke_bombs, self.bolts) = (tuning.coins, tuning.smoke_bombs, tuning.bolts);
+        self.reloaded = Tick::START;
     }
 
     fn pocket(&mut self, id: ItemId, items: &mut Items) {

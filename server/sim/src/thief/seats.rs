@@ -15,6 +15,13 @@ use crate::site::items::Items;
 #[derive(Resource, Default, Hash)]
 pub struct Leftovers(BTreeMap<ThiefId, (u8, Kit)>);
 
+impl Leftovers {
+    /// Whoever takes an empty seat next starts with fresh health and tools.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
 /// A seat that is taken, or past the limit, is left as it is.
 pub fn join(world: &mut World, id: ThiefId) {
     if id.index() >= limits::THIEVES || world.resource::<Roster<ThiefId>>().get(id).is_some() {
