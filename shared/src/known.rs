@@ -58,7 +58,7 @@ pub struct Profile {
 pub struct Mind {
     /// Its patrol loop.
     pub route: Vec<Point>,
-    /// The corners of the way that it set out on. A hound has only its target.
+    /// The corners of the way that it set out on. A hound has only its target, and at a walk perhaps one corner.
     pub path: Vec<Point>,
     /// A hound is following a wall.
     pub dead_end: bool,

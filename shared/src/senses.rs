@@ -27,6 +27,12 @@ impl Map {
     pub fn camouflages(&self, at: Point, gait: Option<Gait>) -> bool {
         matches!(gait, None | Some(Gait::Sneak)) && self.terrain(at.tile()) == Terrain::Foliage
     }
+
+    /// What a tile takes from a sound's range, besides its width; none if it stops the sound.
+    pub fn muffling(&self, tile: Tile) -> Option<Metres> {
+        let loss = if self.is_shut_door(tile) { self.tuning().door_muffle } else { Metres::ZERO };
+        (!self.blocks(Barrier::Way, tile)).then_some(loss)
+    }
 }
 
 /// How far one sound carries: straight where it can, and otherwise round corners, losing range at each shut door.
@@ -39,11 +45,7 @@ pub struct Earshot {
 impl Earshot {
     /// Fills a flood with the way round corners to each tile that the sound reaches.
     pub fn spread(self, map: &Map, flood: &mut Flood) {
-        let toll = |tile| {
-            let muffle = if map.is_shut_door(tile) { map.tuning().door_muffle } else { Metres::ZERO };
-            (!map.blocks(Barrier::Way, tile)).then_some(muffle)
-        };
-        flood.spread(map.plan().terrain.area(), self.at.tile(), self.range, toll);
+        flood.spread(map.plan().terrain.area(), self.at.tile(), self.range, |tile| map.muffling(tile));
     }
 
     /// How far the sound travels to a place, if it is heard there.

@@ -17,6 +17,7 @@ use crate::npc::inspector::Inspector;
 use crate::npc::mind::Mind;
 use crate::npc::senses::Senses;
 use crate::npc::travel::legs::Legs;
+use crate::npc::travel::ways::Ways;
 use crate::npc::{Construct, Npc, Pose, Wounds};
 use crate::roster::Roster;
 use crate::sim::Setup;
@@ -31,6 +32,7 @@ pub fn of(world: &World) -> StateHash {
     (world.resource::<Site>(), world.resource::<Items>(), world.resource::<Air>()).hash(&mut bytes);
     (world.resource::<Tally>(), world.resource::<Inspection>(), world.resource::<Verdict>()).hash(&mut bytes);
     (world.resource::<Claims>(), world.resource::<Leftovers>()).hash(&mut bytes);
+    (&world.resource::<Ways>().path_budget, &world.resource::<Ways>().flood_budget).hash(&mut bytes);
     for thief in world.resource::<Roster<ThiefId>>().entities().map(|entity| world.entity(entity)) {
         (thief.get::<Thief>(), thief.get::<Kit>()).hash(&mut bytes);
     }

@@ -7,6 +7,7 @@
 
 #![deny(clippy::float_arithmetic)]
 
+mod budget;
 #[cfg(feature = "drill")]
 mod drill;
 mod events;

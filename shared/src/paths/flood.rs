@@ -35,10 +35,34 @@ impl Flood {
         from: Tile,
         range: Metres,
         toll: impl Fn(Tile) -> Option<Metres>,
+        wanted: impl FnMut(Tile) -> bool,
+    ) -> Option<Tile> {
+        self.reset(within_range(from, range).overlap(bounds));
+        self.offer(from, Metres::ZERO, Tile::default());
+        self.run(range, toll, wanted)
+    }
+
+    /// Spreads from many tiles at once, each with its own range, and visits no tile twice.
+    ///
+    /// A tile is reached from the start that has the most range left there. Its cost is what that falls short of the
+    /// longest range.
+    pub fn spread_from_all(&mut self, bounds: Area, starts: &[(Tile, Metres)], toll: impl Fn(Tile) -> Option<Metres>) {
+        let areas = starts.iter().map(|(tile, range)| within_range(*tile, *range));
+        let window = areas.reduce(|all, area| all.including(area.min).including(area.max));
+        self.reset(window.unwrap_or(bounds).overlap(bounds));
+        let longest = starts.iter().map(|(_, range)| *range).max().unwrap_or_default();
+        for (tile, range) in starts {
+            self.offer(*tile, longest - *range, Tile::default());
+        }
+        self.run(longest, toll, |_| false);
+    }
+
+    fn run(
+        &mut self,
+        range: Metres,
+        toll: impl Fn(Tile) -> Option<Metres>,
         mut wanted: impl FnMut(Tile) -> bool,
     ) -> Option<Tile> {
-        self.reset(bounds, from, range);
-        self.offer(from, Metres::ZERO, Tile::default());
         while let Some(Reverse((cost, tile))) = self.queue.pop() {
             if self.cost(tile) != Some(cost) {
                 continue;
@@ -75,17 +99,25 @@ impl Flood {
 
     /// The tiles from the start to `to`, both included; none if it was not reached.
     pub fn trail(&self, to: Tile) -> Vec<Tile> {
-        let back = |tile: &Tile| {
-            let [x, y] = self.steps[self.index(*tile)?];
-            ([x, y] != [0, 0]).then(|| *tile - Tile::new(x.into(), y.into()))
-        };
-        let mut trail: Vec<_> = std::iter::successors(self.cost(to).map(|_| to), back).collect();
+        let mut trail: Vec<_> = self.way_back(to).collect();
         trail.reverse();
         trail
     }
 
-    fn reset(&mut self, bounds: Area, from: Tile, range: Metres) {
-        let window = Area::around(from, range.0.max(0) >> Metres::SHIFT).overlap(bounds);
+    /// The start from which a tile was reached, if it was.
+    pub fn start_of(&self, tile: Tile) -> Option<Tile> {
+        self.way_back(tile).last()
+    }
+
+    fn way_back(&self, from: Tile) -> impl Iterator<Item = Tile> {
+        let back = |tile: &Tile| {
+            let [x, y] = self.steps[self.index(*tile)?];
+            ([x, y] != [0, 0]).then(|| *tile - Tile::new(x.into(), y.into()))
+        };
+        std::iter::successors(self.cost(from).map(|_| from), back)
+    }
+
+    fn reset(&mut self, window: Area) {
         let tiles = (window.width().max(0) * window.height().max(0)) as usize;
         self.window = Some(window);
         self.costs.clear();
@@ -108,5 +140,24 @@ impl Flood {
             self.steps[index] = [step.x as i8, step.y as i8];
             self.queue.push(Reverse((cost, tile)));
         }
+    }
+}
+
+/// The tiles that a flood could reach at best.
+fn within_range(from: Tile, range: Metres) -> Area {
+    Area::around(from, range.0.max(0) >> Metres::SHIFT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tile_is_reached_from_the_start_with_the_most_range_left() {
+        let (bounds, mut flood) = (Area { min: Tile::new(0, 0), max: Tile::new(11, 0) }, Flood::default());
+        let starts = [(0, 6), (1, 1), (7, 2)].map(|(x, range)| (Tile::new(x, 0), Metres::whole(range)));
+        flood.spread_from_all(bounds, &starts, |_| Some(Metres::ZERO));
+        let reached_from: Vec<_> = bounds.tiles().filter_map(|tile| Some(flood.start_of(tile)?.x)).collect();
+        assert_eq!(reached_from, [0, 0, 0, 0, 0, 0, 7, 7, 7, 7]);
     }
 }

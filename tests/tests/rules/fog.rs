@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use skulk_shared::paths::Flood;
-use skulk_shared::{
-    Barrier, Dice, Grid, ItemKind, Known, Level, Metres, Point, Seed, Terrain, Ticks, Tile, VIEW_PERIOD,
-};
+use skulk_shared::{Barrier, Dice, Event, Goal, Grid, ItemKind, KindId, Known, Level, Metres, NpcSpawn, Point, Seed};
+use skulk_shared::{Order, Species, Terrain, ThiefId, Ticks, Tile, VIEW_PERIOD};
 use skulk_sim::{Fog, Sim};
 
 use crate::chaos::{self, Mashers, over_seeds};
@@ -26,14 +25,28 @@ fn two_wings(seed: Seed, secret: u64) -> Arc<Level> {
     let (near, far) = (chaos::floor(&level, |tile| tile.x < WING), chaos::floor(&level, |tile| tile.x >= WING));
     level.spawns = vec![*dice.pick(&near).unwrap()];
 
-    // Hidden items come first, so that the true ids of the others differ between the two worlds.
+    // Hidden items and NPCs come first, and in any number, so that the true ids of the others differ between the two worlds.
     let strew = |floor: &[Tile], dice: &mut Dice| -> Vec<_> {
         let kinds = [ItemKind::Key, ItemKind::Evidence];
         (0..dice.range(1..=6)).map(|_| (*dice.pick(&kinds).unwrap(), *dice.pick(floor).unwrap())).collect()
     };
     level.items = [strew(&far, hidden), strew(&near, dice)].concat();
-    chaos::staff(&mut level, 3, &far, hidden);
-    chaos::staff(&mut level, 8, &near, dice);
+    for _ in 0..2 {
+        chaos::staff(&mut level, hidden.below(8) as usize, &far, hidden);
+        chaos::staff(&mut level, 4, &near, dice);
+    }
+    // Two on one tile, who must drift apart, and an inspector.
+    let at = *dice.pick(&near).unwrap();
+    for species in [Species::Guard, Species::Guard, Species::Inspector] {
+        let kind = level.kinds.iter().position(|kind| kind.species == species).unwrap();
+        level.npcs.push(NpcSpawn { kind: KindId(kind as u16), at, ..NpcSpawn::default() });
+    }
+    // In a cover-up with no inspector of its own, one comes in from outside.
+    if dice.below(2) == 0 {
+        let plan = Arc::make_mut(&mut level.plan);
+        (plan.goal, plan.tuning.head_start) = (Goal::Coverup, Ticks::SECOND);
+        level.npcs.pop();
+    }
     chaos::staff(&mut level, hidden.below(8) as usize, &far, hidden);
     Arc::new(level)
 }
@@ -46,6 +59,7 @@ fn worlds_that_differ_only_in_what_is_hidden_look_the_same() {
             (Fog::team(&sim), sim)
         });
         assert_ne!(worlds[0].1.hash(), worlds[1].1.hash());
+        assert_eq!(worlds[0].0.known().whole(), worlds[1].0.known().whole(), "seed {seed}");
         let (mut mashers, mut events) = (Mashers::new(seed), 0);
         for tick in 1..=LENGTH.0 {
             let orders = mashers.orders();
@@ -61,6 +75,24 @@ fn worlds_that_differ_only_in_what_is_hidden_look_the_same() {
         events
     });
     assert!(events > 5000, "only {events} events were compared");
+}
+
+#[test]
+fn an_inspector_s_ray_is_shown_only_to_evidence_in_the_team_s_sight() {
+    let level =
+        "goal = 'evade'\nmap = 'P...e.##e'\nnpc = [{ kind = 'inspector', at = [2, 0], facing = 0, route = [[2, 0]] }]";
+    let mut sim = skulk_tests::sim(level, 0);
+    sim.step(&[Order::Join { thief: ThiefId(0), name: String::new() }]);
+    let end_of_ray = |event: &Event| match event {
+        Event::InspectorLooked { at, .. } => Some(at.tile().x),
+        _ => None,
+    };
+    let (mut team, mut cast, mut shown) = (Fog::team(&sim), Vec::new(), Vec::new());
+    while sim.tick().elapsed() < Ticks::seconds(10) {
+        cast.extend(sim.step(&[]).iter().filter_map(end_of_ray));
+        shown.extend(team.update(&sim).events.iter().filter_map(end_of_ray));
+    }
+    assert_eq!((cast, shown), (vec![4, 6], vec![4]));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use skulk_shared::{
 
 use crate::events::Events;
 use crate::npc::Staff;
+use crate::npc::factory::Origin;
 use crate::sim::Setup;
 use crate::site::Site;
 use crate::site::items::Items;
@@ -64,7 +65,7 @@ impl Inspection {
             let usual = Kind::from(Species::Inspector);
             let kind = kinds.iter().find(|kind| kind.name == usual.name && kind.species == usual.species);
             let spawn = NpcSpawn { at: self.entrance, ..NpcSpawn::default() };
-            staff.hire(self.visitor, &spawn, kind.unwrap_or(&usual), setup, site);
+            staff.hire(self.visitor, Origin::Visitor, &spawn, kind.unwrap_or(&usual), setup, site);
         }
     }
 }

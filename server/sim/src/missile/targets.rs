@@ -125,7 +125,9 @@ impl Targets<'_, '_> {
             Victim::Construct(id, thief, contact) => (id, thief, Some(contact)),
         };
         let Some((npc, mut senses, mut wounds)) = staff.roster.find(npcs, id) else { return };
-        senses.shot_from = Some(origin);
+        if senses.focus.turns_to_hit(thief, events.now()) {
+            senses.shot_from = Some(origin);
+        }
         events.publish(Event::NpcShot { npc: id, thief });
 
         if let Some((contact, mut construct)) = contact.zip(staff.roster.find(constructs, id)) {

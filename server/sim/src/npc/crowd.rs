@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, Area, Grid, Metres, NpcId, Point, Species, State, ThiefId, Tick, Ticks, Tile, limits};
+use smallvec::SmallVec;
 
 use super::mind::Mind;
 use super::{Npc, Pose};
@@ -9,6 +10,8 @@ use crate::roster::Roster;
 
 /// NPCs are filed in squares of 4 x 4 tiles.
 const BLOCK_BITS: u32 = 2;
+/// In looking for a neighbour, an NPC tries no more than this many of those in each block.
+const NEIGHBOURS_TRIED: usize = 16;
 const FRAMES: usize = limits::REWIND.0 as usize + 1;
 
 /// An NPC as others find it.
@@ -28,27 +31,22 @@ pub struct Figure {
     pub watches: Option<ThiefId>,
 }
 
-#[derive(Clone, Copy)]
-struct Link {
-    block: Tile,
-    next: Option<NpcId>,
-}
-
 #[derive(Resource)]
 pub struct Crowd {
     /// A ring of the last few ticks, each indexed by id.
     frames: [Vec<Option<Figure>>; FRAMES],
     newest: usize,
-    /// Each block starts a list of the NPCs in it, in order of id.
-    blocks: Grid<Option<NpcId>>,
-    links: Vec<Option<Link>>,
+    /// The NPCs in each block, in order of id.
+    blocks: Grid<SmallVec<[NpcId; 8]>>,
+    /// The block in which each NPC is filed.
+    filed: Vec<Option<Tile>>,
 }
 
 impl Crowd {
     pub fn new(bounds: Area, npcs: usize) -> Self {
         let last = bounds.max.block(BLOCK_BITS);
-        let blocks = Grid::filled(last.x + 1, last.y + 1, None);
-        Self { frames: std::array::from_fn(|_| vec![None; npcs]), newest: 0, blocks, links: vec![None; npcs] }
+        let blocks = Grid::filled(last.x + 1, last.y + 1, SmallVec::new());
+        Self { frames: std::array::from_fn(|_| vec![None; npcs]), newest: 0, blocks, filed: vec![None; npcs] }
     }
 
     #[inline]
@@ -68,44 +66,63 @@ impl Crowd {
 
     /// The NPCs within `range`, in an order that follows from their places and ids alone.
     pub fn near(&self, at: Point, range: Metres) -> impl Iterator<Item = (NpcId, &Figure)> {
-        let area = Area::near(at, range + Metres(1));
-        let firsts = area.blocks(BLOCK_BITS).tiles().filter_map(|it| *self.blocks.get(it)?);
-        let ids = firsts.flat_map(|first| std::iter::successors(Some(first), |id| self.links[id.index()]?.next));
+        let ids = self.blocks_near(at, range).flatten().copied();
         ids.filter_map(move |id| Some((id, self.get(id).filter(|npc| npc.at.within(range, at))?)))
+    }
+
+    /// How many steps [`Self::near`] takes.
+    pub fn cost_of_near(&self, at: Point, range: Metres) -> usize {
+        self.blocks_near(at, range).map(|ids| 1 + ids.len()).sum()
+    }
+
+    /// Some other NPC within `range`. In a dense crowd it tries only a few, and may miss one.
+    pub fn neighbour(&self, npc: NpcId, at: Point, range: Metres) -> Option<&Figure> {
+        let tried = self.blocks_near(at, range).flat_map(|ids| ids_round(npc, ids));
+        tried.filter(|id| **id != npc).filter_map(|id| self.get(*id)).find(|other| other.at.within(range, at))
     }
 
     pub fn remove(&mut self, id: NpcId) {
         self.frames.iter_mut().for_each(|frame| frame[id.index()] = None);
-        self.unlink(id);
+        self.unfile(id);
+    }
+
+    #[inline]
+    fn blocks_near(&self, at: Point, range: Metres) -> impl Iterator<Item = &[NpcId]> {
+        let blocks = Area::near(at, range + Metres(1)).blocks(BLOCK_BITS);
+        blocks.tiles().filter_map(|block| self.blocks.get(block)).map(SmallVec::as_slice)
     }
 
     #[inline]
     fn place(&mut self, id: NpcId, figure: Figure) {
         self.frames[self.newest][id.index()] = Some(figure);
         let block = figure.at.tile().block(BLOCK_BITS);
-        if self.links[id.index()].is_none_or(|link| link.block != block) {
-            self.unlink(id);
-            let next = self.pointer_to(id, block).replace(id);
-            self.links[id.index()] = Some(Link { block, next });
+        if self.filed[id.index()] != Some(block) {
+            self.unfile(id);
+            let ids = &mut self.blocks[block];
+            ids.insert(rank(id, ids), id);
+            self.filed[id.index()] = Some(block);
         }
     }
 
-    fn unlink(&mut self, id: NpcId) {
-        if let Some(link) = self.links[id.index()] {
-            *self.pointer_to(id, link.block) = link.next;
-            self.links[id.index()] = None;
+    fn unfile(&mut self, id: NpcId) {
+        if let Some(block) = self.filed[id.index()].take() {
+            let ids = &mut self.blocks[block];
+            ids.remove(rank(id, ids));
         }
     }
+}
 
-    /// The place in a block's list where `id` is, or belongs.
-    fn pointer_to(&mut self, id: NpcId, block: Tile) -> &mut Option<NpcId> {
-        let list = std::iter::successors(self.blocks[block], |id| self.links[id.index()]?.next);
-        let before = list.take_while(|other| *other < id).last();
-        match before.and_then(|before| self.links[before.index()].as_mut()) {
-            Some(link) => &mut link.next,
-            None => &mut self.blocks[block],
-        }
-    }
+/// Where an id is, or belongs, in a sorted list.
+fn rank(id: NpcId, ids: &[NpcId]) -> usize {
+    ids.partition_point(|other| *other < id)
+}
+
+/// The part of a sorted list that is nearest to an id, and no longer than [`NEIGHBOURS_TRIED`].
+#[inline]
+fn ids_round(id: NpcId, ids: &[NpcId]) -> &[NpcId] {
+    let Some(last_start) = ids.len().checked_sub(NEIGHBOURS_TRIED) else { return ids };
+    let start = rank(id, ids).saturating_sub(NEIGHBOURS_TRIED / 2).min(last_start);
+    &ids[start..start + NEIGHBOURS_TRIED]
 }
 
 #[expect(clippy::disallowed_methods, reason = "each NPC has its own place, and each list is kept by id")]
@@ -128,4 +145,18 @@ pub fn count(roster: Res<Roster<NpcId>>, npcs: Query<(&Npc, &Pose, &Mind)>, crow
         };
         crowd.place(npc.id, figure);
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_few_of_a_full_block_are_tried_as_neighbours() {
+        let ids: Vec<_> = (0..10_000).map(NpcId).collect();
+        assert_eq!(ids_round(NpcId(3), &ids[..10]), &ids[..10]);
+        assert_eq!(ids_round(NpcId(0), &ids), &ids[..16]);
+        assert_eq!(ids_round(NpcId(5000), &ids), &ids[4992..5008]);
+        assert_eq!(ids_round(NpcId(9999), &ids), &ids[9984..]);
+    }
 }

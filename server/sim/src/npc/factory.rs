@@ -1,24 +1,46 @@
 //! The one factory. It makes every NPC from its kind and the match's seed, each a little different.
 
-use skulk_shared::{Dice, Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Species, Traits};
+use skulk_shared::{Dice, Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Seed, Species, Tile, Traits};
 
 use super::conduct::Habits;
 use super::inspector::Inspector;
 use super::mind::Mind;
 use super::senses::Senses;
 use super::travel::legs::Legs;
-use super::{Construct, Npc, Papers, Pose, Staff, Wounds};
+use super::{Construct, Npc, Papers, Pose, Staff, Wounds, names};
 use crate::sim::Setup;
 use crate::site::Site;
 
+/// What an NPC's chance follows from, besides the seed.
+///
+/// It is not the NPC's id. If it were, its name, figures and habits would tell how many come before it in the level.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    /// The level put it on this tile, after so many `earlier` ones on the same tile.
+    Placed { tile: Tile, earlier: u16 },
+    /// It is the inspector who comes in from outside.
+    Visitor,
+}
+
+impl Origin {
+    fn dice(self, seed: Seed, purpose: &str) -> Dice {
+        let owner = match self {
+            Self::Placed { tile, earlier } => u64::from(earlier) << 32 | (tile.y as u64) << 16 | tile.x as u64,
+            Self::Visitor => u64::MAX,
+        };
+        Dice::new(seed, purpose, owner)
+    }
+}
+
 impl Staff<'_, '_> {
-    pub fn hire(&mut self, id: NpcId, spawn: &NpcSpawn, kind: &Kind, setup: &Setup, site: &Site) {
-        let dice = |purpose| Dice::new(setup.seed, purpose, id.0.into());
+    pub fn hire(&mut self, id: NpcId, origin: Origin, spawn: &NpcSpawn, kind: &Kind, setup: &Setup, site: &Site) {
+        let dice = |purpose| origin.dice(setup.seed, purpose);
         let (species, traits) = (kind.species, vary(kind.traits, &mut dice("traits")));
-        let name = spawn.name.clone().unwrap_or_else(|| name(species, id, &mut Dice::new(setup.seed, "names", 0)));
+        let name = spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut dice("name")));
         let (at, room) = (spawn.at.centre(), site.rooms.at(spawn.at));
         let pose = Pose { at, facing: spawn.initial_facing(site.map()) };
-        let npc = Npc { id, species, traits, cell: room.filter(|_| traits.confined), partner: spawn.partner };
+        let phase = dice("phase").below(1 << u16::BITS) as u16;
+        let npc = Npc { id, species, traits, cell: room.filter(|_| traits.confined), partner: spawn.partner, phase };
         let hull = spawn.body.clone().map(|parts| Hull::new(parts, site.tuning().cell_hp));
 
         let legs = Legs::new(&npc, hull.as_ref());
@@ -49,25 +71,4 @@ fn vary(mut traits: Traits, dice: &mut Dice) -> Traits {
         time.0 = roll(time.0.into()) as u32;
     }
     traits
-}
-
-/// All NPCs count on from one roll, so neighbours in the list never share a name.
-fn name(species: Species, id: NpcId, dice: &mut Dice) -> String {
-    #[rustfmt::skip]
-    const PEOPLE: &[&str] = &[
-        "Abbot", "Bramble", "Crake", "Dunnock", "Eames", "Fitch", "Gorse", "Hobb", "Ingle", "Jessop", "Kettle", "Lark",
-        "Mudge", "Nettle", "Orrin", "Pike", "Quill", "Rook", "Sprat", "Tansy", "Umber", "Vetch", "Wicks", "Yarrow",
-        "Ash", "Birtle", "Cobb", "Dray", "Elver", "Flint", "Grice", "Hask", "Ivo", "Judd", "Knapp", "Loam", "Moss",
-        "Noakes", "Ossory", "Pell", "Rudd", "Sloe", "Thrupp", "Usher", "Voss", "Wren", "Yeo",
-    ];
-    const HOUNDS: &[&str] =
-        &["Biscuit", "Bracken", "Cinder", "Fang", "Gristle", "Mutton", "Pepper", "Snap", "Soot", "Tracker", "Whisk"];
-    const MACHINES: &[&str] = &["Anvil", "Bellows", "Clinker", "Crucible", "Ingot", "Ladle", "Rivet"];
-
-    let names = match species {
-        Species::Hound => HOUNDS,
-        Species::Construct => MACHINES,
-        _ => PEOPLE,
-    };
-    names[(dice.below(names.len() as u32) as usize + id.index()) % names.len()].to_owned()
 }

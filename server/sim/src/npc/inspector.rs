@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, Barrier, Dice, Event, ItemId, Metres, NpcId, NpcSpawn, Point, RoomId, State, ThiefId};
-use skulk_shared::{Ticks, Tile, Tuning, Why};
+use skulk_shared::{Tick, Ticks, Tile, Tuning, Why};
 
 use super::mind::Mind;
 use super::travel::legs::{Legs, Pace};
 use super::travel::ways::Ways;
 use super::{Npc, Pose};
+use crate::budget;
 use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::missile::Air;
@@ -45,11 +46,11 @@ impl Inspector {
         Self { head, bound_for, route: spawn.route.clone(), facing: pose.facing, seen, looked_at, spotted, dice }
     }
 
-    fn walk(&mut self, at: Point, legs: &mut Legs, site: &Site, ways: &mut Ways) {
+    fn walk(&mut self, npc: NpcId, at: Point, legs: &mut Legs, site: &Site, ways: &mut Ways) {
         if legs.is_done() && self.route.len() == 1 {
             return legs.look(self.facing);
         }
-        if (legs.is_done() || self.bound_for.is_none()) && ways.has_budget() {
+        if (legs.is_done() || self.bound_for.is_none()) && ways.flood_budget.admits(npc) {
             self.bound_for = Some(self.next_place(at, legs, site, ways).centre());
             legs.stop();
         }
@@ -96,6 +97,7 @@ pub fn inspect(
         return;
     }
     let (now, tuning) = (events.now(), site.tuning());
+    let mut gazing = Vec::new();
     roster.each(&mut inspectors, |(npc, pose, mut mind, mut legs, inspector)| {
         let inspector = inspector.into_inner();
         if inspection.is_held_back() {
@@ -106,7 +108,7 @@ pub fn inspect(
                 inspector.bound_for = Some(exit.centre());
                 return legs.go(exit.centre(), Pace::Walk);
             }
-            inspector.walk(pose.at, &mut legs, &site, &mut ways);
+            inspector.walk(npc.id, pose.at, &mut legs, &site, &mut ways);
             if *mind.deadline.get_or_insert_with(|| now + inspector.walking_time(tuning)) <= now {
                 mind.change(npc.id, State::Inspect, Why::Timer, &mut events);
                 legs.stop();
@@ -118,12 +120,27 @@ pub fn inspect(
             mind.change(npc.id, State::Patrol, Why::Timer, &mut events);
         } else {
             inspector.head = head_turn(now - mind.since, tuning);
-            let mut evidence: Vec<_> = items.all_lying_evidence().map(|id| (id, items[id].at)).collect();
-            team.each(&mut thieves, |(thief, kit)| evidence.extend(kit.carried.map(|id| (id, thief.at()))));
-            let gaze = Gaze { npc, pose, site: &site, air: &air, items: &items };
-            evidence.into_iter().for_each(|(id, at)| gaze.examine(inspector, id, at, &mut events));
+            gazing.push(npc.id);
         }
     });
+    if gazing.is_empty() {
+        return;
+    }
+
+    let mut evidence: Vec<_> = items.all_lying_evidence().map(|id| (id, items[id].at)).collect();
+    team.each(&mut thieves, |(thief, kit)| evidence.extend(kit.carried.map(|id| (id, thief.at()))));
+    let evidence = turn_of(&evidence, budget::looks_each(gazing.len()), now);
+    for id in gazing {
+        let Some((npc, pose, _, _, mut inspector)) = roster.find(&mut inspectors, id) else { continue };
+        let gaze = Gaze { npc, pose, site: &site, air: &air, items: &items };
+        evidence.iter().for_each(|&(id, at)| gaze.examine(&mut inspector, id, at, &mut events));
+    }
+}
+
+/// All of a list, or if it is longer than `most`, the part whose turn it is.
+fn turn_of<T>(list: &[T], most: usize, now: Tick) -> &[T] {
+    let turn = now.0 as usize % list.len().div_ceil(most).max(1);
+    list.chunks(most).nth(turn).unwrap_or_default()
 }
 
 struct Gaze<'a> {

@@ -28,6 +28,8 @@ pub struct Mind {
     pub lead: Option<Why>,
     /// The place that it has in mind: of a thief, a noise or evidence.
     pub last_known: Point,
+    /// When a noise, evidence, a howl or a hit last gave it a place.
+    pub last_tip: Option<Tick>,
     /// The last thief that it sensed, and when.
     pub quarry: Option<(ThiefId, Tick)>,
     /// The thief that it senses now.
@@ -64,10 +66,14 @@ impl Mind {
             for (place, lead) in [(senses.evidence, Why::Evidence), (senses.noise, Why::Noise)] {
                 if let Some(place) = place {
                     (self.last_known, self.lead) = (place, Some(lead));
+                    self.note_tip(now);
                 }
             }
         }
         let told = senses.shot_from.or(senses.howl.filter(|_| is_unsure || self.state == State::Alert));
+        if told.is_some() {
+            self.note_tip(now);
+        }
         let sensed = senses.thief.map(|sighting| sighting.at);
         self.last_known =
             sensed.or(self.locker.or(senses.locker).map(Tile::centre)).or(told).unwrap_or(self.last_known);
@@ -87,6 +93,14 @@ impl Mind {
         };
         if self.meter > tuning.long_look || self.locker.is_some() {
             self.lead.get_or_insert(Why::LongLook);
+        }
+    }
+
+    /// A search starts afresh from each tip, and so does not end in the same tick.
+    fn note_tip(&mut self, now: Tick) {
+        self.last_tip = Some(now);
+        if self.state == State::Search {
+            self.deadline = None;
         }
     }
 

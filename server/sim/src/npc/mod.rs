@@ -7,10 +7,13 @@ pub mod factory;
 pub mod fight;
 pub mod inspector;
 pub mod mind;
+mod names;
 pub mod senses;
 mod situation;
 pub mod table;
 pub mod travel;
+
+use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{RunSystemOnce, SystemParam};
@@ -19,6 +22,7 @@ use skulk_shared::{
 };
 
 use self::crowd::Crowd;
+use self::factory::Origin;
 use crate::events::Events;
 use crate::roster::Roster;
 use crate::sim::Setup;
@@ -34,6 +38,8 @@ pub struct Npc {
     /// The only room in which it senses and moves, if it is confined.
     pub cell: Option<RoomId>,
     pub partner: Option<NpcId>,
+    /// A number of its own, by chance, that keeps NPCs out of step. Its id would do, but players must not learn that.
+    pub phase: u16,
 }
 
 impl Npc {
@@ -47,9 +53,9 @@ impl Npc {
         self.cell.is_none_or(|cell| room == Some(cell))
     }
 
-    /// True once in each `period`, at a different tick for each NPC, to spread work that need not be done every tick.
+    /// True once in each `period`, at a tick of its own, to spread work that need not be done every tick.
     pub fn has_turn(&self, now: Tick, period: Ticks) -> bool {
-        (now + Ticks(self.id.0.into())).every(period)
+        (now + Ticks(self.phase.into())).every(period)
     }
 }
 
@@ -86,8 +92,12 @@ pub fn set_up(world: &mut World) {
     world.query::<crate::fog::NpcParts>();
 
     let hire_all = |setup: Res<Setup>, site: Res<Site>, mut staff: Staff| {
+        let mut placed_on = BTreeMap::new();
         for (id, spawn) in (0..).map(NpcId).zip(&setup.level.npcs) {
-            staff.hire(id, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &site);
+            let earlier = placed_on.entry(spawn.at).or_insert(0);
+            let origin = Origin::Placed { tile: spawn.at, earlier: *earlier };
+            *earlier += 1;
+            staff.hire(id, origin, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &site);
         }
     };
     world.run_system_once(hire_all).and_then(|()| world.run_system_once(crowd::count)).expect("its resources exist");

@@ -69,7 +69,7 @@ impl Situation<'_> {
         self.time_is_up() && self.mind.meter == Fraction::ZERO && self.mind.lead.unwrap_or(Why::Glimpse) == lead
     }
 
-    /// Than the nearest thief that it senses, if there is one.
+    /// Than the thief that it senses, if there is one.
     pub fn is_stronger(&self) -> Option<bool> {
         self.senses.thief.map(|sighting| self.npc.traits.strength > sighting.health)
     }

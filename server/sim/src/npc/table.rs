@@ -2,6 +2,8 @@
 //!
 //! In each tick the first row that fits is taken. So the order is the priority: being shot, then what is sensed,
 //! howls, noises, timers, and last invitations. A row that leads back to its own state holds the NPC there.
+//!
+//! An NPC that is hunting is alert already, so a hit or a howl only moves its search.
 
 use std::sync::LazyLock;
 
@@ -40,7 +42,7 @@ pub static TABLE: &[Row] = {
         //  from                         when it                                          why                to
         row(of!(Search),                 |it| it.is_collecting_itself(),                  Why::ThiefDown,    Search),
 
-        row(UNSURE,                      |it| it.is_shot(),                               Why::Shot,         Alert),
+        row(UNSURE,                      |it| it.is_shot() && !it.is_hunting(),           Why::Shot,         Alert),
         row(of!(Wait),                   |it| it.is_shot(),                               Why::Shot,         Alert),
 
         row(CALM,                        |it| it.senses(Sense::Sight),                    Why::Saw,          Suspicious),
@@ -56,7 +58,7 @@ pub static TABLE: &[Row] = {
         row(of!(Alert),                  |it| it.is_stronger() == Some(true),             Why::Stronger,     Chase),
         row(of!(Chase),                  |it| it.has_thief_in_reach(),                    Why::InReach,      Attack),
 
-        row(UNSURE,                      |it| it.hears_howl(),                            Why::HeardHowl,    Alert),
+        row(UNSURE,                      |it| it.hears_howl() && !it.is_hunting(),        Why::HeardHowl,    Alert),
         row(CALM,                        |it| it.hears_noise(),                           Why::Noise,        Suspicious),
         row(CALM,                        |it| it.sees_new_evidence(),                     Why::Evidence,     Suspicious),
 

@@ -27,8 +27,12 @@ impl Site {
     }
 
     pub fn shut(&mut self, door: Tile) {
-        self.set(door, if self.unlocked.contains(&door) { TileState::Unlocked } else { TileState::Intact });
         self.ajar.retain(|(ajar, _)| *ajar != door);
+        self.set_shut(door);
+    }
+
+    fn set_shut(&mut self, door: Tile) {
+        self.set(door, if self.unlocked.contains(&door) { TileState::Unlocked } else { TileState::Intact });
     }
 }
 
@@ -56,8 +60,9 @@ pub fn shut_behind(
             && !team.iter().any(|thief| obstructs(thief.at, door))
             && !items.any_lies_on(door)
     };
-    while let Some(door) = site.ajar.iter().map(|(door, _)| *door).find(|door| is_free(*door)) {
-        site.shut(door);
+    let free: Vec<_> = site.ajar.extract_if(.., |(door, _)| is_free(*door)).collect();
+    for (door, _) in free {
+        site.set_shut(door);
         events.publish(Event::faint(Sound::Door, door.centre()));
     }
 }

@@ -43,21 +43,29 @@ impl Items {
     /// Rubble joins all that touches it into one piece.
     pub fn add_rubble(&mut self, tile: Tile) {
         let id = self.add(ItemKind::Rubble, tile.centre());
-        let heap = self.heap(id);
-        let oldest = heap.iter().map(|rubble| self.piece(*rubble)).min().unwrap_or(id);
-        for rubble in heap {
+        let oldest = self.rubble_beside(id).map(|rubble| self.piece(rubble)).min().unwrap_or(id);
+        // The oldest heap is left as it is, so adding to a large one costs no more than starting one.
+        for rubble in self.connected_rubble(id, |rubble| self.piece(rubble) != oldest) {
             self.entries[rubble.index()].piece = oldest;
         }
     }
 
     /// A tile of rubble, and all that touches it, directly or not.
     pub fn heap(&self, rubble: ItemId) -> BTreeSet<ItemId> {
-        let (mut heap, mut edge) = (BTreeSet::from([rubble]), vec![rubble]);
+        self.connected_rubble(rubble, |_| true)
+    }
+
+    fn connected_rubble(&self, first: ItemId, wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {
+        let (mut heap, mut edge) = (BTreeSet::from([first]), vec![first]);
         while let Some(id) = edge.pop() {
-            let touching = self.lying_in(true, Area::around(self[id].at.tile(), 1));
-            edge.extend(touching.filter(|id| self[*id].kind == ItemKind::Rubble && heap.insert(*id)));
+            edge.extend(self.rubble_beside(id).filter(|id| wanted(*id) && heap.insert(*id)));
         }
         heap
+    }
+
+    fn rubble_beside(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        let touching = self.lying_in(true, Area::around(self[id].at.tile(), 1), None);
+        touching.filter(|id| self[*id].kind == ItemKind::Rubble)
     }
 
     pub fn put(&mut self, id: ItemId, at: Point, holder: Holder) {
@@ -97,13 +105,14 @@ impl Items {
         self.lying[1].iter().map(|(_, id)| *id)
     }
 
-    pub fn evidence_near(&self, at: Point, range: Metres) -> impl Iterator<Item = ItemId> {
-        self.lying_in(true, Area::near(at, range)).filter(move |id| self[*id].at.within(range, at))
+    /// The evidence on an area's tiles, in reading order, from the piece `start` on.
+    pub fn evidence_in(&self, area: Area, start: Option<ItemId>) -> impl Iterator<Item = ItemId> {
+        self.lying_in(true, area, start)
     }
 
     /// All that lies on the tiles near a point.
     pub fn lying_near(&self, at: Point, range: Metres) -> impl Iterator<Item = ItemId> {
-        [false, true].into_iter().flat_map(move |evidence| self.lying_in(evidence, Area::near(at, range)))
+        [false, true].into_iter().flat_map(move |evidence| self.lying_in(evidence, Area::near(at, range), None))
     }
 
     pub fn any_lies_on(&self, tile: Tile) -> bool {
@@ -111,8 +120,10 @@ impl Items {
     }
 
     /// It skips from row to row, so the cost follows what is in the area and not what is beside it.
-    fn lying_in(&self, evidence: bool, area: Area) -> impl Iterator<Item = ItemId> {
-        let (lying, mut from) = (&self.lying[usize::from(evidence)], (area.min, ItemId(0)));
+    fn lying_in(&self, evidence: bool, area: Area, start: Option<ItemId>) -> impl Iterator<Item = ItemId> {
+        let lying = &self.lying[usize::from(evidence)];
+        let first = (area.min, ItemId(0));
+        let mut from = start.map_or(first, |id| first.max((self[id].at.tile(), id)));
         std::iter::from_fn(move || {
             loop {
                 let &(tile, id) = lying.range(from..).next().filter(|(tile, _)| *tile <= area.max)?;

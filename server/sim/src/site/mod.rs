@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Area, Grid, Hp, ItemId, Layout, Level, Map, NpcId, Rooms, Terrain, ThiefId};
+use skulk_shared::paths::Passable;
+use skulk_shared::{Area, Barrier, Grid, Hp, ItemId, Layout, Level, Map, NpcId, Rooms, Terrain, ThiefId};
 use skulk_shared::{Tick, Tile, TileState, Tuning, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +22,8 @@ pub enum Occupant {
 pub struct Site {
     map: Map,
     pub rooms: Rooms,
+    /// Where a body can stand without opening a door.
+    open_tiles: Passable,
     /// Of bricks and glass; [`Hp::GONE`] for all else.
     hp: Grid<Hp>,
     /// Every tile that has been broken through, in order.
@@ -44,9 +47,18 @@ impl Site {
             Terrain::Glass => plan.tuning.glass_hp,
             _ => Hp::GONE,
         });
-        let (breaches, unlocked, ajar, worked, lockers, edition) = Default::default();
-        let (map, rooms) = (Map::new(plan.clone()), Rooms::of(plan));
-        Self { map, rooms, hp, breaches, unlocked, ajar, worked, lockers, edition }
+        Self {
+            map: Map::new(plan.clone()),
+            rooms: Rooms::of(plan),
+            open_tiles: Passable::new(&plan.terrain.map(|terrain| !terrain.is_solid() && !terrain.is_door())),
+            hp,
+            breaches: Vec::new(),
+            unlocked: BTreeSet::new(),
+            ajar: Vec::new(),
+            worked: Vec::new(),
+            lockers: BTreeMap::new(),
+            edition: 0,
+        }
     }
 
     #[inline]
@@ -63,6 +75,10 @@ impl Site {
         self.hp.area()
     }
 
+    pub fn open_tiles(&self) -> &Passable {
+        &self.open_tiles
+    }
+
     pub fn breaches(&self) -> &[Tile] {
         &self.breaches
     }
@@ -73,6 +89,7 @@ impl Site {
 
     pub fn set(&mut self, tile: Tile, state: TileState) {
         self.map.set(tile, state);
+        self.open_tiles.set(tile, !self.map.blocks(Barrier::Body, tile));
         self.edition += 1;
     }
 

@@ -4,11 +4,13 @@ use skulk_shared::{Barrier, Event, Metres, NpcId, State, Terrain, Ticks, Why};
 
 use super::Actor;
 use crate::npc::crowd::Figure;
-use crate::npc::senses::hearing;
+use crate::npc::senses::acoustics::{Acoustics, Source};
 use crate::npc::travel::legs::Pace;
 
 const TALKING_DISTANCE: Metres = Metres::new(1.3);
 const WORKING_DISTANCE: Metres = Metres::new(0.8);
+/// It gives up on the way to idle when that has taken twice as long as it should, and this much more.
+const GRACE: Ticks = Ticks::seconds(4);
 
 impl Actor<'_> {
     /// At a waypoint: perhaps it feels like idling.
@@ -33,11 +35,17 @@ impl Actor<'_> {
 
     /// The nearest patrolling social NPC in earshot, or else its own partner.
     fn find_company(&mut self) -> Option<NpcId> {
-        let is_free = |id, npc: &Figure| id != self.npc.id && npc.social && npc.state == State::Patrol;
-        let earshot = self.site.tuning().earshot;
-        let near = hearing::hearers(self.pose.at, earshot, is_free, self.crowd, self.site, &mut self.ways.flood);
+        if !self.may_choose() {
+            return None;
+        }
+        let is_free = |npc: &Figure| npc.social && npc.state == State::Patrol;
+        let call = Source { at: self.pose.at, range: self.site.tuning().earshot, by: Some(self.npc.id) };
+        let mut acoustics = Acoustics::new(self.crowd, self.site, &mut self.ways.flood);
+        let near = acoustics.hearers(call, is_free);
+        self.ways.flood_budget.spend(acoustics.steps);
+
         let nearest = near.into_iter().min_by_key(|(_, way)| *way).map(|(id, _)| id);
-        nearest.or(self.npc.partner.filter(|id| self.crowd.get(*id).is_some_and(|npc| is_free(*id, npc))))
+        nearest.or(self.npc.partner.filter(|id| self.crowd.get(*id).is_some_and(is_free)))
     }
 
     pub(super) fn talk(&mut self) {
@@ -47,7 +55,7 @@ impl Actor<'_> {
         }
         let (at, theirs) = (self.pose.at, partner.at);
         let is_close = at.within(TALKING_DISTANCE, theirs) && self.site.map().clear(Barrier::Sight, at, theirs);
-        if is_close || self.legs.has_no_way() || self.mind.deadline.is_some() {
+        if self.is_overdue() || is_close || self.legs.has_no_way() || self.mind.deadline.is_some() {
             self.settle();
             self.legs.look_at(self.pose, theirs);
         } else {
@@ -58,7 +66,11 @@ impl Actor<'_> {
     /// It goes to a resting place or to equipment if there is one near, and otherwise idles on the spot.
     pub(super) fn potter(&mut self) {
         let is_resting = self.mind.state == State::Rest;
-        if self.is_new() {
+        let is_overdue = self.is_overdue();
+        if self.legs.is_idle() && self.mind.deadline.is_none() {
+            if !self.may_choose() {
+                return;
+            }
             let wanted = if is_resting { Terrain::RestingPlace } else { Terrain::Equipment };
             let is_wanted = |tile| self.site.map().terrain(tile) == wanted;
             let range = self.site.tuning().earshot;
@@ -67,12 +79,24 @@ impl Actor<'_> {
             self.legs.go(self.mind.last_known, Pace::Walk);
         }
         let is_at_work = !is_resting && self.pose.at.within(WORKING_DISTANCE, self.mind.last_known);
-        if self.legs.is_done() || is_at_work {
+        if self.legs.is_done() || is_at_work || is_overdue {
             self.settle();
             if is_at_work {
                 self.legs.look_at(self.pose, self.mind.last_known);
             }
         }
+    }
+
+    /// Call it on each tick of the state. The time allowed follows from the first way that the legs plan.
+    fn is_overdue(&mut self) -> bool {
+        if self.is_new() {
+            self.habits.overdue_at = None;
+        }
+        if self.habits.overdue_at.is_none() {
+            let walk = self.legs.time_to_go(self.pose.at, self.npc.traits.walk);
+            self.habits.overdue_at = walk.map(|walk| self.now + walk * 2 + GRACE);
+        }
+        self.habits.overdue_at.is_some_and(|due| self.now >= due)
     }
 
     /// It stays where it is for about `idle_time`.

@@ -7,19 +7,23 @@ mod route;
 pub mod search;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Dice, Event, Metres, NpcId, NpcSpawn, RoomId, State, Tick, Ticks, Why};
+use skulk_shared::{Dice, Event, NpcId, NpcSpawn, Point, RoomId, State, Tick, Ticks, Why};
 
+use self::flee::Retreat;
 use self::patrol::Patrol;
 use self::search::{Claims, Search};
 use super::crowd::Crowd;
 use super::mind::Mind;
-use super::senses::hearing;
+use super::senses::acoustics::{Acoustics, Source};
 use super::travel::legs::{Legs, Pace};
 use super::travel::ways::Ways;
 use super::{Npc, Pose};
 use crate::events::Events;
 use crate::roster::Roster;
 use crate::site::Site;
+
+/// A chaser keeps its eyes this long on where it last sensed a thief, so that each passing corner does not turn them.
+const AFTERIMAGE: Ticks = Ticks::new(0.3);
 
 /// What an NPC's conduct carries from tick to tick.
 #[derive(Component, Hash)]
@@ -28,15 +32,24 @@ pub struct Habits {
     search: Search,
     /// For whims, and how long they last.
     whims: Dice,
-    /// When it next thinks about where to flee.
-    next_flight: Tick,
+    /// When it gives up on the way to a place or a partner to idle with.
+    overdue_at: Option<Tick>,
+    retreat: Retreat,
 }
 
 impl Habits {
     pub fn new(spawn: &NpcSpawn, pose: Pose, room: Option<RoomId>, dice: impl Fn(&'static str) -> Dice) -> Self {
         let (patrol, search) = (Patrol::new(spawn, pose, room, dice("routes")), Search::new(dice("searches")));
-        Self { patrol, search, whims: dice("whims"), next_flight: Tick::START }
+        Self { patrol, search, whims: dice("whims"), overdue_at: None, retreat: Retreat::default() }
     }
+}
+
+/// A howl that was finished in this tick.
+struct Howl {
+    npc: NpcId,
+    source: Source,
+    /// The place that it tells of.
+    about: Point,
 }
 
 /// One NPC in its surroundings.
@@ -50,6 +63,7 @@ struct Actor<'a> {
     crowd: &'a Crowd,
     ways: &'a mut Ways,
     claims: &'a mut Claims,
+    howls: &'a mut Vec<Howl>,
     events: &'a mut Events,
     now: Tick,
 }
@@ -66,11 +80,12 @@ pub fn act(
     let (site, crowd) = (site.into_inner(), crowd.into_inner());
     let (ways, claims, events) = (ways.into_inner(), claims.into_inner(), events.into_inner());
     let now = events.now();
-    ways.renew_budget();
+    let howls = &mut Vec::new();
+    ways.renew_budgets();
     claims.expire(now);
     roster.each(&mut npcs, |(npc, pose, mind, legs, habits)| {
         let (mind, legs, habits) = (mind.into_inner(), legs.into_inner(), habits.into_inner());
-        let mut actor = Actor { npc, pose, mind, legs, habits, site, crowd, ways, claims, events, now };
+        let mut actor = Actor { npc, pose, mind, legs, habits, site, crowd, ways, claims, howls, events, now };
         match actor.mind.state {
             State::Patrol => actor.patrol(),
             State::Rest | State::Inspect => actor.potter(),
@@ -84,6 +99,14 @@ pub fn act(
             State::Escape => actor.flee(),
         }
     });
+
+    if !howls.is_empty() {
+        let sources: Vec<_> = howls.iter().map(|howl| howl.source).collect();
+        let hearers = Acoustics::new(crowd, site, &mut ways.flood).hearers_of_each(&sources, |_| true);
+        for (howl, heard_by) in howls.iter().zip(hearers) {
+            events.publish(Event::Howled { npc: howl.npc, heard_by, at: howl.about });
+        }
+    }
 }
 
 impl Actor<'_> {
@@ -97,6 +120,11 @@ impl Actor<'_> {
         self.mind.deadline.get_or_insert(self.now + span);
     }
 
+    /// Whether the tick's budget lets it choose where to go.
+    fn may_choose(&mut self) -> bool {
+        self.ways.flood_budget.admits(self.npc.id)
+    }
+
     fn stare(&mut self) {
         self.legs.stop();
         self.legs.look_at(self.pose, self.mind.last_known);
@@ -105,11 +133,8 @@ impl Actor<'_> {
     /// A howl is heard only if it is finished.
     fn raise_alarm(&mut self) {
         if self.is_new() && self.mind.why == Why::Howled {
-            let (npc, range) = (self.npc.id, self.npc.traits.howl);
-            let others = |id, _: &_| id != npc && range > Metres::ZERO;
-            let hearers = hearing::hearers(self.pose.at, range, others, self.crowd, self.site, &mut self.ways.flood);
-            let heard_by = hearers.into_iter().map(|(id, _)| id).collect();
-            self.events.publish(Event::Howled { npc, heard_by, at: self.mind.last_known });
+            let source = Source { at: self.pose.at, range: self.npc.traits.howl, by: Some(self.npc.id) };
+            self.howls.push(Howl { npc: self.npc.id, source, about: self.mind.last_known });
         }
         self.stare();
     }
@@ -123,7 +148,8 @@ impl Actor<'_> {
         } else {
             self.legs.go(thief, Pace::Run);
         }
-        if is_sensed || self.legs.has_no_way() {
+        let has_just_lost_sight = self.mind.quarry.is_some_and(|(_, sensed)| self.now - sensed < AFTERIMAGE);
+        if is_sensed || self.legs.has_no_way() || has_just_lost_sight && !is_close {
             self.legs.look_at(self.pose, thief);
         }
     }

@@ -10,6 +10,8 @@ use crate::npc::travel::legs::Pace;
 
 /// How long it looks about at each place.
 const PAUSE: Ticks = Ticks::new(1.2);
+/// For this long after a tip it keeps its eyes on the place, where it can.
+const STARE: Ticks = Ticks::new(0.5);
 /// A place that one searcher has taken keeps the others this many tiles away.
 const ELBOW_ROOM: i32 = 2;
 const CLAIM_LASTS: Ticks = Ticks::seconds(10);
@@ -50,13 +52,17 @@ impl Search {
 
 impl Actor<'_> {
     pub(super) fn search(&mut self) {
-        if self.is_new() || self.habits.search.centre != self.mind.last_known {
+        let has_new_tip = self.mind.last_tip == Some(self.now);
+        if self.is_new() || has_new_tip || self.habits.search.centre != self.mind.last_known {
             (self.habits.search.centre, self.habits.search.pause) = (self.mind.last_known, None);
             self.mind.deadline = None;
             self.legs.go(self.mind.last_known, if self.mind.hunting { Pace::Run } else { Pace::Walk });
         }
         if self.legs.is_done() || self.legs.has_no_way() {
             self.allow(self.npc.traits.search);
+        }
+        if self.mind.last_tip.is_some_and(|tip| self.now - tip < STARE) {
+            return self.watch_the_place();
         }
         if !self.legs.is_done() {
             return;
@@ -65,7 +71,7 @@ impl Actor<'_> {
         let (since, ahead) = *self.habits.search.pause.get_or_insert((self.now, self.pose.facing));
         let glance = Angle::degrees(if self.now - since < PAUSE / 2 { -65 } else { 65 });
         self.legs.look(ahead + glance);
-        if self.now - since >= PAUSE && self.ways.has_budget() {
+        if self.now - since >= PAUSE && self.may_choose() {
             let place = self.hiding_place();
             self.claims.0.insert(place, self.now + CLAIM_LASTS);
             self.habits.search.pause = None;
@@ -73,6 +79,14 @@ impl Actor<'_> {
             self.mind.locker = None;
             self.legs.stop();
             self.legs.go(place.centre(), Pace::Walk);
+        }
+    }
+
+    /// At a walk it must face its way, so it looks only if it runs or has stopped.
+    fn watch_the_place(&mut self) {
+        let place = self.mind.last_known;
+        if self.legs.is_done() || self.mind.hunting && self.site.map().clear(Barrier::Sight, self.pose.at, place) {
+            self.legs.look_at(self.pose, place);
         }
     }
 

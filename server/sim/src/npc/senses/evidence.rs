@@ -1,9 +1,12 @@
 //! Guards come across evidence.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, NpcId, Ticks};
+use skulk_shared::{Area, Event, ItemId, NpcId, Ticks};
 
 use super::{Senses, sight};
+use crate::budget;
 use crate::events::Events;
 use crate::missile::Air;
 use crate::npc::{Npc, Pose};
@@ -11,8 +14,18 @@ use crate::roster::Roster;
 use crate::site::Site;
 use crate::site::items::Items;
 
-/// Evidence lies still, so a glance now and then is enough. NPCs take turns, by id.
+/// Evidence lies still, so a glance now and then is enough. NPCs take turns.
 const GLANCE: Ticks = Ticks(8);
+/// An NPC that has noticed this many pieces takes no notice of more, so that its memory has a bound.
+const MOST_NOTICED: usize = 256;
+
+#[derive(Default, Hash)]
+pub(super) struct Noticed {
+    /// The pieces of evidence that are no longer new to it.
+    pieces: BTreeSet<ItemId>,
+    /// Where its next glance starts, if there was more in range than the last could take in.
+    resume_at: Option<ItemId>,
+}
 
 pub fn notice(
     roster: Res<Roster<NpcId>>,
@@ -26,17 +39,27 @@ pub fn notice(
         return;
     }
     let now = events.now();
-    let glances = |(npc, _, _): (&Npc, &Pose, &Senses)| npc.has_turn(now, GLANCE).then_some(npc.id);
-    roster.each_of(&mut npcs, glances, |(npc, pose, mut senses)| {
+    let looks = budget::looks_each(roster.seats() / GLANCE.0 as usize);
+    let glances = |(npc, _, senses): (&Npc, &Pose, &Senses)| {
+        (npc.has_turn(now, GLANCE) && senses.noticed.pieces.len() < MOST_NOTICED).then_some(npc.id)
+    };
+    roster.each_of(&mut npcs, glances, |(npc, pose, senses)| {
+        let Senses { noticed, evidence, .. } = senses.into_inner();
         let is_in_sight = |at| {
             let range = site.tuning().sight_range(npc.traits.view, site.map().light(at));
             sight::sees(npc, pose, at, range, &site, &air.smoke) && npc.minds(site.rooms.at(at.tile()))
         };
-        let mut near = items.evidence_near(pose.at, npc.traits.view);
-        if let Some(id) = near.find(|id| !senses.noticed.contains(&items.piece(*id)) && is_in_sight(items[*id].at)) {
-            senses.noticed.insert(items.piece(id));
-            senses.evidence = Some(items[id].at);
-            events.publish(Event::EvidenceNoticed { npc: npc.id, evidence: items.piece(id), at: items[id].at });
-        }
+        let is_news = |id: &ItemId| {
+            let at = items[*id].at;
+            at.within(npc.traits.view, pose.at) && !noticed.pieces.contains(&items.piece(*id)) && is_in_sight(at)
+        };
+        let mut near = items.evidence_in(Area::near(pose.at, npc.traits.view), noticed.resume_at);
+        let Some(id) = near.by_ref().take(looks).find(is_news) else {
+            noticed.resume_at = near.next();
+            return;
+        };
+        noticed.pieces.insert(items.piece(id));
+        *evidence = Some(items[id].at);
+        events.publish(Event::EvidenceNoticed { npc: npc.id, evidence: items.piece(id), at: items[id].at });
     });
 }

@@ -1,40 +1,15 @@
 //! Hearing. It subscribes to noises, howls and invitations, and brings each to the NPCs that it reaches.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::paths::Flood;
-use skulk_shared::{Earshot, Event, Metres, NpcId, Point};
+use skulk_shared::{Event, Metres, NpcId};
 
 use super::Senses;
+use super::acoustics::{Acoustics, Source};
 use crate::events::Events;
-use crate::npc::crowd::{Crowd, Figure};
+use crate::npc::crowd::Crowd;
 use crate::npc::travel::ways::Ways;
 use crate::roster::Roster;
 use crate::site::Site;
-
-/// Those `wanted` NPCs that a sound reaches, by id, each with the way that it travelled.
-pub fn hearers(
-    at: Point,
-    range: Metres,
-    wanted: impl Fn(NpcId, &Figure) -> bool,
-    crowd: &Crowd,
-    site: &Site,
-    flood: &mut Flood,
-) -> Vec<(NpcId, Metres)> {
-    let earshot = Earshot { at, range };
-    let mut flooded = false;
-    let mut travelled = |to: Point| {
-        earshot.distance_to(site.map(), to, |tile| {
-            if !std::mem::replace(&mut flooded, true) {
-                earshot.spread(site.map(), flood);
-            }
-            flood.cost(tile)
-        })
-    };
-    let near = crowd.near(at, range).filter(|(id, npc)| !npc.deaf && wanted(*id, npc));
-    let mut hearers: Vec<_> = near.filter_map(|(id, npc)| Some((id, travelled(npc.at)?))).collect();
-    hearers.sort_unstable();
-    hearers
-}
 
 pub fn listen(
     roster: Res<Roster<NpcId>>,
@@ -44,16 +19,27 @@ pub fn listen(
     mut ways: ResMut<Ways>,
     mut events: ResMut<Events>,
 ) {
-    let minds_noise = |_, npc: &Figure| npc.state.is_unsure();
-    events.react(|event, answers| {
-        let &Event::Noise { sound, at, range: range @ Metres(1..), thief } = event else { return };
-        for (npc, _) in hearers(at, range, minds_noise, &crowd, &site, &mut ways.flood) {
-            if let Some(mut senses) = roster.find(&mut npcs, npc) {
+    let (mut sources, mut causes) = (Vec::new(), Vec::new());
+    for event in events.all() {
+        if let Event::Noise { sound, at, range: range @ Metres(1..), thief } = *event {
+            sources.push(Source { at, range, by: None });
+            causes.push((sound, at, thief));
+        }
+    }
+    if sources.is_empty() {
+        return;
+    }
+    let hearers = Acoustics::new(&crowd, &site, &mut ways.flood).hearers_of_each(&sources, |npc| npc.state.is_unsure());
+    for ((sound, at, thief), hearers) in causes.into_iter().zip(hearers) {
+        for npc in hearers {
+            if let Some(mut senses) = roster.find(&mut npcs, npc)
+                && senses.focus.turns_to_noise(sound, thief, events.now())
+            {
                 senses.noise = Some(at);
-                answers.push(Event::Heard { npc, sound, at, thief });
+                events.publish(Event::Heard { npc, sound, at, thief });
             }
         }
-    });
+    }
 }
 
 /// What NPCs say in this tick, others act on in the next.

@@ -1,14 +1,17 @@
 //! What reaches an NPC. Its mind reads this and nothing else of the thieves, so it knows only what it sensed or was
 //! told.
 
+pub mod acoustics;
 pub mod evidence;
+mod focus;
 pub mod hearing;
 pub mod sight;
 
-use std::collections::BTreeSet;
-
 use bevy_ecs::prelude::*;
-use skulk_shared::{Fraction, ItemId, NpcId, Point, Sense, ThiefId, Tile};
+use skulk_shared::{Fraction, NpcId, Point, Sense, ThiefId, Tile};
+
+use self::evidence::Noticed;
+use self::focus::Focus;
 
 #[derive(Clone, Copy, Hash)]
 pub struct Sighting {
@@ -22,7 +25,7 @@ pub struct Sighting {
 
 #[derive(Component, Default, Hash)]
 pub struct Senses {
-    /// The nearest thief that it senses now.
+    /// Of the thieves that it senses now, the one that it attends to.
     pub thief: Option<Sighting>,
     /// A locker that it has just seen a thief enter, or smells one in.
     pub locker: Option<Tile>,
@@ -32,13 +35,13 @@ pub struct Senses {
     pub noise: Option<Point>,
     pub evidence: Option<Point>,
     pub invited_by: Option<NpcId>,
-    /// The pieces of evidence that are no longer new to it.
-    noticed: BTreeSet<ItemId>,
+    pub focus: Focus,
+    noticed: Noticed,
 }
 
 impl Senses {
     pub fn is_quiet(&self) -> bool {
-        let Self { thief, locker, shot_from, howl, noise, evidence, invited_by, noticed: _ } = self;
+        let Self { thief, locker, shot_from, howl, noise, evidence, invited_by, focus: _, noticed: _ } = self;
         let has_place = shot_from.is_some() || howl.is_some() || noise.is_some() || evidence.is_some();
         thief.is_none() && locker.is_none() && invited_by.is_none() && !has_place
     }

@@ -1,7 +1,7 @@
 //! Sight and smell.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Cloud, Event, Fraction, Metres, NpcId, Point, Posture, Sense, ThiefId};
+use skulk_shared::{Barrier, Cloud, Event, Fraction, Metres, NpcId, Point, Posture, Sense, ThiefId};
 
 use super::{Senses, Sighting};
 use crate::events::Events;
@@ -11,6 +11,9 @@ use crate::roster::Roster;
 use crate::site::Site;
 use crate::thief::team::{Mark, Team};
 
+/// It turns from the thief that it watches only to one that is a quarter nearer, and this much nearer again.
+const SWITCH_MARGIN: Metres = Metres::ONE;
+
 pub fn look(
     roster: Res<Roster<NpcId>>,
     mut npcs: Query<(&Npc, &Pose, &mut Senses)>,
@@ -19,22 +22,23 @@ pub fn look(
     air: Res<Air>,
     mut events: ResMut<Events>,
 ) {
-    let nearest = |npc: &Npc, pose: &Pose, before: Option<ThiefId>| {
+    let choose = |npc: &Npc, pose: &Pose, before: Option<ThiefId>| {
         let farthest = npc.traits.view.max(npc.traits.smell);
         let near = team.iter().filter(|mark| mark.at.within(farthest, pose.at));
         let sensed =
             near.filter_map(|mark| Some((mark, sense(npc, pose, mark, before == Some(mark.id), &site, &air.smoke)?)));
-        sensed.min_by_key(|(mark, _)| mark.at.distance_squared(pose.at))
+        let rank = |mark: &Mark| rank(pose, mark, before == Some(mark.id), &site);
+        sensed.reduce(|best, next| if rank(next.0) < rank(best.0) { next } else { best })
     };
     let has_news = |(npc, pose, senses): (&Npc, &Pose, &Senses)| {
-        (senses.thief.is_some() || nearest(npc, pose, None).is_some()).then_some(npc.id)
+        (senses.thief.is_some() || choose(npc, pose, None).is_some()).then_some(npc.id)
     };
     roster.each_of(&mut npcs, has_news, |(npc, pose, mut senses)| {
         let before = senses.thief.map(|sighting| sighting.thief);
-        let nearest = nearest(npc, pose, before);
-        let watched = nearest.map(|(mark, _)| mark).into_iter().chain(before.and_then(|id| team.get(id)));
+        let chosen = choose(npc, pose, before);
+        let watched = chosen.map(|(mark, _)| mark).into_iter().chain(before.and_then(|id| team.get(id)));
         senses.locker = watched.filter(|mark| mark.posture == Posture::Hidden).map(|mark| mark.at.tile()).next();
-        senses.thief = nearest.map(|(&Mark { id: thief, at, health, light, .. }, (how, range))| {
+        senses.thief = chosen.map(|(&Mark { id: thief, at, health, light, .. }, (how, range))| {
             if before != Some(thief) {
                 events.publish(Event::Sensed { npc: npc.id, thief, how, from: pose.at, at, light });
             }
@@ -42,6 +46,13 @@ pub fn look(
             Sighting { thief, at, health, how, closeness }
         });
     });
+}
+
+/// Of the thieves that it senses, it attends to the lowest: one with no glass or wall in between, then the nearest.
+fn rank(pose: &Pose, mark: &Mark, is_watched: bool, site: &Site) -> (bool, Metres) {
+    let is_shut_off = !site.map().clear(Barrier::Body, pose.at, mark.at);
+    let distance = pose.at.distance(mark.at);
+    (is_shut_off, if is_watched { distance * 3 / 4 - SWITCH_MARGIN } else { distance })
 }
 
 /// How the NPC senses this thief, if it does, and how far that sense reaches.

@@ -5,11 +5,13 @@ use skulk_shared::paths::{self, Flood, Passable, Pathfinder};
 use skulk_shared::{Ground, Level, Metres, Point, Tile};
 
 use super::clearance::Clearances;
+use crate::budget::Budget;
 use crate::site::Site;
 
-/// The tiles that searches may visit in one tick. An NPC that finds them spent keeps to its last path for a tick more.
-/// It counts steps and not time, and only an alarm among hundreds of NPCs reaches it.
-const BUDGET: usize = 12_000;
+/// The steps for finding paths in one tick. An NPC that finds them spent keeps to its last path until its turn.
+const PATH_BUDGET: usize = 12_000;
+/// The steps in one tick for choosing where to go: a hiding place, a refuge, a place to idle, or company.
+const FLOOD_BUDGET: usize = 6_000;
 /// With no way to a place, an NPC walks this far to get as near as it can.
 const DETOUR: Metres = Metres::whole(16);
 
@@ -27,23 +29,28 @@ pub struct Ways {
     /// The floor of every room. No two rooms touch, so a path on it keeps to one.
     floors: Passable,
     clearances: Clearances,
-    budget: usize,
+    /// For [`Self::find`] and [`Self::is_open_way`].
+    pub path_budget: Budget,
+    /// For [`Self::seek`].
+    pub flood_budget: Budget,
 }
 
 impl Ways {
     pub fn new(level: &Level, site: &Site) -> Self {
         let floors = Passable::new(&level.plan.terrain.map(|terrain| terrain.is_room()));
-        let (flood, finder) = Default::default();
-        Self { flood, finder, floors, clearances: Clearances::new(level, site), budget: BUDGET }
+        Self {
+            flood: Flood::default(),
+            finder: Pathfinder::default(),
+            floors,
+            clearances: Clearances::new(level, site),
+            path_budget: Budget::new(PATH_BUDGET),
+            flood_budget: Budget::new(FLOOD_BUDGET),
+        }
     }
 
-    pub fn renew_budget(&mut self) {
-        self.budget = BUDGET;
-    }
-
-    /// Whether another search may start in this tick.
-    pub fn has_budget(&self) -> bool {
-        self.budget > 0
+    pub fn renew_budgets(&mut self) {
+        self.path_budget.renew();
+        self.flood_budget.renew();
     }
 
     /// Floods the ground from a place until a tile is `wanted`. The tiles that it passed stay in `self.flood`.
@@ -56,11 +63,30 @@ impl Ways {
         toll: impl Fn(Tile) -> Metres,
         wanted: impl FnMut(Tile) -> bool,
     ) -> Option<Tile> {
+        let found = self.flood_ground(ground, site, from, range, toll, wanted);
+        self.flood_budget.spend(self.flood.reached().len());
+        found
+    }
+
+    fn flood_ground(
+        &mut self,
+        ground: Ground,
+        site: &Site,
+        from: Point,
+        range: Metres,
+        toll: impl Fn(Tile) -> Metres,
+        wanted: impl FnMut(Tile) -> bool,
+    ) -> Option<Tile> {
         let clearance = self.clearances.of(ground, site);
         let holds = |tile| clearance.map_or_else(|| !ground.blocks(site, tile), |fits| fits.is_open(tile));
-        let found = self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted);
-        self.budget = self.budget.saturating_sub(self.flood.reached().len());
-        found
+        self.flood.seek(site.bounds(), from.tile(), range, |tile| holds(tile).then(|| toll(tile)), wanted)
+    }
+
+    /// Whether any way leads from one place to another with no door to open.
+    pub fn is_open_way(&mut self, site: &Site, from: Point, to: Point) -> bool {
+        let path = self.finder.find(site.open_tiles(), from.tile(), to.tile());
+        self.path_budget.spend(self.finder.visited());
+        path.is_some()
     }
 
     /// The shortest way, smoothed; or with none, the way to the nearest place that can be reached.
@@ -74,11 +100,12 @@ impl Ways {
             whole = self.finder.find(grid, from.tile(), to.tile());
             // Smoothing costs about as much for each tile of the path as searching does for each that it visits.
             let length = whole.as_deref().map_or(0, |corners| paths::tiles_along(corners).count());
-            self.budget = self.budget.saturating_sub(self.finder.visited() + length);
+            self.path_budget.spend(self.finder.visited() + length);
         }
         let arrives = whole.is_some();
         let tiles = whole.unwrap_or_else(|| {
-            self.seek(ground, site, from, DETOUR, |_| Metres::ZERO, |_| false);
+            self.flood_ground(ground, site, from, DETOUR, |_| Metres::ZERO, |_| false);
+            self.path_budget.spend(self.flood.reached().len());
             let nearest = self.flood.reached().iter().min_by_key(|tile| tile.centre().distance_squared(to));
             self.flood.trail(nearest.copied().unwrap_or(from.tile()))
         });

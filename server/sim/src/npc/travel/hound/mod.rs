@@ -5,10 +5,12 @@
 //! widening sweeps, until it is nearer than it has yet been. Each wall that it leaves brings it strictly nearer, so it
 //! arrives if there is a way.
 
+mod corner;
 mod wall;
 
 use skulk_shared::{Angle, BODY_RADIUS, HOUND_WHISKER as WHISKER, Metres, Point, Ticks, Tile, ray, slide};
 
+pub(crate) use self::corner::corner_between;
 use self::wall::{Feel, Wall};
 
 /// It can turn a radian in about this distance.

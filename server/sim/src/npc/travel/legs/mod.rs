@@ -3,18 +3,20 @@
 mod stride;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Ground, Hull, Metres, Point, RoomId, Species, Tick, Ticks, Tile};
+use skulk_shared::{Angle, Ground, Hull, Metres, NpcId, Point, RoomId, Species, Speed, Tick, Ticks, Tile};
 use smallvec::SmallVec;
 
 use self::stride::Course;
 pub use self::stride::walk;
-use super::hound::Hound;
+use super::hound::{Hound, corner_between};
 use super::ways::{Way, Ways};
 use crate::npc::{Npc, Pose};
 use crate::site::Site;
 
 /// A target that moves round a corner is sought again this often.
 const REPLAN: Ticks = Ticks::new(0.25);
+/// After each spell this long in dead ends, a hound gives up if there is no way at all.
+const HOUND_PATIENCE: Ticks = Ticks::seconds(2);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pace {
@@ -46,6 +48,8 @@ pub struct Legs {
     /// How many breaches there were when it last planned.
     breaches: usize,
     held_up: Ticks,
+    /// How long a hound has been in dead ends since it last made sure that there is a way.
+    in_dead_ends: Ticks,
     /// Where to look in this tick, in place of where it is going.
     look: Option<Angle>,
 }
@@ -54,8 +58,20 @@ impl Legs {
     pub fn new(npc: &Npc, hull: Option<&Hull>) -> Self {
         let hound = (npc.species == Species::Hound).then(Hound::default);
         let ground = Ground::of(npc.species, hull.map(|hull| &hull.parts), npc.cell);
-        let (path, course, stale, no_way, next_plan, breaches, held_up, look) = Default::default();
-        Self { ground, hound, errand: Errand::None, path, course, stale, no_way, next_plan, breaches, held_up, look }
+        Self {
+            ground,
+            hound,
+            errand: Errand::None,
+            path: SmallVec::new(),
+            course: None,
+            stale: false,
+            no_way: false,
+            next_plan: Tick::START,
+            breaches: 0,
+            held_up: Ticks::ZERO,
+            in_dead_ends: Ticks::ZERO,
+            look: None,
+        }
     }
 
     /// May be called each tick, with a place that moves.
@@ -110,11 +126,17 @@ impl Legs {
         self.path.iter().rev().copied()
     }
 
+    /// How long the rest of its path takes at this speed, if it has one.
+    pub fn time_to_go(&self, at: Point, speed: Speed) -> Option<Ticks> {
+        (!self.path.is_empty()).then(|| Ticks((self.length_to_go(at) / i64::from(speed.0.0.max(1))) as u32))
+    }
+
     pub fn is_in_dead_end(&self) -> bool {
         self.hound.as_ref().is_some_and(Hound::is_in_dead_end)
     }
 
-    fn plan(&mut self, at: Point, to: Point, site: &Site, ways: &mut Ways, now: Tick) {
+    fn plan(&mut self, npc: NpcId, at: Point, site: &Site, ways: &mut Ways, now: Tick) {
+        let Errand::Go(to, pace) = self.errand else { return };
         let new_breaches = &site.breaches()[std::mem::replace(&mut self.breaches, site.breaches().len())..];
         if !new_breaches.is_empty() && (self.no_way || self.is_cut_short_by(new_breaches, at, to)) {
             (self.stale, self.next_plan) = (true, now);
@@ -123,9 +145,15 @@ impl Legs {
             return;
         }
         let to = self.ground.footing(site, to);
-        let Way { corners, arrives } = if self.hound.is_some() || self.ground.is_straight(site, at, to) {
+        let Way { corners, arrives } = if self.hound.is_some() {
+            let corner = match pace {
+                Pace::Walk => corner_between(at, to, |tile| self.ground.blocks(site, tile)),
+                Pace::Run => None,
+            };
+            Way { corners: corner.into_iter().chain([to]).collect(), arrives: true }
+        } else if self.ground.is_straight(site, at, to) {
             Way { corners: vec![to], arrives: true }
-        } else if now >= self.next_plan && ways.has_budget() {
+        } else if now >= self.next_plan && ways.path_budget.admits(npc) {
             self.next_plan = now + REPLAN;
             ways.find(self.ground, site, at, to)
         } else {
@@ -134,11 +162,32 @@ impl Legs {
         (self.path, self.stale, self.no_way) = (corners.into_iter().rev().collect(), false, !arrives);
     }
 
+    /// Steering alone would take a hound round every wall in the building before it found that there is no way.
+    fn give_up_if_shut_out(&mut self, npc: NpcId, at: Point, site: &Site, ways: &mut Ways) {
+        let Some(&target) = self.path.first() else { return };
+        self.in_dead_ends += Ticks::ONE;
+        if self.in_dead_ends >= HOUND_PATIENCE && ways.path_budget.admits(npc) {
+            self.in_dead_ends = Ticks::ZERO;
+            if !ways.is_open_way(site, at, target) {
+                self.give_up();
+            }
+        }
+    }
+
+    fn give_up(&mut self) {
+        self.no_way = true;
+        self.path.clear();
+    }
+
     fn is_cut_short_by(&self, breaches: &[Tile], at: Point, to: Point) -> bool {
-        let legs = std::iter::once(at).chain(self.path()).zip(self.path());
-        // The longest path is too long for `Metres`.
-        let length: i64 = legs.map(|(from, to)| i64::from(from.distance(to).0)).sum();
+        let length = self.length_to_go(at);
         let by_way_of = |breach: Point| at.distance(breach) + breach.distance(to) - Metres::ONE;
         breaches.iter().any(|breach| i64::from(by_way_of(breach.centre()).0) < length)
+    }
+
+    /// In the unit of [`Metres`], which is too small a type for the longest path.
+    fn length_to_go(&self, at: Point) -> i64 {
+        let legs = std::iter::once(at).chain(self.path()).zip(self.path());
+        legs.map(|(from, to)| i64::from(from.distance(to).0)).sum()
     }
 }

@@ -18,6 +18,9 @@ use crate::site::Site;
 /// How far it turns in a tick, when calm and when not.
 const CALM_TURN: Angle = Angle::degrees(4);
 const QUICK_TURN: Angle = Angle::degrees(10);
+/// A hound's course wavers as it feels its way. So in a tick its head makes only one part in this many of the turn.
+const HOUND_EASING: u16 = 8;
+const LEAST_TURN: Angle = Angle::degrees(1);
 /// At a walk, it turns on the spot until it faces this near to its way.
 const SET_OFF_WITHIN: Angle = Angle::degrees(60);
 /// Held up for this long, it finds its way afresh.
@@ -89,6 +92,20 @@ impl Legs {
         heading
     }
 
+    /// Turns towards where it was told to look, or else the way that it is `heading`.
+    #[inline]
+    fn turn(&mut self, pose: &mut Pose, mind: &Mind, heading: Option<Angle>) {
+        let look = self.look.take();
+        let Some(facing) = look.or(heading) else { return };
+        let most = match self.hound {
+            Some(_) if look.is_none() => Angle(pose.facing.gap(facing).0 / HOUND_EASING).clamp(LEAST_TURN, QUICK_TURN),
+            Some(_) => QUICK_TURN,
+            None if !mind.state.is_calm() && (mind.is_alarmed() || heading.is_none()) => QUICK_TURN,
+            None => CALM_TURN,
+        };
+        pose.facing = pose.facing.towards(facing, most);
+    }
+
     /// A hound's step: it has a target, and no path.
     fn steer(&mut self, pose: &mut Pose, speed: Metres, site: &Site) -> Option<Angle> {
         let (hound, target, from) = (self.hound.as_mut()?, *self.path.last()?, pose.at);
@@ -96,7 +113,7 @@ impl Legs {
             Stride::To(at) => pose.at = at,
             // A door may have shut there since it set out.
             Stride::Arrived => pose.at = self.ground.footing(site, self.path.pop()?),
-            Stride::NoWay => (self.no_way, _) = (true, self.path.pop()),
+            Stride::NoWay => self.give_up(),
         }
         (pose.at != from).then(|| from.angle_to(pose.at))
     }
@@ -147,8 +164,9 @@ pub fn walk(
         let (pose, legs) = (pose.into_inner(), legs.into_inner());
         let (hurries, was_in_dead_end) = (matches!(legs.errand, Errand::Go(_, Pace::Run)), legs.is_in_dead_end());
         let speed = if hurries { npc.traits.run.0 } else { npc.traits.walk.0 };
-        if let Errand::Go(to, _) = legs.errand {
-            legs.plan(pose.at, to, site, ways, now);
+        legs.plan(npc.id, pose.at, site, ways, now);
+        if was_in_dead_end {
+            legs.give_up_if_shut_out(npc.id, pose.at, site, ways);
         }
 
         let heading = if legs.hound.is_some() && !matches!(legs.errand, Errand::March(_)) {
@@ -156,13 +174,11 @@ pub fn walk(
         } else {
             legs.follow(pose, speed, hurries, &mut Body { npc: npc.id, site, events })
         };
-        if let Some(facing) = legs.look.take().or(heading) {
-            let is_quick = !mind.state.is_calm() && (mind.is_alarmed() || heading.is_none()) || legs.hound.is_some();
-            pose.facing = pose.facing.towards(facing, if is_quick { QUICK_TURN } else { CALM_TURN });
-        }
+        legs.turn(pose, mind, heading);
 
         if let Some(hound) = legs.hound.as_mut().filter(|_| legs.path.is_empty()) {
             hound.forget();
+            legs.in_dead_ends = Ticks::ZERO;
         }
         if legs.is_in_dead_end() != was_in_dead_end {
             events.publish(Event::DeadEnd { npc: npc.id, entered: !was_in_dead_end });
@@ -177,7 +193,7 @@ pub fn walk(
 
 /// A nudge away from a neighbour: far weaker than a walk, so that no crowd can hold anyone back.
 fn drift(npc: &Npc, at: Point, speed: Metres, crowd: &Crowd, blocks: impl Fn(Tile) -> bool) -> Point {
-    let Some((_, other)) = crowd.near(at, PERSONAL_SPACE).find(|(id, _)| *id != npc.id) else { return at };
-    let away = if other.at == at { Angle(npc.id.0.wrapping_mul(25_033)) } else { other.at.angle_to(at) };
+    let Some(other) = crowd.neighbour(npc.id, at, PERSONAL_SPACE) else { return at };
+    let away = if other.at == at { Angle(npc.phase) } else { other.at.angle_to(at) };
     slide(at, away.offset(speed), blocks)
 }
