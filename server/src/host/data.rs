@@ -2,13 +2,12 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use skulk_net::JoinCode;
 use skulk_net::quic::Certificate;
-use tempfile::NamedTempFile;
 
 use super::bans::NO_BANS;
 
@@ -21,6 +20,9 @@ const JOIN_CODE: &str = "join-code";
 const ADMIN_TOKEN: &str = "admin-token";
 const BANS: &str = "bans.toml";
 const ADDRESS: &str = "address";
+
+/// A shorter join code or admin token would soon be guessed, even at the rate that the server allows.
+const SHORTEST_SECRET: usize = 6;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DataError {
@@ -45,13 +47,6 @@ pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DataError {
     }
 }
 
-/// A file to `persist` over `path`, which replaces that whole or not at all. Only its owner can read it.
-pub fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
-    Ok(draft)
-}
-
 pub struct Secrets {
     pub certificate: Certificate,
     pub code: JoinCode,
@@ -68,6 +63,13 @@ impl Secrets {
 
 fn random_token() -> String {
     format!("{:032x}", u128::from_le_bytes(skulk_net::random()))
+}
+
+fn check_length(secret: &str) -> Result<(), String> {
+    if secret.chars().count() < SHORTEST_SECRET {
+        return Err(format!("a secret must have at least {SHORTEST_SECRET} characters"));
+    }
+    Ok(())
 }
 
 pub struct DataFolder {
@@ -91,16 +93,19 @@ impl DataFolder {
             TryLockError::Error(cause) => unwritable(path)(cause),
         })?;
         let folder = Self { path: path.to_owned(), _lock: Some(lock) };
-        folder.provide(FORMAT_FILE, || format!("{FORMAT}\n"))?;
+        let is_new = [FORMAT_FILE, CERTIFICATE, JOIN_CODE, ADDRESS, "replays"].iter().all(|name| !folder.has(name));
+        if !folder.has(FORMAT_FILE) {
+            folder.write(FORMAT_FILE, &format!("{FORMAT}\n"))?;
+        }
         if folder.read(FORMAT_FILE, str::parse::<u32>)? > FORMAT {
             return Err(DataError::TooNew(folder.path));
         }
-        folder.provide(CERTIFICATE, Certificate::generate_pem)?;
-        folder.provide(JOIN_CODE, || format!("{}\n", JoinCode::random()))?;
-        folder.provide(ADMIN_TOKEN, || random_token() + "\n")?;
-        folder.provide(BANS, || NO_BANS.to_owned())?;
+        if is_new {
+            tracing::info!("the data folder is new, and so is the invite");
+        }
+        folder.make_missing(is_new)?;
         let (certificate, token) = (folder.certificate()?, folder.token()?);
-        let secrets = Secrets { certificate, token, code: folder.read(JOIN_CODE, str::parse)? };
+        let secrets = Secrets { certificate, token, code: folder.code()? };
         Ok((folder, secrets))
     }
 
@@ -109,7 +114,14 @@ impl DataFolder {
     }
 
     pub fn token(&self) -> Result<String, DataError> {
-        self.read(ADMIN_TOKEN, |text| if text.is_empty() { Err("it is empty") } else { Ok(text.to_owned()) })
+        self.read(ADMIN_TOKEN, |text| check_length(text).map(|()| text.to_owned()))
+    }
+
+    fn code(&self) -> Result<JoinCode, DataError> {
+        self.read(JOIN_CODE, |text| {
+            let code = text.parse::<JoinCode>().map_err(|error| error.to_string())?;
+            check_length(code.as_str()).map(|()| code)
+        })
     }
 
     /// Where the server that last ran here listened.
@@ -129,18 +141,31 @@ impl DataFolder {
         self.path.join(BANS)
     }
 
-    fn provide(&self, name: &str, make: impl FnOnce() -> String) -> Result<(), DataError> {
-        if self.path.join(name).exists() { Ok(()) } else { self.write(name, &make()) }
+    fn has(&self, name: &str) -> bool {
+        self.path.join(name).exists()
+    }
+
+    /// Unless the folder is new, each file that it makes stands for a loss.
+    fn make_missing(&self, is_new: bool) -> Result<(), DataError> {
+        let files: [(_, fn() -> String, _); 4] = [
+            (CERTIFICATE, Certificate::generate_pem, "every earlier invite has stopped working"),
+            (JOIN_CODE, || format!("{}\n", JoinCode::random()), "every earlier invite has stopped working"),
+            (ADMIN_TOKEN, || random_token() + "\n", "any copy of the old token has stopped working"),
+            (BANS, || NO_BANS.to_owned(), "nobody is banned"),
+        ];
+        for (name, make, effect) in files.into_iter().filter(|(name, ..)| !self.has(name)) {
+            self.write(name, &make())?;
+            if !is_new {
+                tracing::warn!(
+                    "{name} was missing and is made anew, so {effect}; to undo that, restore it and restart"
+                );
+            }
+        }
+        Ok(())
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), DataError> {
-        let path = self.path.join(name);
-        let write = || {
-            let draft = draft(&path, text)?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&path).map(drop)?)
-        };
-        write().map_err(unwritable(&self.path))
+        skulk_disk::replace_secret(&self.path.join(name), text.as_bytes()).map_err(unwritable(&self.path))
     }
 
     fn read<T, E: Display>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, DataError> {

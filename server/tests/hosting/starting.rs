@@ -30,6 +30,25 @@ fn every_secret_is_random_private_and_kept() {
 }
 
 #[test]
+fn a_secret_that_is_missing_is_warned_of_and_a_short_one_refused() {
+    let mut served = Served::start(&[]);
+    assert!(!served.log().contains("was missing"));
+    let names = ["certificate.pem", "join-code", "admin-token", "bans.toml"];
+    served.process.kill();
+    names.iter().for_each(|name| fs::remove_file(served.data().join(name)).unwrap());
+    served.restart();
+    assert!(names.iter().all(|name| served.log().contains(&format!("WARN {name} was missing"))), "{}", served.log());
+
+    served.process.kill();
+    for name in ["join-code", "admin-token"] {
+        let secret = read(&served, name);
+        fs::write(served.data().join(name), &secret[..1]).unwrap();
+        fails(served.run(&["serve"]), 2, &format!("{name} is damaged: a secret must have at least 6 characters"));
+        fs::write(served.data().join(name), secret).unwrap();
+    }
+}
+
+#[test]
 fn variables_stand_for_flags() {
     let served = Served::start(&[("SKULK_PUBLIC", "1"), ("SKULK_ADVERTISE", "skulk.example:9"), ("SKULK_LOG", "json")]);
     assert_eq!((served.invite.address(), &served.invite.code), ("skulk.example:9".to_owned(), &None));
