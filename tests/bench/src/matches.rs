@@ -1,10 +1,10 @@
 //! The matches that benchmarks share. Bots play each one first, so that timing it from its orders leaves them out.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use skulk_bot::{Bots, Style};
-use skulk_levels::Recipe;
 use skulk_shared::{Level, Order, Seed, ThiefId, Ticks};
 use skulk_sim::{Fog, Sim};
 
@@ -16,14 +16,14 @@ pub struct Played {
 }
 
 impl Played {
-    /// A generated 64 x 64 heist with 32 NPCs and 4 `careful` bots, to its end or for `length`.
+    /// One of ten 64 x 64 heists with 32 NPCs, and 4 `careful` bots, to its end or for `length`.
     pub fn standard(seed: Seed, length: Ticks) -> Result<Self> {
-        Ok(Self::by_bots(generate(Recipe { npcs: Some(32), ..Recipe::new(seed) })?, seed, 4, length))
+        Ok(Self::by_bots(frozen(&format!("standard-{seed}"))?, seed, 4, length))
     }
 
     /// 512 x 512, with 5,000 NPCs and 16 bots.
     pub fn large(seed: Seed, length: Ticks) -> Result<Self> {
-        Ok(Self::by_bots(generate(Recipe { width: 512, height: 512, npcs: Some(5000), seed })?, seed, 16, length))
+        Ok(Self::by_bots(frozen("large")?, seed, 16, length))
     }
 
     pub fn by_bots(level: Level, seed: Seed, thieves: u8, length: Ticks) -> Self {
@@ -50,6 +50,8 @@ impl Played {
     }
 }
 
-fn generate(recipe: Recipe) -> Result<Level> {
-    skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))
+/// A file, so that a change to the generator changes no figure.
+fn frozen(name: &str) -> Result<Level> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/0.1/benchmarks");
+    skulk_levels::read(&folder.join(name).with_extension("toml")).map_err(|error| anyhow!("{error}"))
 }
