@@ -71,7 +71,7 @@ pub async fn report(host: Arc<Host>, sidecar: Sidecar) {
     loop {
         let fault = pulse(&host, sidecar, &mut life).await.err();
         if let Some(fault) = fault.as_ref().filter(|_| fault != last_fault) {
-            tracing::warn!("Agones: {fault}");
+            tracing::warn!(cause = fault, "Agones cannot be told how the server is");
         }
         last_fault = fault;
         tokio::time::sleep(PULSE).await;

@@ -123,7 +123,7 @@ impl Catalogue {
             let more = notes.drain(MOST_NOTES - 1..).count();
             notes.push(format!("{more} more things are left out; `skulk-server level check` lists them"));
         }
-        notes.iter().for_each(|note| tracing::warn!(level = name, note, "part of its map is left out"));
+        notes.iter().for_each(|note| tracing::warn!(level_name = name, note, "part of its map is left out"));
         Ok(Playable { seed: scenario.seed, time_limit: scenario.length, notes, level: scenario.into_level()? })
     }
 

@@ -134,7 +134,7 @@ impl Host {
     /// The error is for the room's players.
     pub fn new_match(&self, name: &str) -> Result<Prepared, String> {
         let Playable { level, seed, time_limit, notes } = self.catalogue.playable(name).map_err(|error| {
-            tracing::warn!(level = name, line = error.line(), cause = error.to_string(), "it cannot be played");
+            tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
             format!("The level {name} cannot be played, so the leader must choose another: {error}")
         })?;
         let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());

@@ -48,3 +48,12 @@ fn a_name_cannot_forge_a_field() {
     party.until_playing(&[ada]);
     served.until_logged(r#"came in room="x address=203.0.113.9" player=Ada "#);
 }
+
+#[test]
+fn no_field_hides_the_level_of_a_json_line() {
+    let (served, mut party) = (Served::start(&[("SKULK_LOG", "json")]), Party::default());
+    let ada = party.join(stranger(&served.invite, "Ada"));
+    party.until_playing(&[ada]);
+    served.until_logged("match began");
+    assert!(served.log().lines().all(|line| line.matches(r#""level":"#).count() == 1), "{}", served.log());
+}

@@ -81,3 +81,18 @@ fn old_replays_go_only_when_asked_and_only_the_servers_own() {
     assert!(verify(&pruning.data().join("replays/favourite.skulk")).is_ok());
     assert_eq!([keeping, pruning].map(|served| served.data().join("replays").read_dir().unwrap().count()), [7, 6]);
 }
+
+#[test]
+fn a_stopped_match_is_not_listed_as_a_time_out() {
+    let (served, mut party) = under_way();
+    let replay = served.replay(&served.room());
+    succeeds(served.run(&["admin", "level", "hall", "--now"]));
+    party.until(|_| !replay.with_extension("seats").exists());
+
+    let listed = served.json(&["replay", "list"]).into_iter().find(|entry| entry["file_is"] == "whole").unwrap();
+    assert!(listed["outcome"] == "time_up" && listed["reason"] == "stopped", "{listed}");
+    for command in ["info", "explain"] {
+        let text = succeeds(served.run(&["replay", command, replay.to_str().unwrap()]));
+        assert!(text.contains("stopped") && !text.contains("time_up"), "{text}");
+    }
+}

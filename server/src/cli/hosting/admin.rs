@@ -47,8 +47,8 @@ impl Admin {
             (Answer::Invite { invite, local }, true) => output::json(&json!({ "invite": invite, "local": local })),
             (Answer::Invite { invite, local }, false) => {
                 if local {
-                    eprintln!(
-                        "This invite is local. For others to use it, start the server with --advertise or SKULK_ADVERTISE."
+                    output::remark(
+                        "This invite is local. For others to use it, start the server with --advertise or SKULK_ADVERTISE.",
                     );
                 }
                 output::line(invite)

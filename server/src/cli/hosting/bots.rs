@@ -9,8 +9,9 @@ use skulk_shared::{Seed, TICKS_PER_SECOND, limits};
 use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
-use super::{block_on, interruption, unreached};
+use super::{block_on, unreached};
 use crate::cli::{Done, output, values};
+use crate::signals::stop_requested;
 use crate::stand_in::StandIn;
 
 /// How many bots shake hands at once.
@@ -99,7 +100,7 @@ impl Bots {
 
     /// Also gives the first reason that a bot was turned away for.
     async fn play(&self, network: &Handle) -> Done<(Totals, Option<JoinError>)> {
-        let mut interruption = std::pin::pin!(interruption()?);
+        let mut stop_requested = std::pin::pin!(stop_requested()?);
         let mut frames = tokio::time::interval(Duration::from_secs(1) / TICKS_PER_SECOND);
         frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         let end = self.seconds.map(|seconds| Instant::now() + seconds);
@@ -109,7 +110,7 @@ impl Bots {
         loop {
             tokio::select! {
                 _ = frames.tick() => {}
-                () = &mut interruption => break,
+                () = &mut stop_requested => break,
             }
             let now = Instant::now();
             let connecting = players.iter().filter(|(_, player)| !player.admitted).count();

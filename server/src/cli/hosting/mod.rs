@@ -14,7 +14,6 @@ use skulk_net::{DEFAULT_PORT, Invite, JoinError};
 
 use super::{Done, Exit, Failure, variables};
 use crate::host::{self, DataFolder};
-use crate::signals::stop_requested as interruption;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

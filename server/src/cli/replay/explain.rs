@@ -5,14 +5,15 @@ use std::path::Path;
 use skulk_replay::{Clock, Summary};
 use skulk_shared::printable;
 
+use super::info::how_it_ended;
 use super::{open, warn_unless_whole};
 use crate::cli::{Done, output};
 
 pub fn run(path: &Path) -> Done {
-    let Summary { header, length, result, ending, names, story, .. } = Summary::of(open(path)?);
+    let Summary { header, length, result, reason, ending, names, story, .. } = Summary::of(open(path)?);
     warn_unless_whole(path, ending, length);
     let names = names.exact();
-    let end = result.map_or_else(|| "unfinished".to_owned(), |(outcome, ..)| outcome.to_string());
+    let end = result.map_or("unfinished", |(outcome, ..)| how_it_ended(outcome, reason));
     output::line(format_args!(
         "{}, seed {}: {end} after {}",
         printable(&header.plan.name),

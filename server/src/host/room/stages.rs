@@ -151,7 +151,7 @@ impl Room {
             terms.time_limit = resuming.time_limit;
             terms.crew = resuming.crew;
         } else {
-            tracing::info!(%room, r#match = %id, level, "match began");
+            tracing::info!(%room, r#match = %id, level_name = level, "match began");
         }
         self.stage = Stage::Match(Play::new(id, game, terms, self.fog_lifted, &mut self.members).into());
         self.members.unready();
