@@ -6,7 +6,7 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use skulk_replay::{Clock, Ending, Moment, Parting, Reader};
-use skulk_shared::{StateHash, Tick, Ticks};
+use skulk_shared::{Order, StateHash, Tick, Ticks};
 use skulk_sim::{Fog, RULES_VERSION, Sim};
 
 use crate::game::Recorder;
@@ -102,7 +102,12 @@ pub fn verify_from<R: Read>(open: impl Fn() -> std::io::Result<R>) -> Result<Ver
 pub fn rerecord(old: Reader<impl Read>, until: Tick) -> Result<Vec<u8>, skulk_replay::Error> {
     let mut sim = opening(&old)?;
     let mut recorder = Recorder::new(&sim, old.header().started);
-    for moment in old.without_views().skip(1).take_while(|moment| moment.tick <= until) {
+    // Rules 1 had one order for every early end, and `simulate` gave it only at its time limit.
+    let stops_at_time_limit = old.header().rules == 1 && old.header().started.is_none();
+    for mut moment in old.without_views().skip(1).take_while(|moment| moment.tick <= until) {
+        for order in moment.orders.iter_mut().filter(|order| stops_at_time_limit && **order == Order::Stop) {
+            *order = Order::TimeOut;
+        }
         sim.step(&moment.orders);
         recorder.record(&moment.orders, &sim);
         if sim.outcome().is_some() {
