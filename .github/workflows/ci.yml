@@ -24,7 +24,7 @@ jobs:
       BUILDER: rust:1.95-slim-bookworm
       CARGO_TARGET_DIR: ${{ github.workspace }}/target
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
@@ -34,11 +34,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04-arm, windows-2022, macos-14]
+        os: [ubuntu-24.04-arm, windows-2025, macos-26]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --package skulk-tests --test files
@@ -48,17 +48,29 @@ jobs:
     needs: [test, replays]
     strategy:
       matrix:
-        # The older Ubuntu, so that the programs run on an older glibc.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-2022, macos-14]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, macos-26]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: scripts/package
+      - if: runner.os == 'macOS'
+        run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
+      - if: runner.os != 'Linux'
+        run: scripts/package
+      # A program needs the glibc that it was linked against, or a later one. This container's is 2.35.
+      - if: runner.os == 'Linux'
+        name: Run scripts/package in an older Ubuntu
+        run: |
+          cargo fetch --locked
+          docker run --rm --volume "$PWD:/skulk" --volume "$(rustc --print sysroot):/rust:ro" \
+            --volume "$HOME/.cargo/registry:/cargo/registry" --env CARGO_HOME=/cargo --env CARGO_NET_OFFLINE=true \
+            --env PATH=/rust/bin:/usr/sbin:/usr/bin ubuntu:22.04 /skulk/scripts/package
       - name: Check that the tag is the version
-        run: test "$(target/release/skulk-server --version)" = "skulk-server ${GITHUB_REF_NAME#v}"
-      - uses: actions/upload-artifact@v4
+        run: |
+          folder=(target/dist/skulk-*/)
+          test "$("${folder[0]}skulk-server" --version)" = "skulk-server ${GITHUB_REF_NAME#v}"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: |
@@ -79,8 +91,8 @@ jobs:
       contents: read
       packages: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: docker/login-action@v3
+      - uses: actions/checkout@v7
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
@@ -101,7 +113,7 @@ jobs:
       contents: write
       packages: write
     steps:
-      - uses: docker/login-action@v3
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
@@ -111,7 +123,7 @@ jobs:
           image=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/skulk-server
           version=${GITHUB_REF_NAME#v}
           docker buildx imagetools create --tag "$image:$version" --tag "$image:latest" "$image:$version"-{amd64,arm64}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: archives
           merge-multiple: true
