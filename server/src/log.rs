@@ -120,12 +120,22 @@ impl<'writer> FormatFields<'writer> for QuotedFields {
 #[derive(Default)]
 struct Words(Vec<String>);
 
+/// A line from a library that uses the `log` crate carries its source file and line as fields.
+fn is_bookkeeping(field: &Field) -> bool {
+    field.name().starts_with("log.")
+}
+
 impl Visit for Words {
     fn record_str(&mut self, field: &Field, value: &str) {
-        self.0.push(format!("{field}={value:?}"));
+        if !is_bookkeeping(field) {
+            self.0.push(format!("{field}={value:?}"));
+        }
     }
 
     fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
+        if is_bookkeeping(field) {
+            return;
+        }
         let value = format!("{value:?}");
         self.0.push(if field.name() == "message" {
             printable(&value)
