@@ -9,21 +9,21 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use etcetera::BaseStrategy;
 use skulk_net::{Invite, JoinCode, Name};
-use skulk_server::host::{self, Server};
+use skulk_server::host;
 use skulk_shared::limits;
 
 use crate::screens::{Route, Screen};
-use crate::session::Session;
+use crate::session::{OwnServer, Session};
 use crate::settings::SettingsFile;
 use crate::viewer::Viewer;
-use crate::{Game, window};
+use crate::{Game, shutdown, sound, terminal, window};
 
 const NOTES: &str = "\
-LEVEL is a built-in name, a .toml or .tmx file, or random:SEED (random:SEED:WxH sets the size).
+LEVEL is a built-in name, a .toml file, a Tiled map, random, or random:SEED (random:SEED:WxH sets the size).
 ADDR is host, host:port, or an invite (skulk://...).
 
-Keys: WASD move, Shift run, Ctrl or C sneak, E use, Q coin, F smoke, the mouse aims and shoots, its middle button \
-pings, Enter chat, Tab map, Esc pause.
+Keys: WASD move, Shift run, C sneak, E use, Q coin, F smoke, the mouse aims and shoots, R ping, \
+Enter chat, Tab map, Esc pause.
 
 Exit status: 0 fine, 1 a server is silent or refuses you, or no window can open, 2 bad usage or a bad file.";
 
@@ -77,7 +77,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Match {
-    /// A built-in name, a .toml or .tmx file, or random:SEED
+    /// A built-in name, a .toml file, a Tiled map, random, or random:SEED
     #[arg(default_value = host::Settings::DEFAULT_LEVEL)]
     level: String,
     /// How many bots join your team
@@ -89,7 +89,7 @@ struct Match {
 enum Opening {
     Menu,
     /// It is joined once there is a window, so that the match does not start unseen.
-    Local(Server),
+    Local(OwnServer),
     Remote(Box<Session>),
     Replay(Box<Viewer>),
 }
@@ -108,14 +108,21 @@ fn bad_input(cause: impl Display) -> Failure {
 }
 
 pub fn run() -> ExitCode {
-    Cli::parse().run().unwrap_or_else(|Failure { status, message }| {
-        eprintln!("error: {}", message.trim_start_matches("error: "));
+    let cli = match Cli::try_parse() {
+        Err(help) if !help.use_stderr() => help.exit(),
+        parsed => parsed.map_err(|error| bad_input(error.render())),
+    };
+    let done = cli.and_then(Cli::run);
+    terminal::flush_log();
+    done.unwrap_or_else(|Failure { status, message }| {
+        terminal::print_error(&message);
         status.into()
     })
 }
 
 impl Cli {
     fn run(self) -> Result<ExitCode, Failure> {
+        terminal::start_log().map_err(|error| unavailable(format!("cannot start the log: {error}")))?;
         let game = Game { data: data_folder(self.data)?, name: self.name };
         // Should the file be unreadable, the window says so.
         let settings = SettingsFile::open(&game.data).map(|file| file.settings().clone()).unwrap_or_default();
@@ -125,8 +132,7 @@ impl Cli {
             Some(Command::Host { wanted, listen }) => {
                 let usual = host::Settings::hosting(&game.data);
                 let listen = listen.unwrap_or(usual.listen);
-                let advertise = usual.advertise.filter(|_| listen.ip().is_unspecified());
-                let server = wanted.start(host::Settings { listen, advertise, ..usual })?;
+                let server = wanted.start(host::Settings { listen, ..usual })?;
                 // With nobody reading, the invite is still in the menu.
                 _ = writeln!(std::io::stdout(), "{}", server.invite());
                 Opening::Local(server)
@@ -140,8 +146,10 @@ impl Cli {
             Some(Command::Watch { file }) => Opening::Replay(Viewer::open(&file).map_err(bad_input)?.into()),
         };
 
+        shutdown::listen().map_err(|error| unavailable(format!("cannot listen for signals: {error}")))?;
         let mut app = window::open().map_err(unavailable)?;
-        app.add_plugins(game.clone());
+        app.add_plugins((game.clone(), shutdown::plugin));
+        app.world().resource::<sound::Output>().clone().start();
         match opening {
             Opening::Menu => &mut app,
             Opening::Local(server) => app.insert_resource(Session::on(server, &game, &settings)),
@@ -153,8 +161,8 @@ impl Cli {
 }
 
 impl Match {
-    fn start(self, settings: host::Settings) -> Result<Server, Failure> {
-        host::start(host::Settings { level: self.level, bots: self.bots, ..settings }).map_err(bad_input)
+    fn start(self, settings: host::Settings) -> Result<OwnServer, Failure> {
+        OwnServer::start(host::Settings { level: self.level, bots: self.bots, ..settings }).map_err(bad_input)
     }
 }
 

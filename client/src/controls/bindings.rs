@@ -4,68 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use strum::{EnumIter, EnumString, IntoEnumIterator};
+use strum::IntoEnumIterator;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumIter, EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Action {
-    Up,
-    Left,
-    Down,
-    Right,
-    Run,
-    Sneak,
-    Use,
-    Shoot,
-    Coin,
-    Smoke,
-    Ping,
-    Chat,
-    Map,
-    Debug,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "no key or mouse button has that name")]
-pub enum Binding {
-    Key(KeyCode),
-    Mouse(MouseButton),
-}
-
-impl Action {
-    /// What a thief can do besides moving.
-    pub const OF_A_THIEF: [Self; 8] =
-        [Self::Sneak, Self::Run, Self::Use, Self::Coin, Self::Smoke, Self::Shoot, Self::Ping, Self::Map];
-
-    /// Its name on the controls page, its default keys, and its gamepad button.
-    #[rustfmt::skip]
-    const fn row(self) -> (&'static str, &'static [Binding], &'static [GamepadButton]) {
-        use Binding::{Key, Mouse};
-        use {GamepadButton as Pad, KeyCode::*};
-
-        match self {
-            Self::Up    => ("Move up",      &[Key(KeyW), Key(ArrowUp)],        &[Pad::DPadUp]),
-            Self::Left  => ("Move left",    &[Key(KeyA), Key(ArrowLeft)],      &[Pad::DPadLeft]),
-            Self::Down  => ("Move down",    &[Key(KeyS), Key(ArrowDown)],      &[Pad::DPadDown]),
-            Self::Right => ("Move right",   &[Key(KeyD), Key(ArrowRight)],     &[Pad::DPadRight]),
-            Self::Run   => ("Run",          &[Key(ShiftLeft)],                 &[Pad::LeftTrigger2]),
-            Self::Sneak => ("Sneak",        &[Key(ControlLeft), Key(KeyC)],    &[Pad::LeftTrigger]),
-            Self::Use   => ("Use",          &[Key(KeyE)],                      &[Pad::South]),
-            Self::Shoot => ("Shoot",        &[Mouse(MouseButton::Left)],       &[Pad::RightTrigger2]),
-            Self::Coin  => ("Throw a coin", &[Key(KeyQ)],                      &[Pad::West]),
-            Self::Smoke => ("Throw smoke",  &[Key(KeyF)],                      &[Pad::North]),
-            Self::Ping  => ("Ping",         &[Mouse(MouseButton::Middle)],     &[Pad::RightTrigger]),
-            Self::Chat  => ("Chat",         &[Key(Enter)],                     &[Pad::RightThumb]),
-            Self::Map   => ("Map",          &[Key(Tab)],                       &[Pad::Select]),
-            Self::Debug => ("Debug view",   &[Key(F3)],                        &[]),
-        }
-    }
-
-    pub const fn title(self) -> &'static str {
-        self.row().0
-    }
-}
+use super::{Action, Binding};
+use crate::platform::Platform;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -75,26 +17,48 @@ pub struct Bindings {
     buttons: BTreeMap<Action, Vec<GamepadButton>>,
     /// What this keyboard prints on a key, where a QWERTY one prints something else.
     legends: BTreeMap<KeyCode, String>,
+    #[serde(skip)]
+    platform: Platform,
 }
 
 impl Bindings {
-    pub fn of(&self, action: Action) -> &[Binding] {
-        bound(&self.keys, |action| action.row().1, action)
+    pub fn of(&self, action: Action) -> Vec<Binding> {
+        bound(&self.keys, &default_keys(self.platform), action)
     }
 
-    pub fn on_pad(&self, action: Action) -> &[GamepadButton] {
-        bound(&self.buttons, |action| action.row().2, action)
+    pub fn on_pad(&self, action: Action) -> Vec<GamepadButton> {
+        bound(&self.buttons, &Action::default_buttons, action)
     }
 
     pub fn rebind(&mut self, action: Action, binding: Binding) {
-        rebind(&mut self.keys, |action| action.row().1, action, binding);
+        assign(&mut self.keys, &default_keys(self.platform), action, vec![binding]);
     }
 
     /// An action with no button gets none, since it would have none to give in exchange.
     pub fn rebind_on_pad(&mut self, action: Action, button: GamepadButton) {
         if !self.on_pad(action).is_empty() {
-            rebind(&mut self.buttons, |action| action.row().2, action, button);
+            assign(&mut self.buttons, &Action::default_buttons, action, vec![button]);
         }
+    }
+
+    /// Takes the keys and buttons of `stored`, and rebinds on top of them whatever differs between `before` and `now`.
+    pub fn rebase(&mut self, stored: &Self, before: &Self, now: &Self) {
+        self.keys = rebased(&stored.keys, &before.keys, &now.keys, &default_keys(self.platform));
+        self.buttons = rebased(&stored.buttons, &before.buttons, &now.buttons, &Action::default_buttons);
+    }
+
+    /// A trackpad has no middle button, so where ping is on the mouse alone, this adds a key that is free.
+    pub fn give_ping_a_key(&mut self) {
+        use KeyCode::*;
+
+        let mut bindings = self.of(Action::Ping);
+        if bindings.iter().any(|binding| matches!(binding, Binding::Key(_))) {
+            return;
+        }
+        let is_free = |key: &Binding| Action::iter().all(|action| !self.of(action).contains(key));
+        let candidates = [KeyR, KeyG, KeyX, KeyZ, KeyV, KeyT, KeyB, KeyH, KeyY, KeyN, KeyU, KeyJ, KeyM, KeyP];
+        bindings.extend(candidates.map(Binding::Key).into_iter().find(is_free));
+        self.keys.insert(Action::Ping, bindings);
     }
 
     pub fn reset(&mut self) {
@@ -141,20 +105,58 @@ impl Bindings {
     }
 }
 
-type Defaults<T> = fn(Action) -> &'static [T];
+/// The keys or the buttons of those actions that the player changed.
+type Changed<T> = BTreeMap<Action, Vec<T>>;
+type Defaults<T> = dyn Fn(Action) -> &'static [T];
 
-fn bound<T>(changed: &BTreeMap<Action, Vec<T>>, defaults: Defaults<T>, action: Action) -> &[T] {
-    changed.get(&action).map_or(defaults(action), Vec::as_slice)
+fn default_keys(platform: Platform) -> impl Fn(Action) -> &'static [Binding] {
+    move |action| action.default_keys(platform)
 }
 
-/// No key does two things, and no action is left without one: whichever had this key gets the old one.
-fn rebind<T: Copy + PartialEq>(changed: &mut BTreeMap<Action, Vec<T>>, defaults: Defaults<T>, action: Action, key: T) {
-    let of = |action| bound(changed, defaults, action);
-    if let Some(rival) = Action::iter().find(|other| *other != action && of(*other).contains(&key)) {
-        let kept: Vec<_> = of(rival).iter().copied().filter(|kept| *kept != key).collect();
-        changed.insert(rival, if kept.is_empty() { of(action).to_vec() } else { kept });
+/// A default key that the player gave to another action is left to that one, unless it is this action's last.
+fn bound<T: Copy + PartialEq + 'static>(changed: &Changed<T>, defaults: &Defaults<T>, action: Action) -> Vec<T> {
+    if let Some(keys) = changed.get(&action) {
+        return keys.clone();
     }
-    changed.insert(action, vec![key]);
+    let is_free = |key: &T| changed.values().all(|keys| !keys.contains(key));
+    let free: Vec<_> = defaults(action).iter().copied().filter(is_free).collect();
+    if free.is_empty() { defaults(action).to_vec() } else { free }
+}
+
+/// No key does two things, and no action is left without one: an action that loses its last key gets a freed one.
+fn assign<T: Copy + PartialEq + 'static>(
+    changed: &mut Changed<T>,
+    defaults: &Defaults<T>,
+    action: Action,
+    keys: Vec<T>,
+) {
+    let without_keys = |old: &[T]| -> Vec<T> { old.iter().copied().filter(|key| !keys.contains(key)).collect() };
+    let mut freed = without_keys(&bound(changed, defaults, action));
+    for rival in Action::iter().filter(|rival| *rival != action) {
+        let old = bound(changed, defaults, rival);
+        let kept = without_keys(&old);
+        if kept != old {
+            changed.insert(rival, if kept.is_empty() { std::mem::take(&mut freed) } else { kept });
+        }
+    }
+    changed.insert(action, keys);
+}
+
+fn rebased<T: Copy + PartialEq + 'static>(
+    stored: &Changed<T>,
+    before: &Changed<T>,
+    now: &Changed<T>,
+    defaults: &Defaults<T>,
+) -> Changed<T> {
+    if stored == before {
+        return now.clone();
+    }
+    let mut merged = stored.clone();
+    for action in Action::iter().filter(|action| before.get(action) != now.get(action)) {
+        assign(&mut merged, defaults, action, bound(now, defaults, action));
+    }
+    merged.retain(|action, keys| now.contains_key(action) || keys != defaults(*action));
+    merged
 }
 
 fn qwerty_legend(key: KeyCode) -> String {
@@ -165,6 +167,7 @@ fn qwerty_legend(key: KeyCode) -> String {
         KeyCode::ControlRight => "Right Ctrl",
         KeyCode::AltLeft => "Alt",
         KeyCode::AltRight => "Right Alt",
+        KeyCode::Backquote => "`",
         KeyCode::ArrowUp => "↑",
         KeyCode::ArrowDown => "↓",
         KeyCode::ArrowLeft => "←",
@@ -180,8 +183,8 @@ mod tests {
 
     #[test]
     fn taking_a_key_leaves_no_action_without_one_and_no_key_with_two() {
-        let all_keys: Vec<_> = Action::iter().flat_map(|action| action.row().1).copied().collect();
         let mut bindings = Bindings::default();
+        let all_keys: Vec<_> = Action::iter().flat_map(|action| bindings.of(action)).collect();
         for (action, key) in Action::iter().cycle().zip(all_keys.iter().rev().cycle()).take(200) {
             bindings.rebind(action, *key);
             assert_eq!(bindings.of(action), [*key]);
@@ -191,6 +194,41 @@ mod tests {
                     .iter()
                     .all(|key| Action::iter().filter(|action| bindings.of(*action).contains(key)).count() < 2)
             );
+        }
+    }
+
+    #[test]
+    fn on_a_mac_every_action_has_a_key_that_the_system_leaves_alone() {
+        use KeyCode::*;
+
+        let mac = Bindings { platform: Platform::Mac, ..default() };
+        let needs_more_than_a_laptop = [Binding::Key(F3), Binding::Key(F11), Binding::Mouse(MouseButton::Middle)];
+        for action in Action::iter() {
+            assert!(!mac.of(action).contains(&Binding::Key(ControlLeft)), "{action:?}");
+            assert!(!needs_more_than_a_laptop.contains(&mac.of(action)[0]), "{action:?}");
+            let is_shared = |key| Action::iter().any(|other| other != action && mac.of(other).contains(key));
+            assert!(!mac.of(action).iter().any(is_shared), "{action:?}");
+        }
+    }
+
+    #[test]
+    fn a_default_key_yields_to_the_players_own_use_of_it() {
+        let stored: Bindings = toml::from_str("keys.use = ['Space']").unwrap();
+        assert_eq!(Bindings { platform: Platform::Mac, ..stored }.of(Action::Sneak), [Binding::Key(KeyCode::KeyC)]);
+    }
+
+    #[test]
+    fn stored_bindings_get_a_free_key_for_ping() {
+        for (stored, legends) in [
+            ("", "R, Middle click"),
+            ("keys.ping = ['Right']", "Right click, R"),
+            ("keys.use = ['KeyR']", "Middle click, G"),
+            ("keys.ping = ['KeyP']", "P"),
+        ] {
+            let mut bindings: Bindings = toml::from_str(stored).unwrap();
+            bindings.give_ping_a_key();
+            let ping: Vec<_> = bindings.of(Action::Ping).into_iter().map(|key| bindings.legend(key)).collect();
+            assert_eq!(ping.join(", "), legends);
         }
     }
 

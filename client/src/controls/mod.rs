@@ -1,6 +1,8 @@
 //! The keyboard, the mouse and gamepads, read as [`Action`]s.
 
+mod action;
 mod bindings;
+mod device;
 mod steering;
 
 use bevy::ecs::system::SystemParam;
@@ -8,31 +10,22 @@ use bevy::input::InputSystems;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-pub use bindings::{Action, Binding, Bindings};
+pub use action::{Action, Binding};
+pub use bindings::Bindings;
+pub use device::{Device, Pads};
 pub use steering::Steering;
 
 use crate::settings::Settings;
 
-/// A stick that leans less than this is at rest.
-const DEAD_ZONE: f32 = 0.25;
-
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Device>().add_systems(PreUpdate, notice_device.after(InputSystems));
-}
-
-/// What the player touched last. It decides how they aim, and which buttons the screen names.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
-    #[default]
-    Keyboard,
-    Gamepad,
+    app.add_plugins(device::plugin).add_systems(PreUpdate, learn_legends.after(InputSystems));
 }
 
 #[derive(SystemParam)]
 pub struct Controls<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
-    pads: Query<'w, 's, &'static Gamepad>,
+    pads: Pads<'w, 's>,
     settings: Res<'w, Settings>,
     device: Res<'w, Device>,
 }
@@ -90,7 +83,7 @@ impl Controls<'_, '_> {
 
     /// How one of the sticks leans, with y down.
     pub fn stick(&self, which: fn(&Gamepad) -> Vec2) -> Option<Vec2> {
-        self.pads.iter().map(which).find(|lean| lean.length() > DEAD_ZONE).map(|lean| Vec2::new(lean.x, -lean.y))
+        self.pads.stick(which).map(|lean| Vec2::new(lean.x, -lean.y))
     }
 
     pub fn device(&self) -> Device {
@@ -115,36 +108,12 @@ impl Controls<'_, '_> {
     }
 }
 
-impl Device {
-    pub fn pick<'a>(self, keyboard: &'a str, gamepad: &'a str) -> &'a str {
-        match self {
-            Self::Keyboard => keyboard,
-            Self::Gamepad => gamepad,
-        }
-    }
-}
-
-fn notice_device(
-    mut presses: MessageReader<KeyboardInput>,
-    mut pointing: MessageReader<CursorMoved>,
-    pads: Query<&Gamepad>,
-    mut device: ResMut<Device>,
-    mut settings: ResMut<Settings>,
-) {
+fn learn_legends(mut presses: MessageReader<KeyboardInput>, mut settings: ResMut<Settings>) {
     for press in presses.read() {
-        *device = Device::Keyboard;
-        match &press.logical_key {
-            Key::Character(typed) if typed.chars().all(char::is_alphabetic) => {
-                settings.controls.learn(press.key_code, typed)
-            }
-            _ => {}
+        if let Key::Character(typed) = &press.logical_key
+            && typed.chars().all(char::is_alphabetic)
+        {
+            settings.controls.learn(press.key_code, typed);
         }
-    }
-    if pointing.read().count() > 0 {
-        *device = Device::Keyboard;
-    }
-    let leans = |pad: &Gamepad| pad.left_stick().length().max(pad.right_stick().length()) > DEAD_ZONE;
-    if pads.iter().any(|pad| leans(pad) || pad.get_just_pressed().next().is_some()) {
-        *device = Device::Gamepad;
     }
 }

@@ -20,8 +20,9 @@ pub struct Steering {
 impl Steering {
     /// `cursor` is in metres from the thief.
     pub fn input(&mut self, controls: &Controls, cursor: Option<Vec2>, tuning: &Tuning) -> Input {
-        let stick = controls.stick(Gamepad::left_stick);
-        let movement = stick.or(controls.arrows().try_normalize());
+        let keys = controls.arrows().try_normalize();
+        let stick = controls.stick(Gamepad::left_stick).filter(|_| keys.is_none());
+        let movement = keys.or(stick);
         let pointed = match controls.device() {
             Device::Keyboard => cursor,
             Device::Gamepad => controls.stick(Gamepad::right_stick).map(|lean| lean * tuning.throw_range.to_f32()),

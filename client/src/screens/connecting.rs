@@ -7,14 +7,14 @@ use super::sheet::Pages;
 use super::trouble::Trouble;
 use super::{Route, Screen, farewell};
 use crate::Game;
-use crate::session::Session;
+use crate::session::{OwnServer, Session};
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;
 
 /// Starts a server inside the process, and joins it.
 pub fn start(server: host::Settings, game: &Game, settings: &Settings, route: &mut Route, commands: &mut Commands) {
-    match host::start(server) {
+    match OwnServer::start(server) {
         Ok(server) => commands.insert_resource(Session::on(server, game, settings)),
         Err(error) => Trouble::new("Could not start", error, None).show(route, commands),
     }

@@ -5,7 +5,7 @@ use strum::IntoEnumIterator;
 
 use super::Screen;
 use super::sheet::{Pages, bay};
-use crate::controls::{Action, Binding};
+use crate::controls::{Action, Binding, Pads};
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::GOLD;
@@ -18,7 +18,7 @@ pub fn draw(
     mut settings: ResMut<Settings>,
     keys: Res<ButtonInput<KeyCode>>,
     mouse: Res<ButtonInput<MouseButton>>,
-    pads: Query<&Gamepad>,
+    pads: Pads,
     mut rebinding: Local<Option<Action>>,
 ) {
     let bindings = &mut settings.controls;

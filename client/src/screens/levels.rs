@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use skulk_levels::BuiltIn;
-use skulk_net::Request;
+use skulk_levels::{BuiltIn, RANDOM};
+use skulk_net::{Crew, Request};
 use skulk_server::host;
 use skulk_shared::limits;
 
-use super::Screen;
 use super::connecting::start;
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
+use super::{Screen, bests};
 use crate::Game;
 use crate::controls::Controls;
 use crate::session::Session;
@@ -19,7 +19,7 @@ use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
 
-const RANDOM: &str = "Random building";
+const GENERATED: &str = "Random building";
 const PAGE: usize = 8;
 
 #[derive(Default)]
@@ -28,20 +28,16 @@ pub struct Choice {
     level: String,
     /// Read from the disk as the screen opens.
     on_hand: Arc<[String]>,
-    seed: u16,
+    /// Of the random building. At 0 it is the secret one.
+    number: u16,
     bots: i32,
     page: i32,
 }
 
-/// A level of the generator's that the player has not seen.
-pub fn random_level() -> String {
-    format!("random:{}", u16::from_le_bytes(skulk_net::random()))
-}
-
 /// A name as a list shows it.
 pub fn caption(level: &str) -> String {
-    if level.starts_with("random:") {
-        RANDOM.to_owned()
+    if level == RANDOM || level.starts_with("random:") {
+        GENERATED.to_owned()
     } else {
         crate::words::capitalised(&skulk_shared::printable(level))
     }
@@ -55,25 +51,23 @@ pub fn draw(
     mut commands: Commands,
     mut choice: Local<Choice>,
 ) {
-    let Choice { level, on_hand, seed, bots, page } = &mut *choice;
+    let Choice { level, on_hand, number, bots, page } = &mut *choice;
     if pages.is_opening(Screen::Levels) {
         *on_hand = host::Catalogue::of(&game.data).names();
     }
     let levels = session.as_ref().and_then(|session| session.lobby()).map_or(&on_hand[..], |lobby| &lobby.levels);
-    if level.is_empty() {
-        *seed = u16::from_le_bytes(skulk_net::random());
-    }
+    let crew = session.as_ref().map_or(Crew { people: 1, bots: *bots as u16 }, |session| session.crew());
 
     pages.menu(Screen::Levels, "Choose a job", |ui, route| {
         if !level.is_empty() {
             ui.prefer(&caption(level));
         }
         let mut chosen = false;
-        let mut offer = |ui: &mut Ui, name: &str, role, remark: Element| {
+        let mut offer = |ui: &mut Ui, name: &str, role, remark: &dyn Fn(&mut Ui)| {
             let it = ui.line(&caption(name), role, |ui, it| {
                 ui.put(strong(caption(name), 17.0).one_line().colour(if it.focused { GOLD } else { PAPER }));
                 ui.put(spring());
-                ui.put(remark.one_line());
+                remark(ui);
             });
             if it.focused {
                 name.clone_into(level);
@@ -83,19 +77,28 @@ pub fn draw(
         };
         ui.nest(column().width(330.0).gap(4.0), |ui| {
             ui.paged(levels, PAGE, page, |ui, name| {
-                let remark = BuiltIn::find(name).map(|level| preview::remark(level, settings.best.get(name)));
-                offer(ui, name, Role::Button, remark.unwrap_or(note("Custom")));
+                offer(ui, name, Role::Button, &|ui| match BuiltIn::find(name) {
+                    Some(level) => bests::remark(ui, level, crew, &settings),
+                    None => ui.put(note("Custom").one_line()),
+                });
             });
-            let random = offer(ui, &format!("random:{seed}"), Role::Dial, note(format!("◂ No. {seed} ▸")));
-            *seed = seed.wrapping_add_signed(random.step as i16);
+            let (name, position) = match *number {
+                0 => (RANDOM.to_owned(), "◂ Secret ▸".to_owned()),
+                number => (format!("random:{number}"), format!("◂ No. {number} ▸")),
+            };
+            let random = offer(ui, &name, Role::Dial, &|ui| ui.put(note(&position).one_line()));
+            *number = number.wrapping_add_signed(random.step as i16);
             ui.put(spring());
             if session.is_none() {
                 let count = bots.to_string();
                 ui.dial("Bots", bots, 0..=limits::THIEVES as i32 - 1, |ui| ui.put(strong(count, 17.0)));
             }
         });
-        let preview = draughtsman.level(level, session.as_deref());
-        preview::card(ui, level, preview.as_ref(), |ui| preview::briefing(ui, preview.as_ref(), &controls));
+        ui.nest(column().grow().gap(6.0).clipped(), |ui| {
+            let preview = draughtsman.level(level, session.as_deref());
+            preview::card(ui, level, preview.as_ref(), |ui| preview::briefing(ui, level, preview.as_ref(), &controls));
+            bests::line(ui, BuiltIn::find(level), crew, &settings);
+        });
 
         match session.as_ref() {
             _ if !chosen => {}
@@ -107,7 +110,6 @@ pub fn draw(
                 let server =
                     host::Settings { level: level.clone(), bots: *bots as u8, ..host::Settings::solo(&game.data) };
                 start(server, &game, &settings, route, &mut commands);
-                *seed = seed.wrapping_add(1);
             }
         }
     });

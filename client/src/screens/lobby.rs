@@ -24,7 +24,9 @@ pub fn draw(
     let left = pages.sheet(Screen::Lobby, &format!("Room “{}”", lobby.room), "Leave", |ui, route| {
         ui.nest(column().grow().gap(12.0), |ui| {
             let preview = draughtsman.level(&lobby.level, Some(&session));
-            preview::card(ui, &lobby.level, preview.as_ref(), |ui| preview::briefing(ui, preview.as_ref(), &controls));
+            preview::card(ui, &lobby.level, preview.as_ref(), |ui| {
+                preview::briefing(ui, &lobby.level, preview.as_ref(), &controls)
+            });
             ui.nest(row().gap(8.0), |ui| {
                 if session.leads() && ui.button("Start") {
                     session.ask(Request::Start);

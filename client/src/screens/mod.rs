@@ -1,5 +1,6 @@
 //! The screens, one to a file, and the way between them.
 
+mod bests;
 mod chat;
 mod connecting;
 mod crew;

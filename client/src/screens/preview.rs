@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use skulk_levels::{BUILT_INS, BuiltIn};
+use skulk_levels::Unseeded;
 use skulk_server::host::Catalogue;
 use skulk_shared::{FloorPlan, Goal};
 
+use super::levels::caption;
 use crate::Game;
 use crate::controls::Controls;
 use crate::session::Session;
-use crate::settings::Best;
 use crate::ui::*;
-use crate::words::clock;
 use crate::world::palette::{CHALK, GOLD};
 
 /// The most pixels across and down, before the interface is scaled.
@@ -40,8 +39,11 @@ pub struct Draughtsman<'w> {
 }
 
 impl Draughtsman<'_> {
-    /// There is none of a remote server's own level: a file of the same name here may be quite another.
+    /// There is none of the secret level, nor of a remote server's own: a file of that name here may be quite another.
     pub fn level(&mut self, name: &str, session: Option<&Session>) -> Option<Preview> {
+        if is_secret(name) {
+            return None;
+        }
         if session.is_some_and(|session| session.server.is_none()) {
             return self.plan(&format!("remote/{name}"), || Some(skulk_levels::named(name)?.ok()?.plan));
         }
@@ -57,6 +59,11 @@ impl Draughtsman<'_> {
         };
         self.last.0.get_or_insert_with(|| (name.to_owned(), plan().map(&mut draw))).1.clone()
     }
+}
+
+/// Whether it is a generated level whose seed the server draws and keeps.
+fn is_secret(level: &str) -> bool {
+    Unseeded::parse(level).is_some()
 }
 
 pub fn goal_name(goal: Goal) -> &'static str {
@@ -78,7 +85,9 @@ pub fn card(ui: &mut Ui, name: &str, preview: Option<&Preview>, words: impl FnOn
         ui.put(rule());
         ui.nest(column().pad(18.0, 12.0).gap(4.0).height(118.0).clipped(), |ui| {
             ui.nest(row().gap(14.0), |ui| {
-                ui.put(title(preview.map_or(name, |preview| &preview.plan.name), 26.0).one_line());
+                ui.put(
+                    title(preview.map_or_else(|| caption(name), |preview| preview.plan.name.clone()), 26.0).one_line(),
+                );
                 ui.put(spring());
                 if let Some(Preview { plan, .. }) = preview {
                     let size = format!("{} × {} m", plan.terrain.width(), plan.terrain.height());
@@ -91,20 +100,11 @@ pub fn card(ui: &mut Ui, name: &str, preview: Option<&Preview>, words: impl FnOn
     });
 }
 
-pub fn briefing(ui: &mut Ui, preview: Option<&Preview>, controls: &Controls) {
+pub fn briefing(ui: &mut Ui, name: &str, preview: Option<&Preview>, controls: &Controls) {
     if let Some(preview) = preview {
         ui.prose(&preview.plan.briefing, 15.0, CHALK, controls);
-    }
-}
-
-/// The player's best on a built-in level in a few characters, or with none, what kind of job it is.
-pub fn remark(level: &BuiltIn, best: Option<&Best>) -> Element {
-    match (level.goal, best.copied()) {
-        (Goal::Evade, Some(Best { score, .. })) => strong(format!("Best {score}"), 14.0).colour(GOLD),
-        (_, Some(Best { rank: Some(rank), ticks: Some(time), .. })) => {
-            strong(format!("{rank} · {}", clock(time)), 14.0).colour(GOLD)
-        }
-        _ if level.name == BUILT_INS[0].name => note("Start here"),
-        _ => note(goal_name(level.goal)),
+    } else if is_secret(name) {
+        let words = "A new building for each match. The server keeps its number secret until the match ends.";
+        ui.prose(words, 15.0, CHALK, controls);
     }
 }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use bevy::prelude::*;
 use skulk_replay::{Reader, Summary};
-use skulk_shared::Outcome;
+use skulk_shared::{EndReason, Outcome};
 
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
@@ -93,9 +93,12 @@ pub fn watch(path: &Path, route: &mut Route, commands: &mut Commands) {
 }
 
 fn describe(ui: &mut Ui, summary: &Summary, path: &Path) {
-    let ending = match summary.result {
-        Some((Outcome::Won, ..)) => "Won in",
-        Some((Outcome::Lost, ..)) => "Lost after",
+    let ending = match (summary.result, summary.reason) {
+        (Some((Outcome::Won, ..)), _) => "Won in",
+        (Some((Outcome::Lost, ..)), _) => "Lost after",
+        (_, Some(EndReason::TimedOut)) => "Out of time after",
+        (_, Some(EndReason::Stopped)) => "Stopped after",
+        (_, Some(EndReason::Abandoned)) => "Abandoned after",
         _ => "Broken off after",
     };
     let crew = skulk_shared::printable(&summary.players.join(", "));

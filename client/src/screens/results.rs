@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use skulk_levels::BUILT_INS;
 use skulk_net::{Phase, Request};
 use skulk_replay::Summary;
-use skulk_shared::{Goal, Outcome, Rank, Results};
+use skulk_shared::{EndReason, Goal, Outcome, Rank, Results};
 
 use super::sheet::Pages;
-use super::{Route, Screen, chat, crew, farewell, levels, replays};
+use super::{Route, Screen, chat, crew, farewell, replays};
 use crate::session::Session;
 use crate::ui::*;
 use crate::viewer::tell;
-use crate::words::clock;
+use crate::words::{clock, company};
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, PAPER};
 
@@ -25,19 +25,12 @@ pub fn draw(
     mut turned_back: Local<i32>,
 ) {
     let Some((lobby, finish)) = session.lobby().zip(session.finish.as_ref()) else { return };
-    let Phase::Results { outcome, score, results, .. } = lobby.phase else { return };
+    let Phase::Results { outcome, reason, score, results } = lobby.phase else { return };
     let summary = finish.replay.as_ref().map(|(_, summary)| summary);
     let plan = stage.as_ref().map(|stage| stage.known().map.plan()).or(summary.map(|summary| &summary.header.plan));
     let goal = plan.map_or(Goal::Heist, |plan| plan.goal);
     let warnings = stage.as_ref().map_or(0, |stage| stage.after.status.warnings);
-    let (verdict, colour) = match (outcome, goal) {
-        (Outcome::Won, Goal::Heist) => ("Got away with it", GOLD),
-        (Outcome::Won, Goal::Coverup) => ("Nothing to see here", GOLD),
-        (Outcome::Won, Goal::Siege) => ("Scrap metal", GOLD),
-        (Outcome::Won, Goal::Evade) => ("Uncatchable", GOLD),
-        (Outcome::Lost, _) => (if warnings > 1 { "Busted" } else { "Caught" }, DANGER),
-        (Outcome::TimeUp, _) => ("Time is up", AMBER),
-    };
+    let (verdict, colour) = verdict(outcome, reason, goal, warnings);
     if summary.is_none() {
         *turned_back = 0;
     }
@@ -51,7 +44,7 @@ pub fn draw(
                     ui.put(title(verdict, 46.0).colour(colour));
                 });
                 if finish.record {
-                    ui.put(label("New best", 13.0).colour(GOLD));
+                    ui.put(label(&format!("New best {}", company(lobby.crew)), 13.0).colour(GOLD));
                 }
                 results.rank.inspect(|rank| stamp(ui, *rank));
             });
@@ -70,6 +63,21 @@ pub fn draw(
         });
         ui.nest(chat::corner(), |ui| chat::lines(ui, &session, 8.0));
     });
+}
+
+fn verdict(outcome: Outcome, reason: EndReason, goal: Goal, warnings: u8) -> (&'static str, Color) {
+    match (outcome, goal) {
+        (Outcome::Won, Goal::Heist) => ("Got away with it", GOLD),
+        (Outcome::Won, Goal::Coverup) => ("Nothing to see here", GOLD),
+        (Outcome::Won, Goal::Siege) => ("Scrap metal", GOLD),
+        (Outcome::Won, Goal::Evade) => ("Uncatchable", GOLD),
+        (Outcome::Lost, _) => (if warnings > 1 { "Busted" } else { "Caught" }, DANGER),
+        (Outcome::TimeUp, _) => match reason {
+            EndReason::Stopped => ("The match was stopped", AMBER),
+            EndReason::Abandoned => ("Everyone left", AMBER),
+            EndReason::TimedOut | EndReason::Decided => ("Time is up", AMBER),
+        },
+    }
 }
 
 fn stamp(ui: &mut Ui, rank: Rank) {
@@ -154,5 +162,17 @@ fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Com
 /// After the last built-in level come the generator's.
 fn next_level(level: &str) -> String {
     let mut later = BUILT_INS.iter().skip_while(|built_in| !built_in.name.eq_ignore_ascii_case(level)).skip(1);
-    later.next().map_or_else(levels::random_level, |next| next.name.to_owned())
+    later.next().map_or(skulk_levels::RANDOM, |next| next.name).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_time_out_is_called_one() {
+        let reasons = [EndReason::TimedOut, EndReason::Stopped, EndReason::Abandoned];
+        let verdicts = reasons.map(|reason| verdict(Outcome::TimeUp, reason, Goal::Heist, 0).0);
+        assert_eq!(verdicts, ["Time is up", "The match was stopped", "Everyone left"]);
+    }
 }

@@ -1,18 +1,22 @@
 //! The player's stay in one room, on a remote server or on one inside this process.
 
+mod lan;
 mod news;
+mod own_server;
+mod peek;
 mod play;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use skulk_net::{ChatLine, Client, Invite, Join, JoinError, Link, Lobby, Member, Name, Request};
-use skulk_server::host::Server;
+use skulk_net::{ChatLine, Client, Crew, Invite, Join, JoinError, Link, Lobby, Member, Name, Request, Role};
 use skulk_shared::Input;
 
 pub use news::Finish;
+pub use own_server::OwnServer;
 
+use self::peek::Peek;
 use crate::controls::Steering;
 use crate::feed::Feed;
 use crate::settings::Settings;
@@ -32,7 +36,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Session {
     pub client: Client,
-    pub server: Option<Server>,
+    pub server: Option<OwnServer>,
     /// How the room was entered.
     pub join: Join,
     /// With no name, the server speaks.
@@ -45,6 +49,7 @@ pub struct Session {
     began: bool,
     paused: bool,
     debug: bool,
+    peek: Peek,
     /// Whom a spectator follows.
     focus: Focus,
 }
@@ -60,26 +65,26 @@ impl Session {
         })
     }
 
-    pub fn on(server: Server, game: &Game, settings: &Settings) -> Self {
-        let mut session = Self::join(server.local_invite(), false, game, settings);
+    pub fn on(server: OwnServer, game: &Game, settings: &Settings) -> Self {
+        let mut session = Self::join(server.local_invite.clone(), false, game, settings);
         session.server = Some(server);
         session
     }
 
     pub fn open(join: Join) -> Self {
-        let (server, chat, muted, finish, steering, began, paused, debug, focus) = default();
         Self {
             client: Client::join(join.clone()),
-            server,
+            server: None,
             join,
-            chat,
-            muted,
-            finish,
-            steering,
-            began,
-            paused,
-            debug,
-            focus,
+            chat: default(),
+            muted: default(),
+            finish: None,
+            steering: default(),
+            began: false,
+            paused: false,
+            debug: false,
+            peek: default(),
+            focus: default(),
         }
     }
 
@@ -117,6 +122,12 @@ impl Session {
         self.lobby().map_or(&[], |lobby| &lobby.members)
     }
 
+    /// Who would play, if a match began now.
+    pub fn crew(&self) -> Crew {
+        let count = |role| self.members().iter().filter(|member| member.role == role).count() as u16;
+        Crew { people: count(Role::Player), bots: count(Role::Bot) }
+    }
+
     pub fn is_solo(&self) -> bool {
         self.lobby().is_some_and(|lobby| lobby.solo)
     }
@@ -127,6 +138,6 @@ impl Session {
 
     /// What to give a friend. A solo game has none.
     pub fn invite(&self) -> Option<Invite> {
-        (!self.is_solo()).then(|| self.server.as_ref().map_or_else(|| self.join.invite.clone(), Server::invite))
+        (!self.is_solo()).then(|| self.server.as_ref().map_or_else(|| self.join.invite.clone(), OwnServer::invite))
     }
 }

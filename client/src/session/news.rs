@@ -17,7 +17,7 @@ use crate::world::Happened;
 #[derive(Default)]
 pub struct Finish {
     pub seconds_ago: f32,
-    /// It bettered the player's best on this level.
+    /// It bettered the player's best on this level, with this crew.
     pub record: bool,
     /// Once the replay has been fetched and saved.
     pub replay: Option<(PathBuf, Summary)>,
@@ -55,11 +55,12 @@ pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Sett
         session.finish = None;
         return;
     };
-    let level = BuiltIn::find(&lobby.level).filter(|_| session.client.is_finisher());
+    let level = BuiltIn::find(&lobby.level).filter(|_| session.client.is_finisher() && !session.peek.happened());
+    let crew = lobby.crew;
     if let Some(finish) = &mut session.finish {
         finish.seconds_ago += time.delta_secs();
     } else {
-        let record = level.is_some_and(|level| settings.record(level, outcome, score, &results));
+        let record = level.is_some_and(|level| settings.records.add(level, crew, outcome, score, &results));
         session.finish = Some(Finish { record, ..default() });
         session.ask(Request::FetchReplay);
     }

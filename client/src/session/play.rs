@@ -37,6 +37,10 @@ pub(super) fn switch(mut session: If<ResMut<Session>>, controls: Controls, route
     if std::mem::replace(&mut session.paused, pause) != pause && in_match {
         session.ask(Request::Pause(pause));
     }
+    if let Some(tick) = session.client.latest_view().map(|view| view.tick) {
+        let is_peeking = session.debug;
+        session.peek.follow(tick, is_peeking);
+    }
     if !route.shows(Screen::Play) {
         return;
     }

@@ -1,26 +1,29 @@
 //! What the game remembers between runs.
 
+mod document;
 mod file;
+mod merge;
+mod records;
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::{Resource, default};
 use serde::{Deserialize, Serialize};
-use skulk_levels::BuiltIn;
 use skulk_net::Invite;
-use skulk_shared::{Goal, Outcome, Rank, Results, Ticks};
 
 pub use file::{SettingsFile, plugin};
+pub use records::{Best, Records};
 
 use crate::controls::Bindings;
 
 /// The format of the file. A release opens every version up to its own.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const RECENT_SERVERS: usize = 5;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    #[serde(default = "first_version")]
     version: u32,
     pub name: String,
     pub effects_volume: Percent<0, 100>,
@@ -32,8 +35,14 @@ pub struct Settings {
     /// Invites, the latest first.
     pub recent_servers: Vec<String>,
     pub controls: Bindings,
-    /// By level.
-    pub best: BTreeMap<String, Best>,
+    pub records: Records,
+    /// The bests of version 1, by level. It did not note the crew, so they count for none, and never change.
+    #[serde(rename = "best")]
+    pub bests_of_unknown_crews: BTreeMap<String, Best>,
+}
+
+fn first_version() -> u32 {
+    1
 }
 
 impl Default for Settings {
@@ -49,7 +58,8 @@ impl Default for Settings {
             screen_shake: true,
             recent_servers: default(),
             controls: default(),
-            best: default(),
+            records: default(),
+            bests_of_unknown_crews: default(),
         }
     }
 }
@@ -73,38 +83,13 @@ impl<const LEAST: i32, const MOST: i32> TryFrom<i32> for Percent<LEAST, MOST> {
     }
 }
 
-/// The best that the player has done on one level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Best {
-    pub rank: Option<Rank>,
-    pub score: u32,
-    /// The quickest win.
-    pub ticks: Option<Ticks>,
-}
-
 impl Settings {
-    /// Gives whether the match bettered anything. Only an evasion, which is played until it is lost, counts unwon.
-    pub fn record(&mut self, level: &BuiltIn, outcome: Outcome, score: u32, results: &Results) -> bool {
-        if outcome != Outcome::Won && level.goal != Goal::Evade {
-            return false;
+    /// Brings what an earlier release stored up to this one's version. Its bests stay as they are.
+    fn migrate(&mut self) {
+        if self.version == first_version() {
+            self.controls.give_ping_a_key();
         }
-        let ticks = (outcome == Outcome::Won).then_some(results.time);
-        self.improve(level.name, Best { rank: results.rank, score, ticks })
-    }
-
-    /// Keeps the better of each figure, and gives whether any changed.
-    fn improve(&mut self, level: &str, Best { rank, score, ticks }: Best) -> bool {
-        let old = self.best.get(level).copied().unwrap_or_default();
-        let new = Best {
-            rank: old.rank.max(rank),
-            score: old.score.max(score),
-            ticks: old.ticks.into_iter().chain(ticks).min(),
-        };
-        if new != old {
-            self.best.insert(level.to_owned(), new);
-        }
-        new != old
+        self.version = VERSION;
     }
 
     /// It takes the place of an older invite to the same room.
@@ -113,18 +98,5 @@ impl Settings {
         self.recent_servers.retain(|old| !old.parse().is_ok_and(same_room));
         self.recent_servers.insert(0, invite.to_string());
         self.recent_servers.truncate(RECENT_SERVERS);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_lost_match_is_a_best_only_in_evasion() {
-        for level in skulk_levels::BUILT_INS.iter() {
-            let is_best = |outcome| Settings::default().record(level, outcome, 2, &Results::default());
-            assert_eq!([Outcome::Won, Outcome::Lost].map(is_best), [true, level.goal == Goal::Evade], "{}", level.name);
-        }
     }
 }

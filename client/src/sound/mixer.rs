@@ -102,6 +102,12 @@ impl Mixer {
         });
     }
 
+    /// Drops the sounds that are playing or waiting, which are stale after a time with no device.
+    pub(super) fn forget_sounds(&mut self) {
+        self.queue.try_iter().for_each(drop);
+        self.voices.clear();
+    }
+
     fn mix(&mut self, bank: &'static Bank) -> [f32; 2] {
         if self.frame.is_multiple_of(BLOCK) {
             for heard in self.queue.try_iter() {

@@ -4,18 +4,16 @@ mod cue;
 mod listener;
 mod mixer;
 mod music;
+mod output;
 mod synth;
 
-use std::sync::Mutex;
-use std::time::Duration;
-
-use bevy::audio::{AddAudioSource, ChannelCount, SampleRate, Source};
 use bevy::prelude::*;
 
 pub use cue::Cue;
 pub use listener::Heard;
 pub use mixer::{Desk, Mixer};
 pub use music::Tension;
+pub(crate) use output::Output;
 pub use synth::RATE;
 
 use crate::Frame;
@@ -26,41 +24,8 @@ use crate::world::{Happened, Lens, Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     let (mixer, desk) = Mixer::with_desk();
-    app.add_message::<Heard>().insert_resource(desk).add_audio_source::<Soundtrack>();
-    let soundtrack: Handle<Soundtrack> = app.world_mut().add_asset(Soundtrack(Mutex::new(Some(mixer))));
-    app.world_mut().spawn(AudioPlayer(soundtrack));
+    app.add_message::<Heard>().insert_resource(desk).insert_resource(Output::new(mixer));
     app.add_systems(Update, (listen, play).chain().in_set(Frame::Hud));
-}
-
-/// The one sound that Bevy plays. With no device it is never started, and nothing is synthesised.
-#[derive(Asset, TypePath)]
-struct Soundtrack(Mutex<Option<Mixer>>);
-
-impl Decodable for Soundtrack {
-    type Decoder = Mixer;
-
-    fn decoder(&self) -> Mixer {
-        std::thread::spawn(Mixer::warm_up);
-        self.0.lock().ok().and_then(|mut mixer| mixer.take()).expect("the soundtrack is started once")
-    }
-}
-
-impl Source for Mixer {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        const { ChannelCount::new(2).unwrap() }
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
 }
 
 fn listen(

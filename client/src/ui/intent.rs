@@ -5,6 +5,7 @@ use bevy::math::CompassQuadrant;
 use bevy::prelude::*;
 
 use super::Ui;
+use crate::controls::Pads;
 
 /// Seconds before a held direction repeats, and between repeats.
 const REPEAT: (f32, f32) = (0.45, 0.11);
@@ -33,7 +34,7 @@ pub(super) fn read(
     mut ui: ResMut<Ui>,
     mut presses: MessageReader<KeyboardInput>,
     keys: Res<ButtonInput<KeyCode>>,
-    pads: Query<&Gamepad>,
+    pads: Pads,
     time: Res<Time<Real>>,
     mut held: Local<Held>,
 ) {
@@ -67,11 +68,11 @@ pub(super) fn read(
         });
     }
 
-    for pad in &pads {
+    for pad in pads.iter() {
         focus.intents.extend(pad.just_pressed(GamepadButton::South).then_some(Intent::Accept));
         focus.intents.extend(pad.any_just_pressed([GamepadButton::East, GamepadButton::Start]).then_some(Intent::Back));
     }
-    let lean = pads.iter().map(|pad| pad.dpad() + pad.left_stick()).find(|lean| lean.length() > LEAN);
+    let lean = pads.iter().map(Gamepad::dpad).chain(pads.stick(Gamepad::left_stick)).find(|lean| lean.length() > LEAN);
     let direction = lean.and_then(|lean| Dir2::new(lean).ok()).map(CompassQuadrant::from);
     held.wait -= time.delta_secs();
     if direction != held.lean || held.wait <= 0.0 {

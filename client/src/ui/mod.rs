@@ -25,10 +25,10 @@ use crate::Frame;
 use crate::settings::Settings;
 
 /// The window that lengths are given for. A larger one scales them up.
-const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+pub const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 /// Bevy keeps the glyphs of every size that it has drawn, so dragging the window must pass through few sizes.
-const SCALE_STEP: f32 = 0.125;
+pub const SCALE_STEP: f32 = 0.125;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(chord::plugin)

@@ -1,6 +1,7 @@
 //! Looking round a replay: panning, zooming, and picking whom to follow.
 
-use bevy::input::mouse::AccumulatedMouseScroll;
+use bevy::input::gestures::PinchGesture;
+use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
 use skulk_scene::{extent, place};
 
@@ -13,13 +14,15 @@ use crate::world::{Focus, Lens, Stage};
 const PAN_SPEED: f32 = 900.0;
 /// How near to someone a click must be, in pixels.
 const PICK_RADIUS: f32 = 36.0;
+/// Steps of zoom for a pinch that doubles the gap between the fingers.
+const PINCH_STEPS: f32 = 4.0;
 const PAN_KEYS: [(KeyCode, Vec2); 4] =
     [(KeyCode::KeyW, Vec2::NEG_Y), (KeyCode::KeyA, Vec2::NEG_X), (KeyCode::KeyS, Vec2::Y), (KeyCode::KeyD, Vec2::X)];
 
 pub(super) fn steer(
     mut viewer: If<ResMut<Viewer>>,
     controls: Controls,
-    (keys, mouse, wheel): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
     window: Single<&Window>,
     (lens, ui, time): (Res<Lens>, Res<Ui>, Res<Time>),
 ) {
@@ -31,10 +34,6 @@ pub(super) fn steer(
         viewer.focus = Focus::Place(to.clamp(Vec2::ZERO, extent(viewer.player.known().map.plan())));
     }
 
-    let closer = wheel.delta.y > 0.0 || controls.hotkey(KeyCode::PageUp, Some(GamepadButton::RightTrigger2));
-    let farther = wheel.delta.y < 0.0 || controls.hotkey(KeyCode::PageDown, Some(GamepadButton::LeftTrigger2));
-    viewer.zoom =
-        (viewer.zoom + i32::from(closer) - i32::from(farther)).clamp(*Stage::ZOOMS.start(), *Stage::ZOOMS.end());
     viewer.debug ^= controls.began(Action::Debug);
 
     let click = window.cursor_position().filter(|at| mouse.just_pressed(MouseButton::Left) && !ui.is_over_control(*at));
@@ -48,6 +47,26 @@ pub(super) fn steer(
             None => viewer.selected = None,
         }
     }
+}
+
+/// A wheel's notch is one step. A trackpad sends many small moves, which add up.
+pub(super) fn zoom(
+    mut viewer: If<ResMut<Viewer>>,
+    controls: Controls,
+    mut scrolls: MessageReader<MouseWheel>,
+    mut pinches: MessageReader<PinchGesture>,
+    window: Single<&Window>,
+) {
+    let notches = |scroll: &MouseWheel| match scroll.unit {
+        MouseScrollUnit::Line => scroll.y,
+        MouseScrollUnit::Pixel => scroll.y / window.scale_factor() / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+    };
+    let scrolled: f32 = scrolls.read().map(notches).sum();
+    let pinched: f32 = pinches.read().map(|pinch| pinch.0 * PINCH_STEPS).sum();
+    let closer = controls.hotkey(KeyCode::PageUp, Some(GamepadButton::RightTrigger2));
+    let farther = controls.hotkey(KeyCode::PageDown, Some(GamepadButton::LeftTrigger2));
+    let zoom = viewer.zoom + scrolled + pinched + f32::from(closer) - f32::from(farther);
+    viewer.zoom = zoom.clamp(*Stage::ZOOMS.start() as f32, *Stage::ZOOMS.end() as f32);
 }
 
 impl Viewer {

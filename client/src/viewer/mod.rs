@@ -23,7 +23,7 @@ const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (camera::steer, advance).chain().in_set(Frame::Advance))
+    app.add_systems(Update, (camera::steer, camera::zoom, advance).chain().in_set(Frame::Advance))
         .add_systems(Update, stage.in_set(Frame::Stage))
         .add_systems(Update, (dossier::draw, deck::draw).chain().in_set(Frame::Page).run_if(on(Screen::Viewer)));
 }
@@ -41,7 +41,8 @@ pub struct Viewer {
     whole_world: bool,
     debug: bool,
     focus: Focus,
-    zoom: i32,
+    /// In the stage's steps, with the share of the next that a trackpad has covered.
+    zoom: f32,
     selected: Option<NpcId>,
 }
 
@@ -120,7 +121,7 @@ fn stage(viewer: If<Res<Viewer>>, mut stagehand: Stagehand, controls: Controls) 
         let span = f64::from((after.tick - before.tick).0.max(1));
         stage.share = ((viewer.now - f64::from(before.tick.0)) / span).clamp(0.0, 1.0) as f32;
         (stage.lifted, stage.debug, stage.map) = (viewer.whole_world, viewer.debug, controls.held(Action::Map));
-        (stage.focus, stage.zoom, stage.selected) = (viewer.focus, viewer.zoom, viewer.selected);
+        (stage.focus, stage.zoom, stage.selected) = (viewer.focus, viewer.zoom.round() as i32, viewer.selected);
         stage.names = after.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, after.tick))).collect();
     });
 }

@@ -17,6 +17,13 @@ use crate::player::{PATIENCE, Player};
 /// It is ended when dropped.
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -26,17 +33,17 @@ impl Drop for Process {
 
 pub struct Display {
     name: String,
-    _server: Process,
+    server: Process,
 }
 
 impl Display {
     pub fn start() -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]);
         let mut server =
             xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Process).expect("Xvfb is installed");
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
-        Self { name: format!(":{number}"), _server: server }
+        Self { name: format!(":{number}"), server }
     }
 
     /// A program that will run on this display.
@@ -56,8 +63,13 @@ pub struct Window {
 impl Window {
     /// Runs `skulk` with these arguments, and gives its window the keyboard.
     pub fn open(data: &Path, arguments: &[&str]) -> Self {
+        Self::open_with(data, arguments, &[])
+    }
+
+    pub fn open_with(data: &Path, arguments: &[&str], variables: &[(&str, &Path)]) -> Self {
         let display = Display::start();
         let mut skulk = display.command(env!("CARGO_BIN_EXE_skulk"));
+        skulk.envs(variables.iter().copied());
         skulk.args(arguments).arg("--data").arg(data).env("RUST_LOG", "skulk::shown=debug").env("NO_COLOR", "1");
         let mut client = Process(skulk.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
 
@@ -127,6 +139,16 @@ impl Window {
     /// The first line of standard output, which for `skulk host` is the invite.
     pub fn first_line(&mut self) -> String {
         BufReader::new(self.client.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+    }
+
+    /// Signals have `kill`'s names: `TERM`, `HUP`.
+    pub fn signal(&self, name: &str) {
+        self.client.signal(name);
+    }
+
+    /// Ends the X server under the window.
+    pub fn end_display(&self) {
+        self.display.server.signal("TERM");
     }
 
     pub fn exit_status(mut self) -> Option<i32> {

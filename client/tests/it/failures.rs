@@ -71,6 +71,26 @@ fn a_file_that_is_no_replay() {
 }
 
 #[test]
+fn no_file_name_or_value_steers_the_terminal() {
+    let data = data_folder();
+    std::fs::write(data.path().join("odd.toml"), "map = 'P'\n\"\\u001b[2J\" = 1 # \u{202e}").unwrap();
+    let commands: [&[&str]; 6] = [
+        &["watch", "\x1b[2J.skulk"],
+        &["play", "\x1b[2J.toml"],
+        &["play", "odd.toml"],
+        &["play", "--bots", "1\r\u{9b}2J"],
+        &["join", "127.0.0.1:\x1b[2J"],
+        &["\u{202e}yalp"],
+    ];
+    for arguments in commands {
+        let output = skulk(data.path(), arguments).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{said:?}");
+        assert!(!said.replace('\n', "").contains(skulk_shared::is_control), "{said:?}");
+    }
+}
+
+#[test]
 fn help_and_version() {
     let data = data_folder();
     let said = |flag| String::from_utf8(skulk(data.path(), &[flag]).output().unwrap().stdout).unwrap();

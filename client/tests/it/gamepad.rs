@@ -7,6 +7,7 @@ use bevy::input::gamepad::{
     GamepadAxis,
     GamepadButton::{self, *},
 };
+use bevy::prelude::KeyCode;
 use skulk::Shown;
 
 use crate::fixtures::{data_folder, server};
@@ -24,6 +25,15 @@ impl Headless {
             self.press_button(direction);
         }
         panic!("{direction:?} never reaches `{control}`: {:?}", self.look());
+    }
+
+    #[track_caller]
+    fn assert_stands_still(&mut self) {
+        let before = self.look();
+        let later = before.tick.map(|tick| tick + 60);
+        let after = self.wait_until("a second has passed", |shown| shown.tick > later || shown.screen != "play");
+        assert_eq!(after.screen, "play");
+        assert!((after.thieves["Thief"][0] - before.thieves["Thief"][0]).abs() < 0.05, "{before:?} to {after:?}");
     }
 
     /// Moves the focus across the keyboard on the screen to each key in turn, and presses it.
@@ -146,4 +156,42 @@ fn a_button_that_is_rebound_is_named_and_works_after_a_restart() {
     let hint = game.wait_for_words("loot.");
     assert!(hint.texts.windows(3).any(|words| words == ["Press", "", "Y"]), "{hint:?}");
     game.take_the_loot(|game| game.press_button(North));
+}
+
+#[test]
+fn a_pad_does_nothing_while_another_window_has_the_focus() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.set_focus(false);
+    game.press_button(DPadDown);
+    game.press_button(South);
+    let title = game.look();
+    assert_eq!((title.screen.as_str(), title.focus.as_deref()), ("title", Some("Play")));
+
+    game.set_focus(true);
+    game.play("Hall");
+    game.press_button(South);
+    game.set_focus(false);
+    game.lean(GamepadAxis::LeftStickX, 1.0);
+    game.press_button(Start);
+    game.assert_stands_still();
+    game.set_focus(true);
+    game.wait_for_thief("Thief", |[x, _]| x > 3.0);
+}
+
+#[test]
+fn a_drifting_stick_neither_beats_the_keys_nor_moves_the_thief() {
+    let data = data_folder();
+    let mut game = Headless::open(data.path());
+    game.play("Hall");
+    game.lean(GamepadAxis::LeftStickX, -0.35);
+    game.holding(KeyCode::KeyD, |game| game.wait_for_thief("Thief", |[x, _]| x > 8.0));
+    let stopped = game.look().tick.unwrap() + 120;
+    game.wait_until("the thief has had time to stop", |shown| shown.tick > Some(stopped));
+    game.lean(GamepadAxis::LeftStickX, -0.4);
+    game.assert_stands_still();
+    assert!(game.look().says("Left click"), "the screen names the keyboard's controls");
+
+    game.lean(GamepadAxis::LeftStickX, -1.0);
+    game.wait_for_thief("Thief", |[x, _]| x < 3.0);
 }

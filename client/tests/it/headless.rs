@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
-use bevy::audio::{AudioPlugin, Volume};
 use bevy::input::ButtonState;
 use bevy::input::gamepad::*;
 use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
@@ -22,7 +21,6 @@ use crate::player::Player;
 pub fn windowless(renderer: WgpuSettings, plugin: impl Plugin) -> App {
     let plugins = DefaultPlugins
         .set(RenderPlugin { render_creation: renderer.into(), synchronous_pipeline_compilation: true, ..default() })
-        .set(AudioPlugin { global_volume: Volume::SILENT.into(), ..default() })
         .disable::<bevy::winit::WinitPlugin>()
         .disable::<bevy::gilrs::GilrsPlugin>()
         .disable::<bevy::log::LogPlugin>()
@@ -37,7 +35,7 @@ pub fn windowless(renderer: WgpuSettings, plugin: impl Plugin) -> App {
 
 pub struct Headless {
     pub app: App,
-    window: Entity,
+    pub window: Entity,
     gamepad: Entity,
 }
 
@@ -69,7 +67,7 @@ impl Headless {
         }
     }
 
-    fn send(&mut self, message: impl Message) {
+    pub fn send(&mut self, message: impl Message) {
         self.app.world_mut().write_message(message);
         self.app.update();
     }
@@ -126,6 +124,10 @@ impl Headless {
 
     pub fn lean(&mut self, axis: GamepadAxis, value: f32) {
         self.send(RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(self.gamepad, axis, value)));
+    }
+
+    pub fn set_focus(&mut self, focused: bool) {
+        self.app.world_mut().get_mut::<Window>(self.window).unwrap().focused = focused;
     }
 
     /// From the title screen into a solo match.

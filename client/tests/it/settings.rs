@@ -52,7 +52,7 @@ fn changes_outlive_the_game_and_keys_go_by_position() {
 fn a_file_that_cannot_be_read_is_named_and_kept() {
     let files = [
         ("version = 1\nmusic_volume = 300\n", "line 2: must be from 0 to 100"),
-        ("version = 2\nname = 7\n", "a newer release"),
+        ("version = 3\nname = 7\n", "a newer release"),
     ];
     for (text, complaint) in files {
         let data = data_folder();

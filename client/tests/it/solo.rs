@@ -35,6 +35,9 @@ fn a_capture_is_game_over_with_its_story_and_retry_starts_afresh() {
     game.click("Leave");
     game.click("Replays");
     game.wait_for_words("just now");
+    game.wait_until("the match that was left is told from a time-out", |shown| {
+        shown.says("Stopped after") || shown.says("Abandoned after")
+    });
     game.press(KeyCode::Enter);
     game.wait_for_screen("viewer");
 }
@@ -210,4 +213,21 @@ fn the_tool_bar_turns_to_glass_over_a_guard() {
     assert!(glass_plates(&mut game) > 0);
     game.holding(KeyCode::KeyW, |game| game.wait_for_thief("Thief", |[_, y]| y < 9.0));
     assert_eq!(glass_plates(&mut game), 0);
+}
+
+#[test]
+fn the_random_building_is_a_secret_until_it_is_given_a_number() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = Headless::open(data.path());
+    game.click("Play");
+    while game.wait_for_screen("levels").focus.as_deref() != Some("Random building") {
+        game.press(KeyCode::Tab);
+    }
+    let secret = game.look();
+    assert!(secret.says("◂ Secret ▸") && secret.says("You get the plan") && !secret.says(" × "), "{secret:?}");
+    game.press(KeyCode::ArrowRight);
+    assert!(game.wait_for_words("No. 1").says("64 × 64 m"));
+    game.press(KeyCode::ArrowLeft);
+    game.press(KeyCode::Enter);
+    game.wait_for_screen("play");
 }

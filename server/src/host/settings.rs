@@ -76,20 +76,10 @@ impl Settings {
         Self { mode: Mode::Solo, listen: (Ipv4Addr::LOCALHOST, 0).into(), autostart: true, ..Self::dedicated(data) }
     }
 
-    /// `data` is the game's own data folder. The invite gives this machine's address on its local network.
+    /// `data` is the game's own data folder.
     pub fn hosting(data: &Path) -> Self {
-        let advertise = local_network_address().map(|address| address.to_string());
-        Self { mode: Mode::Hosting, advertise, autostart: true, max_rooms: 8, ..Self::dedicated(data) }
+        Self { mode: Mode::Hosting, autostart: true, max_rooms: 8, ..Self::dedicated(data) }
     }
-}
-
-/// From this machine's interfaces. Home networks are mostly 192.168, and virtual ones mostly 172.
-fn local_network_address() -> Option<Ipv4Addr> {
-    let addresses = if_addrs::get_if_addrs().ok()?.into_iter().filter_map(|interface| match interface.ip() {
-        IpAddr::V4(address) if !address.is_loopback() && !address.is_link_local() => Some(address),
-        _ => None,
-    });
-    addresses.min_by_key(|address| (address.octets()[..2] != [192, 168], address.octets()[0] == 172))
 }
 
 /// Where this machine reaches a server that listens at `listen`.

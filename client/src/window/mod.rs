@@ -1,15 +1,18 @@
-//! The window: opening it, full screen, and the cursor.
+//! The window: opening it, and the cursor.
+
+mod full_screen;
+mod monitor;
 
 use std::panic::{self, AssertUnwindSafe};
 
-use bevy::log::{Level, LogPlugin};
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{CursorIcon, CursorOptions, SystemCursorIcon, WindowMode, WindowResizeConstraints};
+use bevy::window::{CursorIcon, CursorOptions, SystemCursorIcon, WindowResizeConstraints};
 
 use crate::controls::Device;
 use crate::screens::{Route, Screen};
-use crate::settings::Settings;
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start Skulk from a desktop (on Linux, DISPLAY or \
     WAYLAND_DISPLAY must name one), or run skulk-server, which needs none";
@@ -17,16 +20,20 @@ const NO_DRIVER: &str = "there is no Vulkan, Metal or DirectX 12 driver to draw 
     driver (on Debian and Ubuntu: mesa-vulkan-drivers and libvulkan1)";
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (full_screen, cursor));
+    app.add_plugins((full_screen::plugin, monitor::plugin)).add_systems(Update, cursor);
 }
 
 /// An app with Bevy's plugins, or why this machine cannot show one.
 pub fn open() -> Result<App, String> {
     let resize_constraints = WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() };
-    let window = Window { title: "Skulk".into(), name: Some("skulk".into()), resize_constraints, ..default() };
+    // It is shown once it has been fitted to the monitor.
+    let window =
+        Window { title: "Skulk".into(), name: Some("skulk".into()), resize_constraints, visible: false, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::WARN, filter: "wgpu=off,wgpu_hal=off,winit=error".into(), ..default() })
+        // The log and the signals are set up before there is a window.
+        .disable::<LogPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>()
         // It would show every input a frame later.
         .disable::<PipelinedRenderingPlugin>();
 
@@ -42,17 +49,6 @@ pub fn open() -> Result<App, String> {
         cause if cause.contains("GPU") => NO_DRIVER.to_owned(),
         cause => format!("cannot open a window: {cause}"),
     })
-}
-
-fn full_screen(mut window: Single<&mut Window>, keys: Res<ButtonInput<KeyCode>>, mut settings: ResMut<Settings>) {
-    if keys.just_pressed(KeyCode::F11) {
-        settings.full_screen ^= true;
-    }
-    let borderless = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
-    let mode = if settings.full_screen { borderless } else { WindowMode::Windowed };
-    if window.mode != mode {
-        window.mode = mode;
-    }
 }
 
 fn cursor(

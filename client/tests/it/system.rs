@@ -1,0 +1,72 @@
+//! What the system does to a running game: signals, a lost display, and sound devices that come and go.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc;
+
+use skulk_replay::Ending;
+
+use crate::desktop::Window;
+use crate::fixtures::data_folder;
+use crate::player::{PATIENCE, Player};
+
+/// Ends a match in progress in some way, and gives the exit status.
+fn replay_is_whole_after(end: impl FnOnce(&Window)) -> Option<i32> {
+    let data = data_folder();
+    let mut window = Window::open(data.path(), &["play", "hall"]);
+    let seen = window.wait_until("the match runs", |shown| shown.tick > Some(30)).tick.unwrap();
+    end(&window);
+    let status = window.exit_status();
+
+    let files = std::fs::read_dir(data.path().join("replays")).unwrap().map(|entry| entry.unwrap().path());
+    let replays: Vec<_> = files.filter(|file| file.extension().is_some_and(|end| end == "skulk")).collect();
+    assert_eq!(replays.len(), 1);
+    let replay = skulk_replay::Player::open(&replays[0]).unwrap();
+    assert_eq!(replay.summary().ending, Ending::Closed);
+    assert!(replay.summary().length.0 >= seen);
+    status
+}
+
+#[test]
+fn a_signal_stops_the_game_with_a_whole_replay() {
+    for signal in ["TERM", "HUP", "INT"] {
+        assert_eq!(replay_is_whole_after(|window| window.signal(signal)), Some(0), "{signal}");
+    }
+}
+
+#[test]
+fn losing_the_display_leaves_a_whole_replay() {
+    replay_is_whole_after(Window::end_display);
+}
+
+/// Makes the pipe that ALSA plays into, listens until there is sound, and takes the pipe away again.
+fn plug_in_and_out(pipe: &Path) {
+    let folder = pipe.parent().unwrap();
+    let draft = folder.with_extension("draft");
+    std::fs::create_dir(&draft).unwrap();
+    assert!(Command::new("mkfifo").arg(draft.join(pipe.file_name().unwrap())).status().unwrap().success());
+    std::fs::rename(draft, folder).unwrap();
+
+    let (heard, hearing) = mpsc::channel();
+    let pipe = pipe.to_owned();
+    std::thread::spawn(move || {
+        let mut device = std::io::BufReader::new(File::open(&pipe).unwrap());
+        let has_sound = device.by_ref().bytes().any(|byte| byte.unwrap() != 0);
+        std::fs::remove_dir_all(pipe.parent().unwrap()).unwrap();
+        heard.send(has_sound).unwrap();
+    });
+    assert_eq!(hearing.recv_timeout(PATIENCE), Ok(true));
+}
+
+#[test]
+fn sound_comes_when_a_device_is_plugged_in_and_again_after_it_was_unplugged() {
+    let data = data_folder();
+    let (config, pipe) = (data.path().join("asound.conf"), data.path().join("device/pipe"));
+    let device = format!("pcm.default {{ type file; slave.pcm {{ type null }}; file \"{}\" }}", pipe.display());
+    std::fs::write(&config, device).unwrap();
+    let _window = Window::open_with(data.path(), &[], &[("ALSA_CONFIG_PATH", &config)]);
+    plug_in_and_out(&pipe);
+    plug_in_and_out(&pipe);
+}
