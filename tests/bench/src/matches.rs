@@ -33,7 +33,8 @@ impl Played {
         let mut bots = Bots::new(Style::Careful, seed);
         let thieves = (0..thieves).map(ThiefId);
 
-        let mut orders = vec![thieves.clone().map(|thief| Order::Join { thief, name: format!("Bot {thief}") }).collect()];
+        let mut orders =
+            vec![thieves.clone().map(|thief| Order::Join { thief, name: format!("Bot {thief}") }).collect()];
         loop {
             sim.step(orders.last().map_or(&[], Vec::as_slice));
             if sim.outcome().is_some() || sim.tick().elapsed() >= length {
