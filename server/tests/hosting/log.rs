@@ -31,7 +31,9 @@ fn a_log_on_a_full_disk_stops_nothing() {
 
 #[test]
 fn a_log_whose_reader_has_gone_stops_nothing() {
-    assert_serves(std::io::pipe().unwrap().1);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_serves(writer);
 }
 
 #[test]

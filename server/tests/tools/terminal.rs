@@ -33,6 +33,8 @@ fn no_control_character_is_printed() {
 #[test]
 fn an_error_that_cannot_be_printed_keeps_its_exit_status() {
     let mut command = std::process::Command::new(assert_cmd::cargo::cargo_bin("skulk-server"));
-    let status = command.args(["replay", "info", "missing.skulk"]).stderr(std::io::pipe().unwrap().1).status();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = command.args(["replay", "info", "missing.skulk"]).stderr(writer).status();
     assert_eq!(status.unwrap().code(), Some(2));
 }
