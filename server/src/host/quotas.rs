@@ -150,6 +150,8 @@ mod tests {
         };
         assert_eq!(after_guesses(JoinCode::random()), Ok(()));
         assert_eq!(after_guesses("a phrase of several words".parse().unwrap()), Ok(()));
-        assert_eq!(after_guesses("friendsonly".parse().unwrap()), Err(Refusal::TooManyGuesses));
+        for weak in ["friendsonly", "supersneak", "sneaker234"] {
+            assert_eq!(after_guesses(weak.parse().unwrap()), Err(Refusal::TooManyGuesses));
+        }
     }
 }

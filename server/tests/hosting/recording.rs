@@ -50,6 +50,24 @@ fn a_folder_that_is_gone_is_named_and_then_filled_again() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_stop_loses_no_match_to_a_folder_that_cannot_be_written() {
+    let (mut served, mut party) = under_way();
+    let (before, folder) = (served.room(), served.data().join("replays"));
+    served.process.signal("STOP");
+    fs::remove_dir_all(&folder).unwrap();
+    fs::write(&folder, "a file in its place").unwrap();
+    served.process.signal("CONT");
+    served.process.signal("TERM");
+    served.process.exit();
+
+    fs::remove_file(&folder).unwrap();
+    served.restart();
+    assert_goes_on(&served, &mut party, &before);
+    assert!(!served.data().join("rescued").exists());
+}
+
+#[test]
 fn old_replays_go_only_when_asked_and_only_the_servers_own() {
     let replay = |started| {
         let mut game = Game::recorded(skulk_levels::parse("hall.toml", HALL).unwrap().into(), Seed(1), started);

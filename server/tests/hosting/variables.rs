@@ -56,3 +56,9 @@ fn an_error_names_the_variable() {
         assert!(output.status.code() == Some(2) && text(&output.stderr).contains(name), "{}", text(&output.stderr));
     }
 }
+
+#[test]
+fn only_a_real_level_silences_warnings() {
+    let is_warned = |filter| Served::start(&[("RUST_LOG", filter)]).log().contains("the invite is local");
+    assert_eq!(["warning", "error"].map(is_warned), [true, false]);
+}

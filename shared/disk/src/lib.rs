@@ -28,6 +28,16 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Draft::new(path)?.holding(bytes)?.create()
 }
 
+/// Deletes the drafts that a crash left in a folder. Nothing else may be writing there.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+const DRAFT_PREFIX: &str = ".skulk-draft-";
 /// Whoever the umask allows.
 const USUAL: u32 = 0o666;
 const OWNER_ONLY: u32 = 0o600;
@@ -82,7 +92,8 @@ impl Draft {
         options.write(true).create_new(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-        let file = tempfile::Builder::new().prefix(".draft-").make_in(folder_of(&target), |name| options.open(name))?;
+        let file =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&target), |name| options.open(name))?;
         Ok(Self { file, target })
     }
 
@@ -150,6 +161,15 @@ mod tests {
         assert_eq!(replace(&file, b"new").unwrap_err().kind(), ErrorKind::PermissionDenied);
         assert_eq!(fs::read_to_string(&file).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_drafts_are_cleared_away() {
+        let folder = tempfile::tempdir().unwrap();
+        create(&folder.path().join(".kept"), b"").unwrap();
+        std::mem::forget(Draft::new(&folder.path().join("crashed")).unwrap());
+        remove_drafts(folder.path());
+        assert_eq!(Vec::from_iter(folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name())), [".kept"]);
     }
 
     #[test]

@@ -108,15 +108,23 @@ impl JoinCode {
     const ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
     const RANDOM_LENGTH: usize = 10;
 
-    /// Fifty random bits.
+    /// Nearly fifty random bits.
     pub fn random() -> Self {
-        let bytes = crate::random::<{ Self::RANDOM_LENGTH }>();
-        Self(bytes.iter().map(|byte| char::from(Self::ALPHABET[usize::from(byte % 32)])).collect())
+        loop {
+            let bytes = crate::random::<{ Self::RANDOM_LENGTH }>();
+            let code = Self(bytes.iter().map(|byte| char::from(Self::ALPHABET[usize::from(byte % 32)])).collect());
+            if code.looks_random() {
+                return code;
+            }
+        }
     }
 
-    /// Whether [`Self::random`] could have made it.
+    /// Whether [`Self::random`] could have made it. A word, or a word and a number, has no digit before a letter.
     pub fn looks_random(&self) -> bool {
-        self.0.len() == Self::RANDOM_LENGTH && self.0.bytes().all(|byte| Self::ALPHABET.contains(&byte))
+        let bytes = self.0.as_bytes();
+        bytes.len() == Self::RANDOM_LENGTH
+            && bytes.iter().all(|byte| Self::ALPHABET.contains(byte))
+            && bytes.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic())
     }
 }
 

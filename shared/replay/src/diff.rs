@@ -171,7 +171,14 @@ fn in_events(a: &Moment, b: &Moment) -> Option<Difference> {
     if a.events == b.events && a.unknown_events == b.unknown_events {
         return None;
     }
-    let [left, right] = [a, b].map(|moment| moment.events_as_json().map(Value::from).collect::<Vec<_>>());
+    let [mut left, mut right] = [a, b].map(|moment| moment.events_as_json().map(Value::from).collect::<Vec<_>>());
+    // A replay from 0.1 does not know why its match ended, which is no difference in the match.
+    for (left, right) in left.iter_mut().zip(&mut right) {
+        if [&*left, &*right].iter().any(|event| event.get("reason").is_some_and(Value::is_null)) {
+            left["reason"] = Value::Null;
+            right["reason"] = Value::Null;
+        }
+    }
     let (left, right) = first_unequal(&left, &right)?;
     let event = left.or(right)?;
     let actor = ["npc", "thief"].into_iter().find_map(|noun| Some(format!("{noun} {}", event[noun].as_u64()?)));

@@ -103,6 +103,7 @@ fn an_address_records_only_its_share_and_play_goes_on() {
     let on_disk: usize = table.replays.values().map(|replay| replay.len().next_multiple_of(4096)).sum();
     assert!((SHARE / 2..SHARE * 11 / 10).contains(&on_disk), "{on_disk}");
     assert!(table.phase() == Phase::Playing && table.seatings.is_empty());
+    assert!(table.over_quota.iter().eq(table.loaded.last()));
     let last = table.replays.values().last().unwrap();
     assert_eq!(Reader::new(&last[..]).unwrap().finish(), skulk_replay::Ending::Closed);
 
@@ -110,5 +111,5 @@ fn an_address_records_only_its_share_and_play_goes_on() {
     table.seat("Ada", Weather::FAIR);
     table.ask(eve, Request::Start);
     table.run(seconds(30.0));
-    assert!(table.seatings.contains_key(table.loaded.last().unwrap()));
+    assert!(table.seatings.contains_key(table.loaded.last().unwrap()) && table.over_quota.is_empty());
 }

@@ -1,6 +1,6 @@
 //! A room and its players. The table does for them what the server's tasks, the disk and QUIC would.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -140,6 +140,8 @@ pub struct Table {
     pub replays: BTreeMap<MatchId, Vec<u8>>,
     pub seatings: BTreeMap<MatchId, Seating>,
     pub seatings_written: usize,
+    /// The matches that are on, and past their players' share of the disk.
+    pub over_quota: BTreeSet<MatchId>,
     /// The id of each match that was loaded.
     pub loaded: Vec<MatchId>,
     /// While it is set, a level that the room asks for waits for [`Self::finish_loading`].
@@ -179,6 +181,7 @@ impl Table {
             replays: BTreeMap::new(),
             seatings: BTreeMap::new(),
             seatings_written: 0,
+            over_quota: BTreeSet::new(),
             loaded: Vec::new(),
             slow_loading: false,
             time_limit: None,
@@ -358,7 +361,11 @@ impl Table {
                 self.seatings.insert(id, seating);
                 self.seatings_written += 1;
             }
-            Output::Record(id, Record::Finish) => _ = self.seatings.remove(&id),
+            Output::Record(id, Record::OverQuota) => _ = self.over_quota.insert(id),
+            Output::Record(id, Record::Finish) => {
+                self.seatings.remove(&id);
+                self.over_quota.remove(&id);
+            }
             Output::Ended(..) => {}
         }
     }

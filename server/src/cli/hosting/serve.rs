@@ -16,7 +16,7 @@ use crate::host::{self, Server, Settings, StartError};
 use crate::log::{Form, Log};
 use crate::signals::stop_requested;
 
-const DEFAULT_FILTER: &str = "warn,skulk=info";
+const DEFAULT_FILTER: &str = "skulk=info";
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -81,8 +81,10 @@ fn switch(text: &str) -> Result<bool, &'static str> {
 impl Serve {
     pub fn run(self) -> Done {
         let filter = variables::get("RUST_LOG").unwrap_or_else(|| DEFAULT_FILTER.into());
+        // A misspelt level is taken for the name of a module, and must not silence the warnings.
+        let filter = format!("warn,{}", filter.display());
         let log = Log::new(self.log)?;
-        log.install(EnvFilter::try_new(filter.to_string_lossy()).context("RUST_LOG is wrong")?);
+        log.install(EnvFilter::try_new(filter).context("RUST_LOG is wrong")?);
         let done = block_on(serve(self.settings(), &log));
         log.settle();
         done

@@ -6,6 +6,7 @@ use skulk_net::{ChatLine, JoinCode, Name};
 use skulk_shared::printable;
 
 use super::{Answer, Command, RoomReport};
+use crate::host::bans::Ban;
 use crate::host::rooms::Door;
 use crate::host::{Host, locked};
 
@@ -52,9 +53,9 @@ impl Host {
                 self.impose(ban, force).await?
             }
             Command::Unban { player } => {
-                let done = format!("unbanned {}", printable(&player));
-                self.with_ban_file(move |file| file.lift(&player)).await.map_err(|error| error.to_string())?;
-                Answer::Done(done)
+                let lifted = self.with_ban_file(move |file| file.lift(&player)).await;
+                let lifted = Vec::from_iter(lifted.map_err(|error| error.to_string())?.iter().map(Ban::to_string));
+                Answer::Done(format!("unbanned {}", lifted.join(", ")))
             }
             Command::Bans => {
                 let bans = self.with_ban_file(|file| file.reload_if_there().map(|()| file.bans().to_vec())).await;
@@ -90,6 +91,9 @@ impl Host {
     /// Gives the level's own name, if it can be played. It blocks.
     fn check_level(&self, typed: &str) -> Result<String, String> {
         let Some(level) = self.catalogue.find(typed) else {
+            if typed.to_lowercase().ends_with(".ldtk") {
+                return Err("Skulk does not read LDtk's files: put the project's TMX export in levels/".to_owned());
+            }
             let names = self.catalogue.names();
             let shown = names[..names.len().min(MOST_LEVELS_SHOWN)].join(", ");
             let more = if names.len() > MOST_LEVELS_SHOWN { ", more in levels/" } else { "" };

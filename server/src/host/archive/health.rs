@@ -30,6 +30,8 @@ pub enum Obstacle {
     Stalled,
     #[error("a match that is on has lost its replay")]
     LostReplay,
+    #[error("the players of a match have used up their share of the disk")]
+    OverQuota,
 }
 
 /// An obstacle, with the system's own words for the log.
@@ -79,7 +81,8 @@ impl Report {
         let obstacle = trouble.as_ref().map(|trouble| trouble.obstacle);
         match trouble {
             _ if obstacle == self.obstacle => {}
-            Some(Trouble { obstacle: Obstacle::LostReplay, .. }) => {}
+            // These are logged for each match.
+            Some(Trouble { obstacle: Obstacle::LostReplay | Obstacle::OverQuota, .. }) => {}
             Some(Trouble { obstacle, detail }) => {
                 tracing::warn!(cause = detail, "{obstacle}, so replays are held in memory, and play goes on");
             }

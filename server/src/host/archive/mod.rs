@@ -15,9 +15,9 @@ pub use store::Store;
 use tokio::sync::oneshot;
 
 use self::writer::{Job, Writer};
-use super::Settings;
 use super::data::DataError;
 use super::room::{MatchId, Record};
+use super::{Mode, Settings};
 
 pub struct Archive {
     pub store: Store,
@@ -28,6 +28,10 @@ pub struct Archive {
 impl Archive {
     pub fn open(settings: &Settings) -> Result<Self, DataError> {
         let store = Store::open(&settings.data)?;
+        if settings.mode == Mode::Dedicated {
+            store.remove_drafts();
+        }
+        store.take_back_rescued();
         let health = Arc::new(Health::default());
         let writer = Writer::new(store.clone(), health.clone(), settings);
         let (jobs, queue) = mpsc::channel();

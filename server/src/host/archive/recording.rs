@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::replay_file;
 
@@ -23,19 +23,20 @@ pub struct Recording {
     file: Option<File>,
     /// How many bytes at the start of the file are good.
     length: u64,
-    /// A closing mark or a torn chunk follows them. It stays until there is something to put in its place.
-    has_old_tail: bool,
+    /// How many bytes of a closing mark or a torn chunk follow them. They stay until there is more to write.
+    old_tail: u64,
     held: Vec<u8>,
 }
 
 impl Recording {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, file: None, length: 0, has_old_tail: false, held: Vec::new() }
+        Self { path, file: None, length: 0, old_tail: 0, held: Vec::new() }
     }
 
     /// Goes on after this many bytes of the file.
     pub fn resumed(path: PathBuf, length: u64) -> Self {
-        Self { length, has_old_tail: true, ..Self::new(path) }
+        let old_tail = path.metadata().map_or(0, |file| file.len().saturating_sub(length));
+        Self { length, old_tail, ..Self::new(path) }
     }
 
     pub fn hold(&mut self, bytes: &[u8]) {
@@ -64,10 +65,23 @@ impl Recording {
         if self.length == 0 {
             // Or an empty file would stand there for as long as the disk is full.
             _ = fs::remove_file(&self.path);
+            self.old_tail = 0;
         } else {
             self.file.get_or_insert(file);
         }
         written
+    }
+
+    /// Writes all that has been recorded to another file.
+    pub fn copy_to(&mut self, path: &Path) -> Result<(), WriteError> {
+        if self.length == 0 {
+            if !self.held.is_empty() {
+                skulk_disk::replace(path, &self.held)?;
+            }
+            return Ok(());
+        }
+        let file = self.file.take().map_or_else(|| File::open(&self.path), Ok)?;
+        Ok(replay_file::splice(path, &file, self.length, &self.held)?)
     }
 
     /// Waits until the disk has what has been written.
@@ -86,24 +100,20 @@ impl Recording {
     }
 
     fn write_to(&mut self, file: &File) -> Result<(), WriteError> {
-        let old_length = file.metadata()?.len();
-        if old_length < self.length {
-            return Err(WriteError::Lost("something else cut its file short"));
+        if file.metadata()?.len() != self.length + self.old_tail {
+            return Err(WriteError::Lost("something else wrote to its file"));
         }
-        let expected = if self.has_old_tail {
-            old_length
-        } else {
+        if self.old_tail == 0 {
             self.append(file)?;
-            self.length
-        };
-        let is_in_place = self.path.metadata().is_ok_and(|found| found.len() == expected);
+        }
+        let is_in_place = self.path.metadata().is_ok_and(|found| found.len() == self.length + self.old_tail);
         if !is_in_place {
             self.check_path_is_ours(file)?;
         }
         if !is_in_place || !self.held.is_empty() {
             replay_file::splice(&self.path, file, self.length, &self.held)?;
             self.file = Some(self.open()?);
-            self.has_old_tail = false;
+            self.old_tail = 0;
             self.count_held_as_written();
         }
         if !is_in_place {
@@ -118,7 +128,9 @@ impl Recording {
         }
         file.seek(SeekFrom::Start(self.length))?;
         if let Err(error) = file.write_all(&self.held) {
-            _ = file.set_len(self.length);
+            if file.set_len(self.length).is_err() {
+                self.old_tail = file.metadata()?.len().saturating_sub(self.length);
+            }
             return Err(error);
         }
         self.count_held_as_written();
@@ -177,7 +189,8 @@ mod tests {
 
     #[test]
     fn no_file_is_made_without_its_head_and_no_other_is_overwritten() {
-        let harms: [(fn(&mut Recording), _); 3] = [
+        let harms: [(fn(&mut Recording), _); 4] = [
+            (|it| fs::write(&it.path, "a longer one").unwrap(), Some("a longer one")),
             (|it| fs::write(&it.path, "").unwrap(), Some("")),
             (|it| skulk_disk::replace(&it.path, b"another").unwrap(), Some("another")),
             (|it| fs::remove_file(&it.path).map(|()| it.close_file()).unwrap(), None),

@@ -14,6 +14,8 @@ use crate::host::room::{MatchId, Seating};
 use crate::replay_file;
 
 const SEATING: &str = "seats";
+/// Beside the replays folder, for what a stop could not write there.
+const RESCUED: &str = "rescued";
 
 /// Its methods use the disk.
 #[derive(Clone)]
@@ -57,7 +59,37 @@ impl Store {
         if free > reserve {
             return Ok(());
         }
-        Err(Trouble { obstacle: Obstacle::LowDisk, detail: Some(format!("{free} bytes are free")) })
+        let obstacle = if free == 0 { Obstacle::FullDisk } else { Obstacle::LowDisk };
+        Err(Trouble { obstacle, detail: Some(format!("{free} bytes are free")) })
+    }
+
+    /// A second folder, for when this one cannot be written at a stop.
+    pub(super) fn rescue(&self) -> io::Result<Self> {
+        let rescue = self.rescued();
+        fs::create_dir_all(&rescue.folder)?;
+        Ok(rescue)
+    }
+
+    fn rescued(&self) -> Self {
+        Self { folder: self.folder.with_file_name(RESCUED) }
+    }
+
+    /// Moves in what the last stop rescued. What cannot be moved waits for the next start.
+    pub(super) fn take_back_rescued(&self) {
+        let rescued = self.rescued();
+        for id in Vec::from_iter(rescued.ids(EXTENSION).chain(rescued.ids(SEATING))) {
+            let moved = move_file(&rescued.seating(&id), &self.seating(&id))
+                .and_then(|()| move_file(&rescued.replay(&id), &self.replay(&id)));
+            if let Err(cause) = moved {
+                tracing::warn!(r#match = %id, %cause, "its files stay in rescued/, and it is not resumed");
+            }
+        }
+        _ = fs::remove_dir(&rescued.folder);
+    }
+
+    /// Only for a server that has the folder to itself.
+    pub(super) fn remove_drafts(&self) {
+        skulk_disk::remove_drafts(&self.folder);
     }
 
     /// While a match has a seating, it can be resumed.
@@ -75,7 +107,7 @@ impl Store {
     /// The matches that a restart cut off, newest first. A seating that is damaged gives none.
     pub fn unfinished(&self) -> Vec<(MatchId, Option<Seating>)> {
         let mut matches = Vec::new();
-        for id in self.ids(SEATING) {
+        for id in self.ids(SEATING).filter(|id| !self.rescued().replay(id).exists()) {
             match fs::read(self.seating(&id)) {
                 Ok(bytes) => matches.push((id, serde_json::from_slice(&bytes).ok())),
                 Err(cause) => tracing::warn!(r#match = %id, %cause, "its seating cannot be read, so it is not resumed"),
@@ -117,6 +149,17 @@ impl Store {
             id.began().map(|_| id)
         })
     }
+}
+
+/// If there is one. The two may be on different disks.
+fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    if !from.exists() {
+        return Ok(());
+    }
+    let draft = skulk_disk::Draft::new(to)?;
+    io::copy(&mut fs::File::open(from)?, &mut draft.file())?;
+    draft.replace()?;
+    fs::remove_file(from)
 }
 
 /// A link is somebody's own, whatever it points at.

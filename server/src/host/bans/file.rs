@@ -43,11 +43,12 @@ impl BanFile {
         self.write(self.list.with(ban))
     }
 
-    /// Lifts each ban of this name, key or address.
-    pub fn lift(&mut self, label: &str) -> Result<(), BanError> {
+    /// Lifts each ban of this name, key or address, and gives them.
+    pub fn lift(&mut self, label: &str) -> Result<Vec<Ban>, BanError> {
         self.reload_if_there()?;
         let lifted = bans_of(self.bans(), label).map_err(BanError::NoSuchBan)?;
-        self.write(self.list.without(&lifted))
+        self.write(self.list.without(&lifted))?;
+        Ok(lifted)
     }
 
     /// Logs each fault once.
@@ -72,8 +73,11 @@ impl BanFile {
         let text =
             std::fs::read_to_string(&path).map_err(|cause| BanError::Unreadable { path: path.clone(), cause })?;
         if text != self.list.text {
+            let had_bans = !self.bans().is_empty();
             self.list = BanList::parse(text).map_err(|cause| BanError::Mistake { path, cause })?;
-            if !self.bans().is_empty() {
+            if had_bans && self.bans().is_empty() {
+                tracing::warn!("bans.toml has been emptied, so nobody is banned");
+            } else if !self.bans().is_empty() {
                 tracing::info!(bans = self.bans().len(), "read the bans");
             }
         }

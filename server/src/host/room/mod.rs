@@ -92,6 +92,8 @@ pub enum Record {
     Seat(Seating),
     /// The match will not be resumed.
     Finish,
+    /// The match goes on unrecorded, since its players have used up their share. Its end is told by another `Finish`.
+    OverQuota,
 }
 
 #[derive(Default)]

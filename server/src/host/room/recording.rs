@@ -48,7 +48,9 @@ enum State {
     /// Its leader has made too many false starts, so it is kept in memory until it is known not to be another.
     Held,
     Writing,
-    /// Nothing more is written.
+    /// The match goes on, and nothing more is written.
+    OverQuota,
+    /// The match has ended.
     Closed,
 }
 
@@ -125,6 +127,8 @@ impl Recording {
                 tracing::warn!(r#match = %self.id, addresses = ?self.addresses, "its players have recorded all that they may for now");
                 self.ran_out = true;
                 self.close(game, outbox);
+                self.state = State::OverQuota;
+                outbox.record(&self.id, Record::OverQuota);
             }
         }
         if self.written_seating.as_ref().is_none_or(|(then, _)| *then + SEATING_PERIOD <= self.now) {
@@ -192,10 +196,11 @@ impl Recording {
         game.close();
         let mut rest = std::mem::take(&mut self.pending);
         rest.extend(game.take_replay());
-        if std::mem::replace(&mut self.state, State::Closed) == State::Writing {
-            if !rest.is_empty() {
-                outbox.record(&self.id, Record::Append(rest));
-            }
+        let state = std::mem::replace(&mut self.state, State::Closed);
+        if state == State::Writing && !rest.is_empty() {
+            outbox.record(&self.id, Record::Append(rest));
+        }
+        if matches!(state, State::Writing | State::OverQuota) {
             outbox.record(&self.id, Record::Finish);
         }
     }

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 use skulk_containers::{Image, Server, docker};
+use tempfile::NamedTempFile;
 
 use crate::{BOTS, all_play, start_match, tick};
 
@@ -61,15 +62,32 @@ fn a_match_outlives_a_kill_a_stop_a_new_container_and_a_cut_network() {
     image.replay("verify", &server.copy_replay(&first));
 }
 
+fn back_up(server: &Server) -> NamedTempFile {
+    let (backup, data) = (NamedTempFile::with_suffix(".tar").unwrap(), format!("{}:/data/.", server.container()));
+    let copied = Command::new("docker").args(["cp", &data, "-"]).stdout(backup.reopen().unwrap()).status();
+    assert!(copied.unwrap().success());
+    backup
+}
+
+#[test]
+fn a_restore_cuts_back_no_replay() {
+    let Some(image) = Image::under_test() else { return };
+    let server = Server::up(&image);
+    let (_bots, first) = start_match(&image, &server);
+    let backup = back_up(&server);
+    server.compose(&["stop"]);
+    let whole = std::fs::read(server.copy_replay(&first)).unwrap();
+
+    server.copy_in(backup.path());
+    assert_eq!(std::fs::read(server.copy_replay(&first)).unwrap(), whole);
+}
+
 #[test]
 fn a_backup_taken_in_play_brings_back_a_lost_volume_and_its_match_for_any_user() {
     let Some(image) = Image::under_test() else { return };
     let server = Server::up(&image);
     let (_bots, first) = start_match(&image, &server);
-    let (invite, backup) = (server.invite(), tempfile::NamedTempFile::with_suffix(".tar").unwrap());
-    let data = format!("{}:/data/.", server.container());
-    let copied = Command::new("docker").args(["cp", &data, "-"]).stdout(backup.reopen().unwrap()).status();
-    assert!(copied.unwrap().success());
+    let (invite, backup) = (server.invite(), back_up(&server));
     server.compose(&["down", "--volumes"]);
 
     server.set_overrides("user: '1000:1000'");

@@ -65,6 +65,8 @@ pub struct Writer {
     entries: BTreeMap<MatchId, Entry>,
     /// The entries that have changed since they were last written.
     changed: BTreeSet<MatchId>,
+    /// The matches that go on with no replay, by their room's decision.
+    over_quota: BTreeSet<MatchId>,
     /// What the last sweep found wrong with the folder or its disk.
     disk_trouble: Option<Trouble>,
     /// The same, or else the first trouble of any entry.
@@ -80,6 +82,7 @@ impl Writer {
             keeps_seatings: settings.mode == Mode::Dedicated,
             entries: BTreeMap::new(),
             changed: BTreeSet::new(),
+            over_quota: BTreeSet::new(),
             disk_trouble: None,
             trouble: None,
         };
@@ -116,6 +119,13 @@ impl Writer {
                 entry.seating = Some(seating);
             }
             Job::Record(_, Record::Seat(_)) => {}
+            Job::Record(id, Record::OverQuota) => {
+                self.over_quota.insert(id);
+                self.health.count_loss();
+            }
+            Job::Record(id, Record::Finish) | Job::Close(id) if self.over_quota.contains(&id) => {
+                self.over_quota.remove(&id);
+            }
             Job::Record(id, Record::Finish) => self.change(id).stage = Stage::Ended,
             Job::Close(id) => self.change(id).stage = Stage::Orphaned,
             Job::Resume(id, length) => {
@@ -168,7 +178,8 @@ impl Writer {
                 self.write(&id);
             }
         }
-        self.health.report(self.trouble.clone());
+        let over_quota = (!self.over_quota.is_empty()).then(|| Obstacle::OverQuota.into());
+        self.health.report(self.trouble.clone().or(over_quota));
     }
 
     fn finish(&mut self) {
@@ -176,9 +187,13 @@ impl Writer {
         for id in Vec::from_iter(self.entries.keys().cloned()) {
             self.write(&id);
         }
-        for (id, entry) in &self.entries {
-            if let Some(Trouble { obstacle, detail }) = entry.trouble.as_ref().filter(|_| entry.recording.is_some()) {
-                tracing::error!(r#match = %id, cause = detail, "{obstacle}, so the last of its replay is lost");
+        for (id, entry) in &mut self.entries {
+            if entry.trouble.is_none() || entry.recording.is_none() {
+                continue;
+            }
+            match self.store.rescue().map_err(WriteError::from).and_then(|rescue| entry.copy_to(id, &rescue)) {
+                Ok(()) => tracing::warn!(r#match = %id, "its files wait in rescued/ for the next start"),
+                Err(cause) => tracing::error!(r#match = %id, %cause, "{} is lost", entry.unwritten()),
             }
         }
     }
@@ -218,6 +233,21 @@ impl Writer {
 impl Entry {
     fn held_bytes(&self) -> usize {
         self.recording.as_ref().map_or(0, Recording::held_bytes)
+    }
+
+    /// What a stop would lose of it now.
+    fn unwritten(&self) -> &'static str {
+        if self.held_bytes() > 0 { "the last of its replay" } else { "the latest change to its seating" }
+    }
+
+    fn copy_to(&mut self, id: &MatchId, store: &Store) -> Result<(), WriteError> {
+        if let Some(recording) = &mut self.recording {
+            recording.copy_to(&store.replay(id))?;
+        }
+        if let Some(seating) = self.seating.as_ref().filter(|_| self.stage == Stage::Playing) {
+            store.save_seating(id, seating)?;
+        }
+        Ok(())
     }
 
     /// The seating comes after the bytes, and goes only when the last of them are safe.

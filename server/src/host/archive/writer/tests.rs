@@ -103,3 +103,15 @@ fn a_folder_that_cannot_be_written_is_named_and_caught_up_with() {
     rig.writer.sweep();
     rig.assert("head more", None, 0);
 }
+
+#[test]
+fn a_match_past_its_quota_is_a_loss_and_an_obstacle_until_it_ends() {
+    let mut rig = Rig::new();
+    rig.append("head");
+    rig.record(Record::Finish);
+    rig.record(Record::OverQuota);
+    rig.assert("head", Some(Obstacle::OverQuota), 0);
+    rig.record(Record::Finish);
+    rig.assert("head", None, 0);
+    assert_eq!(rig.writer.health.lost_replays(), 1);
+}
