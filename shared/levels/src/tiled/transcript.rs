@@ -118,6 +118,10 @@ impl<'m> Transcript<'m> {
             (Some(table), 0) => std::mem::take(&mut self.tables[table.0]).swap_remove(0),
             (Some(table), index) => self.tables[table.0].remove(index),
         };
+        // Other games give every guard a facing such as `north`, and there may be too many to find one at a time.
+        if left_out.text.starts_with("facing =") {
+            self.tables.iter_mut().for_each(|table| table.retain(|entry| entry.text != left_out.text));
+        }
         import.notes.add(left_out.topic, format_args!("left out {}: {cause}", left_out.title));
         true
     }

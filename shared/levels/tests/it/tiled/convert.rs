@@ -108,3 +108,12 @@ fn a_scenario_converts_to_its_level_and_says_so() {
         ["left out `seed`", "left out `seconds`", "left out each `[[do]]`", "left out each `[[expect]]`"]
     );
 }
+
+#[test]
+fn thousands_of_guards_may_have_a_facing_that_is_no_angle() {
+    let guard = "<object type='guard'><properties><property name='facing' value='north'/></properties></object>";
+    let map = field(&format!("<objectgroup>{}</objectgroup>", guard.repeat(3000)));
+    let Conversion { level, notes } = convert_as_it_is(&map).unwrap();
+    assert_eq!(level.npcs.len(), 3000);
+    assert_noted(&notes, "left out the property \"facing\"");
+}
