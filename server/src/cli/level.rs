@@ -98,8 +98,17 @@ pub(super) fn load(argument: &str) -> Done<Scenario> {
     Ok(scenario)
 }
 
-fn check(argument: &str) -> Done {
+/// The same for a command that shows one level, and so must say which `random` it was.
+fn load_one(argument: &str) -> Done<Scenario> {
     let scenario = load(argument)?;
+    if let Some(note) = scenario.seed_note() {
+        output::remark(format_args!("note: {note}"));
+    }
+    Ok(scenario)
+}
+
+fn check(argument: &str) -> Done {
+    let scenario = load_one(argument)?;
     let argument = printable(argument);
     let mut found = match &scenario.stage {
         Stage::Level(level) => summary(level),
@@ -125,7 +134,7 @@ fn render(level: &str, out: &Path, size: u32) -> Done {
     if !ends_in(out, "png") {
         return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", shown(out)).into());
     }
-    let picture = picture::level(&load(level)?.into_level()?, [size, size]);
+    let picture = picture::level(&load_one(level)?.into_level()?, [size, size]);
     files::write(out, &picture.png())?;
     output::line(format_args!("wrote {}: {} x {} pixels", shown(out), picture.width(), picture.height()))
 }

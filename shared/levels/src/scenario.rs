@@ -86,6 +86,11 @@ impl Scenario {
         self.steps.iter().map(|it| it.step.thief.index() + 1).max().unwrap_or(0)
     }
 
+    /// For `random` with no seed: how to make the same level again.
+    pub fn seed_note(&self) -> Option<String> {
+        Some(format!("this level is {}", self.unseeded?.name_with(self.seed?)))
+    }
+
     pub fn into_level(self) -> Result<Level, Error> {
         match self.stage {
             Stage::Level(level) => Ok(level),

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use skulk_shared::{Grid, Level, NpcId, Terrain, Tile, Traits};
+use skulk_shared::{FigureError, Grid, Level, NpcId, Terrain, Tile, Traits};
 
 use super::import::Import;
 use super::model::{Object, ObjectId, Place, Shape};
 use super::notes::Topic;
 use super::properties::{Inherited, Property, Value};
 use super::settings::names;
-use super::transcript::{Entry, TableId, Transcript, figure, quoted};
+use super::transcript::{Entry, TableId, Transcript, figure, prose, quoted};
 use crate::glyphs::Glyph;
 use crate::{Error, file};
 
@@ -77,10 +77,11 @@ impl<'m> Cast<'m> {
         actor: &Actor<'m>,
         kind: &'m str,
         points: &[Tile],
-        import: &Import<'m>,
+        import: &mut Import<'m>,
         transcript: &mut Transcript<'m>,
     ) -> Result<(), Error> {
         let [name, facing, partner, body] = NPC_KEYS.map(|key| actor.properties.take(key));
+        let facing = facing.filter(|facing| suits(facing, import, check_facing));
         let kind = self.variant(actor, kind, import, transcript)?;
         let mut text = format!("[[npc]]\nkind = {}\nat = {}", quoted(&kind), points[0]);
         // One that is told which way to face, and given no line, stands at a post.
@@ -90,7 +91,7 @@ impl<'m> Cast<'m> {
         let table = transcript.add_table(Entry::new(text, actor.place, actor.title()))?;
 
         let text = |property: &'m Property| import.types.text(property).unwrap_or_default();
-        let line = |key: &str, property| Entry::of_property(format!("{key} = {}", quoted(text(property))), property);
+        let line = |key: &str, property| Entry::of_property(format!("{key} = {}", prose(text(property))), property);
         let own_name = actor.object.map(|object| &*object.name);
         let name = match own_name.filter(|name| !name.is_empty() && import.words.exact(name).is_none()) {
             Some(name) => Some(Entry::new(
@@ -115,15 +116,16 @@ impl<'m> Cast<'m> {
         &mut self,
         actor: &Actor<'m>,
         base: &'m str,
-        import: &Import<'m>,
+        import: &mut Import<'m>,
         transcript: &mut Transcript<'m>,
     ) -> Result<String, Error> {
+        let own = names(Traits::FIGURES).filter_map(|name| Some((name, actor.properties.take(name)?)));
         let own: Vec<_> =
-            names(Traits::FIGURES).filter_map(|name| Some((name, actor.properties.take(name)?))).collect();
+            own.filter(|(name, property)| suits(property, import, |value| check_figure(name, value))).collect();
         if own.is_empty() {
             return Ok(base.to_owned());
         }
-        let value = |property| figure(import.types.text(property).unwrap_or_default());
+        let value = |property| figure(import.types.text(property).unwrap_or_default()).to_string();
         let figures = own.iter().map(|(name, property)| (*name, value(property))).collect();
         let variant = (base, figures);
         if let Some(name) = self.variants.get(&variant) {
@@ -157,6 +159,35 @@ impl<'m> Cast<'m> {
             level.npcs[id.index()].partner = partner;
         }
     }
+}
+
+/// Sprites have properties of their own with such names as `facing`, `walk` and `run`. Those are left out, with a note.
+fn suits(property: &Property, import: &mut Import, check: impl Fn(&toml::Value) -> Result<(), String>) -> bool {
+    let checked = check(&figure(import.types.text(property).unwrap_or_default()));
+    if let Err(cause) = &checked {
+        import.notes.add(Topic::Properties, format_args!("left out the property {:?}: {cause}", property.name));
+    }
+    checked.is_ok()
+}
+
+fn number(value: &toml::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn check_facing(value: &toml::Value) -> Result<(), String> {
+    match number(value) {
+        Some(-360.0..=360.0) => Ok(()),
+        _ => Err("it must be degrees clockwise from east, from -360 to 360".to_owned()),
+    }
+}
+
+fn check_figure(name: &str, value: &toml::Value) -> Result<(), String> {
+    let set = |number| Traits::default().set(name, number);
+    let is_switch = matches!(set(0.5), Err(FigureError::NotWhole { .. })) && set(2.0).is_err();
+    let switch = value.as_bool().filter(|_| is_switch).map(f64::from);
+    let number =
+        number(value).or(switch).ok_or(if is_switch { "it must be true or false" } else { "it must be a number" })?;
+    set(number).map_err(|error| error.to_string())
 }
 
 fn write_hint<'m>(actor: &Actor<'m>, at: Tile, import: &Import, transcript: &mut Transcript<'m>) -> Result<(), Error> {

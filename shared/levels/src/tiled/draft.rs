@@ -107,7 +107,7 @@ impl<'m> Painter<'_, 'm> {
         let class = info.filter(|_| !role.is_solid).map_or("", |info| &info.class);
         let own = info.map(|info| import.of_tile(info)).unwrap_or_default();
         import.watch(own.clone());
-        match import.words.exact(class).or(role.meaning).or_else(|| import.words.numbered(class)) {
+        match import.words.tile(class, role.meaning) {
             Some(Meaning::Glyph(glyph)) => Paint::Glyph(glyph),
             Some(Meaning::Kind(kind)) => {
                 let properties = import.inherited(own, layer);

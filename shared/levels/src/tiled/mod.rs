@@ -51,12 +51,13 @@ pub fn convert(argument: &str, solid: &[String]) -> Result<Conversion, Error> {
         return Err(Error::new(format_args!("only a Tiled map has layers to make solid, and `{argument}` is not one")));
     }
     let parts = [
-        ("`seed`", scenario.seed.is_some()),
+        ("`seed`", scenario.seed.is_some() && scenario.unseeded.is_none()),
         ("`seconds`", scenario.length.is_some()),
         ("each `[[do]]`", !scenario.steps.is_empty()),
         ("each `[[expect]]`", !scenario.expectations.is_empty()),
     ];
-    let notes = parts.iter().filter(|(_, is_there)| *is_there).map(|(part, _)| format!("left out {part}")).collect();
+    let left_out = parts.iter().filter(|(_, is_there)| *is_there).map(|(part, _)| format!("left out {part}"));
+    let notes = left_out.chain(scenario.seed_note()).collect();
     Ok(Conversion { level: scenario.into_level()?, notes })
 }
 

@@ -32,10 +32,18 @@ pub(super) fn fill(corners: &[Spot], window: Area) -> Vec<Area> {
     let run = |row: &Span| Area { min: Tile::new(row.first(), row.line), max: Tile::new(row.last(), row.line) };
     let mut covered: Vec<_> = rows.iter().filter(|row| !row.is_dropout()).map(run).collect();
 
-    let across = rows.iter().map(|row| (row, tile_at([row.middle(), row.line.into()])));
-    let down = columns.iter().map(|column| (column, tile_at([column.line.into(), column.middle()])));
-    let dropouts = across.chain(down).filter(|(span, _)| span.is_dropout());
-    let kept = dropouts.filter(|(span, tile)| !(span.is_tip && touches(&covered, *tile)));
+    let across = rows.iter().filter(|row| row.is_dropout()).map(|row| (row, tile_at([row.middle(), row.line.into()])));
+    let down = columns.iter().filter_map(|column| {
+        if column.is_dropout() {
+            return Some((column, tile_at([column.line.into(), column.middle()])));
+        }
+        // A centre on the very edge can be inside for its column, and outside for its row.
+        let tile = Tile::new(column.line, column.first());
+        (column.first() == column.last() && !is_near(&covered, tile, 0)).then_some((column, tile))
+    });
+    // The corners of a thick shape would sprout tiles. Those of a thin one join it to the next wall.
+    let keeps_tips = is_thin(corners);
+    let kept = across.chain(down).filter(|(span, tile)| keeps_tips || !span.is_tip || !is_near(&covered, *tile, 1));
     let kept: Vec<_> = kept.map(|(_, tile)| Area::around(tile, 0)).collect();
     covered.extend(kept);
 
@@ -127,10 +135,19 @@ fn edges(corners: &[Spot]) -> impl Iterator<Item = (Spot, Spot)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
-/// Whether a tile is in or beside one of these runs, which are one tile high and in reading order.
-fn touches(runs: &[Area], tile: Tile) -> bool {
-    (tile.y - 1..=tile.y + 1).any(|y| {
-        let next = runs.get(runs.partition_point(|run| run.max < Tile::new(tile.x - 1, y)));
-        next.is_some_and(|run| run.min.y == y && run.min.x <= tile.x + 1)
+/// Whether a tile is within `reach` of one of these runs, which are one tile high and in reading order.
+fn is_near(runs: &[Area], tile: Tile, reach: i32) -> bool {
+    (tile.y - reach..=tile.y + reach).any(|y| {
+        let next = runs.get(runs.partition_point(|run| run.max < Tile::new(tile.x - reach, y)));
+        next.is_some_and(|run| run.min.y == y && run.min.x <= tile.x + reach)
     })
+}
+
+/// Whether the rectangle with the polygon's area and perimeter is long, and less than a tile thick.
+fn is_thin(corners: &[Spot]) -> bool {
+    let area = edges(corners).map(|(from, to)| from[0] * to[1] - to[0] * from[1]).sum::<f64>().abs() / 2.0;
+    let mean_side = edges(corners).map(|(from, to)| (from[0] - to[0]).hypot(from[1] - to[1])).sum::<f64>() / 4.0;
+    let spread = (mean_side * mean_side - area).max(0.0).sqrt();
+    let (thickness, length) = (mean_side - spread, mean_side + spread);
+    thickness < 0.99 && length > 2.0 * thickness
 }

@@ -7,7 +7,7 @@ use skulk_shared::{Traits, Tuning};
 
 use super::model::Map;
 use super::properties::{CustomTypes, Property, Value};
-use super::transcript::{Entry, Transcript, figure, quoted};
+use super::transcript::{Entry, Transcript, figure, prose, quoted};
 use super::vocabulary::word;
 use crate::Error;
 
@@ -119,9 +119,9 @@ impl<'m> Setting<'m> {
     pub fn write(&self, types: &CustomTypes, transcript: &mut Transcript<'m>) -> Result<(), Error> {
         let value = types.text(self.property).unwrap_or_default();
         let line = match &self.key {
-            Key::Text(key) => format!("{key} = {}", quoted(value)),
+            Key::Text(key) => format!("{key} = {}", prose(value)),
             Key::Rule(name) => format!("rules.{name} = {}", figure(value)),
-            Key::OfKind { kind, name: "like" } => format!("kinds.{}.like = {}", quoted(kind), quoted(value)),
+            Key::OfKind { kind, name: "like" } => format!("kinds.{}.like = {}", quoted(kind), prose(value)),
             Key::OfKind { kind, name } => format!("kinds.{}.{name} = {}", quoted(kind), figure(value)),
         };
         transcript.add_key(Entry::of_property(line, self.property))

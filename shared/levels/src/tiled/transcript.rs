@@ -118,10 +118,6 @@ impl<'m> Transcript<'m> {
             (Some(table), 0) => std::mem::take(&mut self.tables[table.0]).swap_remove(0),
             (Some(table), index) => self.tables[table.0].remove(index),
         };
-        // Other games give every guard a facing such as `north`, and there may be too many to find one at a time.
-        if left_out.text.starts_with("facing =") {
-            self.tables.iter_mut().for_each(|table| table.retain(|entry| entry.text != left_out.text));
-        }
         import.notes.add(left_out.topic, format_args!("left out {}: {cause}", left_out.title));
         true
     }
@@ -161,13 +157,19 @@ pub(super) fn quoted(text: &str) -> impl Display + use<> {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
+/// A property that is text. Quotes round the whole of it are no part of it, as in a level file.
+pub(super) fn prose(text: &str) -> impl Display + use<> {
+    let literal = text.starts_with(['"', '\'']).then(|| text.parse::<toml::Value>().ok()).flatten();
+    quoted(literal.as_ref().and_then(toml::Value::as_str).unwrap_or(text))
+}
+
 /// A property is text unless its author picks a type, so text that reads as a number, a switch or a list is one.
-pub(super) fn figure(text: &str) -> String {
+pub(super) fn figure(text: &str) -> toml::Value {
     let parse = |text: &str| {
         let text = text.trim().to_lowercase();
         let literal = if text.contains('\n') { format!("[{}]", text.replace('\n', ",")) } else { text };
         literal.parse::<f64>().map(toml::Value::from).or_else(|_| literal.parse()).ok()
     };
     let value = if text.len() <= LONGEST_FIGURE { parse(text) } else { None };
-    value.unwrap_or_else(|| "".into()).to_string()
+    value.unwrap_or_else(|| "".into())
 }

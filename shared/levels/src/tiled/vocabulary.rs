@@ -17,6 +17,8 @@ pub(super) enum Meaning<'m> {
     Hint,
 }
 
+const FLOOR: Meaning<'static> = Meaning::Glyph(Glyph::FLOOR);
+
 /// By [`word`].
 pub(super) struct Vocabulary<'m>(BTreeMap<String, Meaning<'m>>);
 
@@ -44,7 +46,7 @@ impl<'m> Vocabulary<'m> {
     }
 
     /// A second one of a name: `Walls 2`, `Walls (2)`, `Walls copy` or `Copy of Walls`.
-    pub fn numbered(&self, name: &str) -> Option<Meaning<'m>> {
+    fn numbered(&self, name: &str) -> Option<Meaning<'m>> {
         if name.len() > LONGEST_WORD {
             return None;
         }
@@ -58,7 +60,7 @@ impl<'m> Vocabulary<'m> {
         let names = [&layer.class, &layer.name];
         let numbered = names.iter().find_map(|name| self.numbered(name));
         // `Floor 2` is most often a storey, whose furniture must not cut holes in its walls.
-        let is_storey = numbered == Some(Meaning::Glyph(Glyph::FLOOR)) && layer.blocks.is_empty();
+        let is_storey = numbered == Some(FLOOR) && layer.blocks.is_empty();
         names.iter().find_map(|name| self.exact(name)).or(numbered.filter(|_| !is_storey))
     }
 
@@ -66,7 +68,14 @@ impl<'m> Vocabulary<'m> {
     pub fn object(&self, object: &Object, of_layer: Option<Meaning<'m>>) -> Option<Meaning<'m>> {
         let names = [&*object.class, object.tile_info().map_or("", |tile| &tile.class), &object.name];
         let exact = names.iter().find_map(|name| self.exact(name));
-        exact.or(of_layer).or_else(|| names.iter().find_map(|name| self.numbered(name)))
+        // `Floor 1` labels a storey, and must not erase its walls.
+        let numbered = || names.iter().find_map(|name| self.numbered(name)).filter(|meaning| *meaning != FLOOR);
+        exact.or(of_layer).or_else(numbered)
+    }
+
+    /// A tile's class counts before its layer. A numbered one does only on a layer of floor, which paints nothing.
+    pub fn tile(&self, class: &str, of_layer: Option<Meaning<'m>>) -> Option<Meaning<'m>> {
+        self.exact(class).or(of_layer.filter(|meaning| *meaning != FLOOR)).or_else(|| self.numbered(class)).or(of_layer)
     }
 }
 

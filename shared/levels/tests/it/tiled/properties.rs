@@ -15,7 +15,7 @@ fn properties(all: &[(&str, &str)]) -> String {
 
 #[test]
 fn text_stays_text_whatever_it_looks_like() {
-    for text in ["1984", "true", "1.10", "[1]", "2027-01-04", "\"Den\""] {
+    for text in ["1984", "true", "1.10", "[1]", "2027-01-04", "\"Den\" of thieves"] {
         let guard = format!("<object type='guard' name='{text}'/>");
         let other = format!("<object type='guard' x='15'>{}</object>", properties(&[("partner", text)]));
         let own = properties(&[("name", text), ("briefing", text)]);
@@ -192,4 +192,22 @@ fn a_note_is_one_safe_line() {
     let (_, notes) = read(&[("a.tmj", &map.to_string())]);
     assert_eq!(notes.len(), 4, "{notes:?}");
     assert!(notes.iter().all(|note| !note.contains(skulk_shared::is_control) && note.len() < 3000), "{notes:?}");
+}
+
+#[test]
+fn quotes_round_a_whole_text_are_no_part_of_it() {
+    assert_eq!(load(&field(&properties(&[("name", "\"1984\"")]))).unwrap().plan.name, "1984");
+}
+
+#[test]
+fn a_sprites_own_properties_neither_refuse_a_map_nor_change_its_guard() {
+    let sprite = [("facing", "down"), ("walk", "walk.png"), ("run", "true"), ("search", "false"), ("view", "400")];
+    let tileset = format!("<tileset firstgid='1'><tile id='0' type='guard'>{}</tile></tileset>", properties(&sprite));
+    let guard = "<objectgroup><object gid='1' x='10' y='20' width='10' height='10'/></objectgroup>";
+    let (level, notes) = read(&[("a.tmx", &field(&format!("{tileset}{guard}")))]);
+    let npc = &level.npcs[0];
+    assert_eq!((level.kinds[npc.kind.index()].name.as_str(), npc.facing, npc.route.len()), ("guard", None, 0));
+    for (name, _) in sprite {
+        assert_noted(&notes, &format!("left out the property \"{name}\": "));
+    }
 }

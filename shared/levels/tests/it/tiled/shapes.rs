@@ -1,6 +1,6 @@
 //! A shape of terrain covers the tiles that it covers in Tiled.
 
-use skulk_shared::Rooms;
+use skulk_shared::{Rooms, Terrain};
 
 use super::*;
 
@@ -92,4 +92,68 @@ fn what_a_shape_covers_or_misses_is_noted() {
     let (_, notes) = read(&[("a.tmx", &field(&format!("<objectgroup>{objects}</objectgroup>")))]);
     assert_noted(&notes, "left out the `k` at [0, 0], which object 2 covers");
     assert_noted(&notes, "left out object 3, which is off the map");
+}
+
+#[test]
+fn a_label_of_a_storey_erases_no_wall() {
+    let wall = "<objectgroup name='Walls'><object width='30' height='10'/></objectgroup>";
+    let label = "<objectgroup name='Notes'><object name='Floor 1' width='80' height='60'/></objectgroup>";
+    let (level, notes) = read(&[("a.tmx", &field(&format!("{wall}{label}")))]);
+    assert_eq!(&drawing(&level)[..8], "###.....");
+    assert_noted(&notes, "Floor 1");
+}
+
+#[test]
+fn a_numbered_class_of_tile_counts_on_a_layer_of_floor() {
+    let tileset = "<tileset firstgid='1'><tile id='0' type='Wall 2'/></tileset>";
+    let layer =
+        format!("<layer name='Floor' width='8' height='6'><data encoding='csv'>1{}</data></layer>", ",0".repeat(47));
+    assert_eq!(&drawing(&load(&field(&format!("{tileset}{layer}"))).unwrap())[..2], "#.");
+}
+
+/// Whether these objects wall the middle of a map of 24 x 24 tiles of 16 pixels off from its corner.
+fn encloses_the_middle(objects: &str) -> bool {
+    let level = load(&format!(
+        "<map orientation='orthogonal' width='24' height='24' tilewidth='16' tileheight='16'>
+        <objectgroup name='Walls'>{objects}<object type='spawn' x='8' y='8'/></objectgroup></map>"
+    ));
+    let mut terrain = level.unwrap().plan.terrain.clone();
+    let mut reached = vec![Tile::new(0, 0)];
+    while let Some(tile) = reached.pop() {
+        if let Some(cell) = terrain.get_mut(tile).filter(|cell| !cell.is_solid()) {
+            *cell = Terrain::Wall;
+            reached.extend([(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| tile + Tile::new(x, y)));
+        }
+    }
+    !terrain[Tile::new(12, 12)].is_solid()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    /// Corners that are snapped to the grid put edges exactly through tiles' centres.
+    #[test]
+    fn a_room_of_thin_walls_never_leaks(
+        sides in 3..9_u32,
+        turn in 0.0..360.0_f64,
+        radius in 80.0..140.0_f64,
+        thickness in 1..13_u32,
+        is_snapped: bool,
+    ) {
+        let corner = |index: u32| {
+            let (sine, cosine) = (turn + f64::from(index % sides * 360) / f64::from(sides)).to_radians().sin_cos();
+            let place = [200.0 + radius * cosine, 200.0 + radius * sine];
+            place.map(|pixels| if is_snapped { (pixels / 16.0).round() * 16.0 } else { pixels })
+        };
+        let (mut rectangles, mut polygons) = (String::new(), String::new());
+        for ([x, y], [to_x, to_y]) in (0..sides).map(|index| (corner(index), corner(index + 1))) {
+            let (dx, dy) = (to_x - x, to_y - y);
+            let (length, rotation) = (dx.hypot(dy), dy.atan2(dx).to_degrees());
+            rectangles += &format!("<object x='{x}' y='{y}' width='{length}' height='{thickness}' rotation='{rotation}'/>");
+            let points = format!("0,0 {dx},{dy} {dx},{} 0,{thickness}", dy + f64::from(thickness));
+            polygons += &format!("<object x='{x}' y='{y}'><polygon points='{points}'/></object>");
+        }
+        prop_assert!(encloses_the_middle(&rectangles), "{}", rectangles);
+        prop_assert!(encloses_the_middle(&polygons), "{}", polygons);
+    }
 }
