@@ -5,6 +5,7 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::MouseButtonInput;
 use bevy::input_focus::InputFocusSystems;
 use bevy::prelude::*;
 
@@ -72,6 +73,7 @@ fn sticks(pad: &Gamepad) -> [Vec2; 2] {
 /// `anchors` holds where each gamepad's sticks were when they last moved, or when the keyboard took over.
 fn notice_device(
     mut presses: MessageReader<KeyboardInput>,
+    mut clicks: MessageReader<MouseButtonInput>,
     mut pointing: MessageReader<CursorMoved>,
     pads: Query<(Entity, &Gamepad)>,
     windows: Query<&Window>,
@@ -79,12 +81,13 @@ fn notice_device(
     mut device: ResMut<Device>,
     mut anchors: Local<EntityHashMap<[Vec2; 2]>>,
 ) {
-    // A bump against the mouse must not stop a thief who is being steered with a stick.
+    // A bump against the mouse, or a key that is held for another program, must not stop a thief who is being steered with a stick.
     let held = in_use.0.and_then(|pad| pads.get(pad).ok());
     let is_steering = held.is_some_and(|(_, pad)| sticks(pad).iter().any(|lean| lean.length() > FIRM_LEAN));
-    let typed = presses.read().count() > 0;
-    let pointed = pointing.read().count() > 0 && !is_steering;
-    if typed || pointed {
+    let keys = presses.read().filter(|key| key.state.is_pressed() && !key.repeat).count();
+    let buttons = clicks.read().filter(|click| click.state.is_pressed()).count();
+    let takes_over = keys + buttons + pointing.read().count() > 0 && !is_steering;
+    if takes_over {
         in_use.0 = None;
     }
 
@@ -93,7 +96,7 @@ fn notice_device(
         for (anchor, lean) in anchors.entry(entity).or_default().iter_mut().zip(sticks(pad)) {
             let moved = anchor.distance(lean) > DEAD_ZONE;
             touched |= moved && lean.length() > DEAD_ZONE;
-            if moved || typed || pointed {
+            if moved || takes_over {
                 *anchor = lean;
             }
         }

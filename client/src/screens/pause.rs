@@ -1,6 +1,7 @@
 //! The menu that Esc opens over a match. Only a solo game stands still under it.
 
 use bevy::prelude::*;
+use skulk_levels::Unseeded;
 use skulk_net::Request;
 
 use super::sheet::Pages;
@@ -30,7 +31,8 @@ pub fn draw(
                 if ui.menu_item("Resume").pressed || ui.back() {
                     route.back();
                 }
-                if session.leads() && ui.menu_item("Restart").pressed {
+                let is_random = session.lobby().is_some_and(|lobby| Unseeded::parse(&lobby.level).is_some());
+                if session.leads() && ui.menu_item(if is_random { "New building" } else { "Restart" }).pressed {
                     session.ask(Request::Start);
                     route.back();
                 }

@@ -1,10 +1,10 @@
 //! How the match went, the story of what went wrong, and what to do next.
 
 use bevy::prelude::*;
-use skulk_levels::BUILT_INS;
+use skulk_levels::{BUILT_INS, Unseeded};
 use skulk_net::{Phase, Request};
 use skulk_replay::Summary;
-use skulk_shared::{EndReason, Goal, Outcome, Rank, Results};
+use skulk_shared::{EndReason, Goal, Outcome, Rank, Results, Seed};
 
 use super::sheet::Pages;
 use super::{Route, Screen, chat, crew, farewell, replays};
@@ -136,6 +136,10 @@ fn story(ui: &mut Ui, summary: Option<&Summary>, turned_back: &mut i32) {
 fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Commands) {
     if session.leads() {
         if ui.button("Retry") {
+            let seed = session.finish.as_ref().and_then(|finish| Some(finish.replay.as_ref()?.1.header.seed));
+            if let Some(level) = session.lobby().zip(seed).and_then(|(lobby, seed)| same_building(&lobby.level, seed)) {
+                session.ask(Request::Level(level));
+            }
             session.ask(Request::Start);
         }
         if ui.button("Next level") {
@@ -159,6 +163,11 @@ fn choices(ui: &mut Ui, route: &mut Route, session: &Session, commands: &mut Com
     }
 }
 
+/// `random` would be another building, but its seed is no secret once the match is over.
+fn same_building(level: &str, seed: Seed) -> Option<String> {
+    Some(Unseeded::parse(level)?.name_with(seed))
+}
+
 /// After the last built-in level come the generator's.
 fn next_level(level: &str) -> String {
     let mut later = BUILT_INS.iter().skip_while(|built_in| !built_in.name.eq_ignore_ascii_case(level)).skip(1);
@@ -168,6 +177,12 @@ fn next_level(level: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_retry_of_a_random_building_is_of_the_same_one() {
+        let again = ["random", "random:40x30", "manor"].map(|level| same_building(level, Seed(7)));
+        assert_eq!(again.each_ref().map(Option::as_deref), [Some("random:7"), Some("random:7:40x30"), None]);
+    }
 
     #[test]
     fn only_a_time_out_is_called_one() {

@@ -30,7 +30,12 @@ pub struct Output {
 /// An open stream, and which device was the default when it was opened.
 struct Connection<Id, Stream> {
     default_device: Id,
-    _stream: Stream,
+    stream: Stream,
+}
+
+struct Sink {
+    _playing: MixerDeviceSink,
+    is_default: bool,
 }
 
 impl Output {
@@ -41,13 +46,19 @@ impl Output {
     /// Opening a device can take a second, so it has a thread of its own.
     pub fn start(self) {
         std::thread::spawn(move || {
-            let (mut connection, mut has_warned) = (None, false);
+            let (mut connection, mut has_warned) = (None::<Connection<_, Sink>>, false);
             loop {
                 // ALSA would print its complaints at every try. This collects them, and drops those of the last try.
                 #[cfg(target_os = "linux")]
                 let _complaints = alsa::Output::local_error_handler();
+                // ALSA names a default even when it is unplugged, so one that is not in use counts only if it opens.
+                let is_on_default = connection.as_ref().is_some_and(|open| open.stream.is_default);
                 let default_device = rodio::cpal::default_host().default_output_device();
+                let default_device = default_device.filter(|it| is_on_default || it.default_output_config().is_ok());
                 self.check(&mut connection, default_device.and_then(|device| device.id().ok()), open);
+                if let Some(fallback) = connection.as_mut().filter(|open| !open.stream.is_default) {
+                    fallback.default_device = None;
+                }
                 if connection.is_none() && !has_warned {
                     warn!("there is no sound device: the game is silent until one is plugged in");
                 }
@@ -73,7 +84,7 @@ impl Output {
         self.failed.store(false, Ordering::Relaxed);
         self.mixer().forget_sounds();
         let samples = Samples { output: self.clone(), batch: [0.0; BATCH], taken: BATCH };
-        *connection = open(samples).map(|stream| Connection { default_device, _stream: stream });
+        *connection = open(samples).map(|stream| Connection { default_device, stream });
     }
 
     fn mixer(&self) -> MutexGuard<'_, Mixer> {
@@ -82,7 +93,7 @@ impl Output {
 }
 
 /// Opens the default device, or else the first other one that works.
-fn open(samples: Samples) -> Option<MixerDeviceSink> {
+fn open(samples: Samples) -> Option<Sink> {
     let failed = samples.output.failed.clone();
     let on_error = move |error| {
         if !matches!(error, StreamError::BufferUnderrun) {
@@ -98,11 +109,12 @@ fn open(samples: Samples) -> Option<MixerDeviceSink> {
     let is_real = |device: &Device| device.description().is_ok_and(|about| about.driver() != Some("null"));
     let host = rodio::cpal::default_host();
     let on_default = host.default_output_device().and_then(open_on);
+    let is_default = on_default.is_some();
     let mut sink = on_default.or_else(|| host.output_devices().ok()?.filter(is_real).find_map(open_on))?;
     sink.log_on_drop(false);
     sink.mixer().add(samples);
     Mixer::warm_up();
-    Some(sink)
+    Some(Sink { _playing: sink, is_default })
 }
 
 /// What one stream plays.

@@ -61,7 +61,8 @@ pub(super) fn zoom(
         MouseScrollUnit::Line => scroll.y,
         MouseScrollUnit::Pixel => scroll.y / window.scale_factor() / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
     };
-    let scrolled: f32 = scrolls.read().map(notches).sum();
+    // Where X11 sends the wheel as buttons, each notch is reported twice.
+    let scrolled = scrolls.read().map(notches).sum::<f32>().clamp(-1.0, 1.0);
     let pinched: f32 = pinches.read().map(|pinch| pinch.0 * PINCH_STEPS).sum();
     let closer = controls.hotkey(KeyCode::PageUp, Some(GamepadButton::RightTrigger2));
     let farther = controls.hotkey(KeyCode::PageDown, Some(GamepadButton::LeftTrigger2));

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use skulk_replay::Ending;
 
@@ -69,4 +70,31 @@ fn sound_comes_when_a_device_is_plugged_in_and_again_after_it_was_unplugged() {
     let _window = Window::open_with(data.path(), &[], &[("ALSA_CONFIG_PATH", &config)]);
     plug_in_and_out(&pipe);
     plug_in_and_out(&pipe);
+}
+
+#[test]
+fn sound_goes_back_from_another_card_to_the_default_device() {
+    let data = data_folder();
+    let [config, other, default] = ["asound.conf", "other.raw", "default.raw"].map(|name| data.path().join(name));
+    // Each takes sound at about the pace of a real card, and keeps the last of it in its file.
+    let card = |name: &str, file: &Path| {
+        let play = format!(
+            "|while head -c 16384 >{0}.new && test -s {0}.new; do mv {0}.new {0}; sleep 0.05; done",
+            file.display()
+        );
+        format!("pcm.{name} {{ type file; slave.pcm {{ type null }}; file \"{play}\"; hint {{ show on }} }}\n")
+    };
+    let wait_for = |file: &Path| {
+        let end = Instant::now() + PATIENCE;
+        while !file.exists() {
+            assert!(Instant::now() < end, "nothing was played into {}", file.display());
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    };
+    let only_other = format!("defaults.namehint.showall on\ndefaults.namehint.basic on\n{}", card("other", &other));
+    std::fs::write(&config, &only_other).unwrap();
+    let _window = Window::open_with(data.path(), &[], &[("ALSA_CONFIG_PATH", &config)]);
+    wait_for(&other);
+    std::fs::write(&config, only_other + &card("default", &default)).unwrap();
+    wait_for(&default);
 }
