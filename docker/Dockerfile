@@ -21,9 +21,11 @@ COPY shared shared
 COPY server server
 COPY LICENSE-* /image/usr/share/doc/skulk/
 # Cargo goes by file times, and the sources are older than the empty files that it has just built.
+# Packed relocations save 0.3 MB, and need glibc 2.36 or later in the builder.
 # A new volume takes the mode of /data, which lets the server run as any user.
 RUN find shared server -name '*.rs' -exec touch {} + \
-    && cargo build --locked --release --target host-tuple --package skulk-server \
+    && cargo rustc --locked --release --target host-tuple --package skulk-server --bin skulk-server \
+        -- -C link-arg=-Wl,-z,pack-relative-relocs \
     && install -D target/*/release/skulk-server /image/usr/bin/skulk-server \
     && install -d -m 1777 /image/data
 

@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use skulk_shared::{log_value, printable, printable_json};
 use tracing::field::{Field, Visit};
-use tracing_subscriber::EnvFilter;
 use tracing_subscriber::field::RecordFields;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::FormatFields;
 use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::prelude::*;
 
 /// How many lines may wait for a slow reader. Any more are dropped, and counted.
 const BACKLOG: usize = 4096;
@@ -49,13 +50,13 @@ impl Log {
     }
 
     /// From now on `tracing` and panics go to this log.
-    pub fn install(&self, filter: EnvFilter) {
+    pub fn install(&self, filter: Targets) {
         let writer = self.clone();
-        let subscriber = tracing_subscriber::fmt().with_writer(move || writer.clone());
-        let subscriber = subscriber.with_target(false).with_env_filter(filter);
+        let lines = tracing_subscriber::fmt::layer().with_writer(move || writer.clone()).with_target(false);
+        let subscriber = tracing_subscriber::registry().with(filter);
         match self.form {
-            Form::Plain => subscriber.with_ansi(io::stderr().is_terminal()).fmt_fields(QuotedFields).init(),
-            Form::Json => subscriber.json().flatten_event(true).init(),
+            Form::Plain => subscriber.with(lines.with_ansi(io::stderr().is_terminal()).fmt_fields(QuotedFields)).init(),
+            Form::Json => subscriber.with(lines.json().flatten_event(true)).init(),
         }
         std::panic::set_hook(Box::new(|panic| {
             let (at, cause) = (panic.location().map(tracing::field::display), panic.payload_as_str());

@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser, StringValueParser};
 use clap::value_parser;
-use tracing_subscriber::EnvFilter;
 
 use super::{block_on, default_data_dir};
 use crate::cli::variables::{self, Variable};
@@ -84,7 +83,7 @@ impl Serve {
         // A misspelt level is taken for the name of a module, and must not silence the warnings.
         let filter = format!("warn,{}", filter.display());
         let log = Log::new(self.log)?;
-        log.install(EnvFilter::try_new(filter).context("RUST_LOG is wrong")?);
+        log.install(filter.trim_end_matches(',').parse().context("RUST_LOG is wrong")?);
         let done = block_on(serve(self.settings(), &log));
         log.settle();
         done
