@@ -61,9 +61,8 @@ impl Quotas {
     }
 
     pub fn check_code(&self, now: Instant, address: IpAddr, guess: &JoinCode, code: &JoinCode) -> Result<(), Refusal> {
-        let is_strong = code.looks_random() || is_long(code.as_str());
         let right = is_same(guess.as_str(), code.as_str());
-        count_guess(&self.codes, now, address, right, is_strong)?;
+        count_guess(&self.codes, now, address, right, is_strong(code))?;
         if right { Ok(()) } else { Err(Refusal::WrongCode) }
     }
 
@@ -81,6 +80,11 @@ impl Drop for Pass {
             counts.insert(self.1, count - 1);
         }
     }
+}
+
+/// Whether it needs no limit on guesses.
+pub fn is_strong(code: &JoinCode) -> bool {
+    code.looks_random() || is_long(code.as_str())
 }
 
 fn is_long(secret: &str) -> bool {
@@ -150,6 +154,7 @@ mod tests {
         };
         assert_eq!(after_guesses(JoinCode::random()), Ok(()));
         assert_eq!(after_guesses("a phrase of several words".parse().unwrap()), Ok(()));
+        assert_eq!(after_guesses("FYHDMXAGPD".parse().unwrap()), Ok(()));
         for weak in ["friendsonly", "supersneak", "sneaker234"] {
             assert_eq!(after_guesses(weak.parse().unwrap()), Err(Refusal::TooManyGuesses));
         }

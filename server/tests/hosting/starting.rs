@@ -127,6 +127,7 @@ fn a_data_folder_of_the_first_format_opens() {
         (Served::start_on(|data| copy("server", data), &[]), tempfile::tempdir().unwrap(), Party::default());
     copy("player", player.path());
     assert_eq!(served.invite.code, "SAMPLE".parse().ok());
+    served.until_logged("the join code might be guessed");
     assert!(
         fs::read_to_string(player.path().join("pins.txt")).unwrap().contains(&served.invite.key.unwrap().to_string())
     );

@@ -119,12 +119,14 @@ impl JoinCode {
         }
     }
 
-    /// Whether [`Self::random`] could have made it. A word, or a word and a number, has no digit before a letter.
+    /// Whether it has the shape of a random code, and not that of a word or a word and a number.
     pub fn looks_random(&self) -> bool {
         let bytes = self.0.as_bytes();
-        bytes.len() == Self::RANDOM_LENGTH
-            && bytes.iter().all(|byte| Self::ALPHABET.contains(byte))
-            && bytes.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic())
+        let has_shape = bytes.len() == Self::RANDOM_LENGTH && bytes.iter().all(|byte| Self::ALPHABET.contains(byte));
+        let has_inner_digit = bytes.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
+        let is_consonant = |byte: &u8| byte.is_ascii_alphabetic() && !b"AEUY".contains(byte);
+        let has_consonant_run = bytes.windows(4).any(|run| run.iter().all(is_consonant));
+        has_shape && (has_inner_digit || has_consonant_run)
     }
 }
 

@@ -158,6 +158,7 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     }
     let draft = skulk_disk::Draft::new(to)?;
     io::copy(&mut fs::File::open(from)?, &mut draft.file())?;
+    draft.file().set_permissions(from.metadata()?.permissions())?;
     draft.replace()?;
     fs::remove_file(from)
 }

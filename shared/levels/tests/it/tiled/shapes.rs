@@ -129,12 +129,12 @@ fn encloses_the_middle(objects: &str) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     /// Corners that are snapped to the grid put edges exactly through tiles' centres.
     #[test]
     fn a_room_of_thin_walls_never_leaks(
-        sides in 3..9_u32,
+        sides in 3..49_u32,
         turn in 0.0..360.0_f64,
         radius in 80.0..140.0_f64,
         thickness in 1..13_u32,
