@@ -60,5 +60,5 @@ fn an_error_names_the_variable() {
 #[test]
 fn only_a_real_level_silences_warnings() {
     let is_warned = |filter| Served::start(&[("RUST_LOG", filter)]).log().contains("the invite is local");
-    assert_eq!(["warning", "error"].map(is_warned), [true, false]);
+    assert_eq!(["warning", "info,, quinn=warn", "skulk_server=", "error"].map(is_warned), [true, true, true, false]);
 }

@@ -99,3 +99,19 @@ fn a_room_is_told_when_its_level_is_taken_away() {
     assert!(table.players[ada].was_told("no longer offers the level first"));
     assert_eq!(phase_and_level(&table), (Phase::Playing, "second".into()));
 }
+
+#[test]
+fn a_random_building_of_the_hosts_size_can_be_chosen_once_its_match_is_over() {
+    let mut table = Table::with(hall(), 0, |charter| charter.level = "random:40x30".into());
+    table.time_limit = Some(Ticks::seconds(4));
+    let (mut table, ada) = with_ada(table);
+    let same = format!("random:{}:40x30", table.game().sim().seed());
+    table.ask(ada, Request::Level(same.clone()));
+    table.run(seconds(5.0));
+    assert!(table.players[ada].was_denied("no such level"));
+
+    table.ask(ada, Request::Level(same.clone()));
+    table.ask(ada, Request::Start);
+    table.run(seconds(1.0));
+    assert_eq!(table.players[ada].lobby().level, same);
+}

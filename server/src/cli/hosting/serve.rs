@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser, StringValueParser};
 use clap::value_parser;
+use tracing_subscriber::filter::{ParseError, Targets};
 
 use super::{block_on, default_data_dir};
 use crate::cli::variables::{self, Variable};
@@ -79,11 +80,9 @@ fn switch(text: &str) -> Result<bool, &'static str> {
 
 impl Serve {
     pub fn run(self) -> Done {
-        let filter = variables::get("RUST_LOG").unwrap_or_else(|| DEFAULT_FILTER.into());
-        // A misspelt level is taken for the name of a module, and must not silence the warnings.
-        let filter = format!("warn,{}", filter.display());
+        let filter = log_filter().context("RUST_LOG is wrong")?;
         let log = Log::new(self.log)?;
-        log.install(filter.trim_end_matches(',').parse().context("RUST_LOG is wrong")?);
+        log.install(filter);
         let done = block_on(serve(self.settings(), &log));
         log.settle();
         done
@@ -104,6 +103,14 @@ impl Serve {
             ..Settings::dedicated(&self.data)
         }
     }
+}
+
+/// A misspelt level is taken for the name of a module, and an empty one for `error`. Neither may silence the warnings.
+fn log_filter() -> Result<Targets, ParseError> {
+    let wanted = variables::get("RUST_LOG").unwrap_or_else(|| DEFAULT_FILTER.into());
+    let wanted = wanted.to_string_lossy();
+    let directives = wanted.split(',').map(|directive| directive.trim().trim_end_matches('='));
+    Vec::from_iter(["warn"].into_iter().chain(directives.filter(|directive| !directive.is_empty()))).join(",").parse()
 }
 
 async fn serve(settings: Settings, log: &Log) -> Done {

@@ -76,7 +76,8 @@ impl Room {
         let generated = level.strip_prefix("random:");
         let legal = |recipe: &str| recipe.parse::<u64>().is_ok() && recipe.len() <= 20 || self.charter.solo;
         let is_listed = self.charter.levels.iter().any(|listed| listed == level);
-        level == skulk_levels::RANDOM || generated.is_some_and(legal) || is_listed
+        let is_retry = self.revealed_level().is_some_and(|revealed| revealed == level);
+        level == skulk_levels::RANDOM || generated.is_some_and(legal) || is_listed || is_retry
     }
 
     /// Each of the player's windows goes, unless the leader has the same key.

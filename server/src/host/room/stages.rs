@@ -178,10 +178,16 @@ impl Room {
         }
         self.last_finished = Some(play.id.clone());
         self.members.unready();
-        if let Some(level) = skulk_levels::Unseeded::parse(&self.charter.level) {
-            let name = level.name_with(play.game.sim().seed());
+        if let Some(name) = self.revealed_level() {
             self.announce(&format!("That level was {name}"));
         }
+    }
+
+    /// The name with a seed of the `random` level whose match is over.
+    pub(super) fn revealed_level(&self) -> Option<String> {
+        let Stage::Match(play) = &self.stage else { return None };
+        let level = skulk_levels::Unseeded::parse(&self.charter.level).filter(|_| play.is_over())?;
+        Some(level.name_with(play.game.sim().seed()))
     }
 
     fn open_lobby(&mut self) {
