@@ -25,7 +25,9 @@ fn no_file_takes_memory_out_of_step_with_its_size() {
     let refusal = |name, text| read(name, text).map(drop).unwrap_err().cause().to_owned();
 
     let route = "[0,0],".repeat(1_000_000);
-    assert!(refusal("route.toml", format!("map = 'P'\n[[npc]]\nroute = [{route}]")).contains("limit of 2000000"));
+    let guard = "map = 'P.'\n[[npc]]\nkind = 'guard'\nat = [1, 0]";
+    assert_eq!(read("route.toml", format!("{guard}\nroute = [{route}]")).unwrap().npcs[0].route.len(), 1_000_000);
+    assert!(refusal("list.toml", format!("{guard}\nfacing = [{route}]")).contains("limit of 2000000"));
     assert!(refusal("errors.toml", "=\n".repeat(4 << 20)).contains("limit of 2000000"));
     let keys = (0..12_000).map(|number| format!("k{number}{} = 1\n", ".a".repeat(70)));
     assert!(refusal("tables.toml", keys.collect()).contains("limit of 100000"));
@@ -39,4 +41,11 @@ fn no_file_takes_memory_out_of_step_with_its_size() {
         "<object template='a.tx'/>".repeat(10_000)
     );
     assert_eq!(read("template.tmx", map).unwrap().npcs.len(), 10_000);
+
+    let map = format!(
+        "<map orientation='orthogonal' width='2' height='1' tilewidth='8' tileheight='8'><objectgroup>
+        <object type='spawn'/><object type='guard'><polyline points='{}'/></object></objectgroup></map>",
+        "1,1 9,1 ".repeat(500_000)
+    );
+    assert_eq!(read("route.tmx", map).unwrap().npcs[0].route.len(), 1_000_000);
 }

@@ -3,6 +3,7 @@
 mod drawing;
 mod figures;
 mod npcs;
+mod route;
 mod script;
 mod size;
 mod value;
@@ -35,8 +36,9 @@ pub(crate) const MOST_HINTS: usize = 1000;
 
 pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     let source = Arc::new(source);
-    size::check(&source)?;
-    let toml = DeTable::parse(&source.text).map_err(|error| not_toml(&source, &error))?;
+    let text = route::without_plain_points(&source.text);
+    size::check(&source, &text)?;
+    let toml = DeTable::parse(&text).map_err(|error| not_toml(&source, &error))?;
     let toml = Spanned::new(toml.span(), DeValue::Table(toml.into_inner()));
     let root = Value::root(&source, &toml);
     if let Some(format) = root.get("format")
@@ -182,7 +184,8 @@ impl Site<'_> {
             }
             Flaw::RouteInWall(id, point) => {
                 let index = level.npcs[id.index()].route.iter().position(|tile| *tile == point);
-                key(id, "route").and_then(|route| route.list()?.get(index?).copied())
+                let error = key(id, "route").and_then(|route| route::error_at(route, index?, &flaw));
+                return error.unwrap_or_else(|| self.map.key_error(&flaw));
             }
             _ => None,
         };

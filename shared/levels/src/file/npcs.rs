@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use skulk_shared::{Angle, Area, Goal, Grid, KindId, Level, NpcId, NpcSpawn, Part, Tile, limits};
+use skulk_shared::{Angle, Goal, Grid, KindId, Level, NpcId, NpcSpawn, Part, limits};
 
-use super::LONGEST_NAME;
 use super::drawing::Drawing;
 use super::figures::name_in;
 use super::value::Value;
+use super::{LONGEST_NAME, route};
 use crate::Error;
 
 /// How a construct's cells are drawn.
@@ -75,16 +75,10 @@ fn npc(table: Value, level: &Level) -> Result<NpcSpawn, Error> {
         at: table.require("at")?.tile(map)?,
         name: table.optional("name", |name| name.prose(LONGEST_NAME))?,
         facing: table.optional("facing", |facing| facing.number_in(-360.0..=360.0))?.map(Angle::new),
-        route: table.optional("route", |route| points(route, map))?.unwrap_or_default(),
+        route: table.optional("route", |points| route::read(points, map))?.unwrap_or_default(),
         partner: None,
         body: table.optional("body", body)?,
     })
-}
-
-fn points(route: Value, map: Area) -> Result<Vec<Tile>, Error> {
-    let points = route.list().filter(|points| points.iter().all(|point| point.pair().is_some()));
-    let points = points.ok_or_else(|| route.must_be("a list of tiles, as in [[7, 2], [10, 2]]"))?;
-    points.into_iter().map(|point| point.tile(map)).collect()
 }
 
 fn body(value: Value) -> Result<Grid<Part>, Error> {

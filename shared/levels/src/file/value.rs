@@ -166,12 +166,17 @@ impl<'a> Value<'a> {
         let whole = |value: Self| i32::try_from(value.integer()?).ok();
         let tile = self.pair().and_then(|[x, y]| Some(Tile::new(whole(x)?, whole(y)?)));
         let tile = tile.ok_or_else(|| self.must_be("a tile: two whole numbers, as in [3, 2]"))?;
-        let off_the_map = || {
-            let error = self.error(format_args!("{tile} is off the map"));
-            error.help(format_args!("a tile is [x, y], from {} at the top left to {}", map.min, map.max))
-        };
-        if map.contains(tile) { Ok(tile) } else { Err(off_the_map()) }
+        on_map(tile, map, self.source, self.span())
     }
+}
+
+/// `span` is where the tile was written.
+pub(super) fn on_map(tile: Tile, map: Area, source: &Source, span: Range<usize>) -> Result<Tile, Error> {
+    if map.contains(tile) {
+        return Ok(tile);
+    }
+    let error = source.error(span, format_args!("{tile} is off the map"));
+    Err(error.help(format_args!("a tile is [x, y], from {} at the top left to {}", map.min, map.max)))
 }
 
 /// Text on one line, or else what it must be.

@@ -12,13 +12,13 @@ use super::notes::{Topic, listed};
 use super::raster;
 use super::read::{check_size, clipped};
 use super::vocabulary::Meaning;
-use crate::Error;
 use crate::glyphs::Glyph;
+use crate::{Error, FILE_BYTES};
 
 /// The corners of all shapes of terrain, and the lengths of their outlines in tiles.
 const MOST_OUTLINE: u64 = 2_000_000;
-/// Of all routes together.
-const MOST_ROUTE_POINTS: u64 = 200_000;
+/// Of all routes together: as many as a level file holds.
+const MOST_ROUTE_POINTS: u64 = (FILE_BYTES / "[0, 0], ".len()) as u64;
 
 pub(super) struct Thing<'m> {
     pub layer: LayerId,

@@ -27,6 +27,13 @@ fn npcs() {
 }
 
 #[test]
+fn every_npc_may_have_a_long_route() {
+    let route = "  [10, 20],\n".repeat(60);
+    let npcs = format!("[[npc]]\nkind = 'guard'\nat = [1, 1]\nroute = [\n{route}]\n").repeat(10_000);
+    assert!(level(&(map(24, 24, ".") + &npcs)).npcs.iter().all(|npc| npc.route.len() == 60));
+}
+
+#[test]
 fn a_construct() {
     let with_body = |width, height| {
         let body = ("W".repeat(width) + "\n").repeat(height);

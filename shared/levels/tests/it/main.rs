@@ -7,6 +7,7 @@ mod expectations;
 mod format;
 mod generator;
 mod limits;
+mod routes;
 mod tiled;
 
 use skulk_levels::Error;

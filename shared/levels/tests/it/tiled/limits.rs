@@ -13,7 +13,7 @@ fn each_limit_of_a_map_is_named() {
     let chunks = |x| field(&format!("<layer><data encoding='csv'>{}{}</data></layer>", chunk(0), chunk(x)));
     let infinite = |map: String| map.replace("<map", "<map infinite='1'");
     let zigzag = format!("<object type='wall'><polygon points='{}'/></object>", "0,0 0,99999 ".repeat(2000));
-    let route = format!("<object type='guard'><polyline points='{}'/></object>", "0,0 ".repeat(1_000_000));
+    let route = format!("<object type='guard'><polyline points='{}'/></object>", "0,0 ".repeat(1_048_577));
     let files: String = (0..1001).map(|number| format!("<tileset source='{number}.tsx'/>")).collect();
     for (map, words) in [
         (field(&("<group>".repeat(10_000) + &"</group>".repeat(10_000))), "groups nest deeper than the limit of 48"),
@@ -22,7 +22,7 @@ fn each_limit_of_a_map_is_named() {
         (largest(field(&"<layer><data encoding='base64'>AAAA</data></layer>".repeat(65))), "more cells than the limit"),
         (largest(objects("<object type='wall' width='1e9' height='1e9'/>", 65)), "objects cover more than the limit"),
         (largest(objects(&zigzag, 1)), "outlines are longer than the limit"),
-        (objects(&route, 1), "more points than the limit of 200000"),
+        (objects(&route, 1), "more points than the limit of 1048576"),
         (objects("<object type='guard'/>", 10_001), "more NPCs than the limit of 10000"),
         (objects("<object type='guard'/>", 100_000), "too many NPCs or hints"),
         (infinite(chunks(5000)), "5001 x 1: the limit is 1024 x 1024"),
