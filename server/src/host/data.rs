@@ -6,10 +6,11 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use skulk_net::JoinCode;
 use skulk_net::quic::Certificate;
+use skulk_net::{Fingerprint, JoinCode};
 
 use super::bans::NO_BANS;
+use super::quotas::KeptCode;
 
 const FORMAT: u32 = 1;
 
@@ -17,6 +18,8 @@ const FORMAT_FILE: &str = "format";
 const LOCK: &str = "lock";
 const CERTIFICATE: &str = "certificate.pem";
 const JOIN_CODE: &str = "join-code";
+/// The digest of each join code that a server has made here, one to a line. Any other code was typed.
+const MADE_CODES: &str = "made-codes";
 const ADMIN_TOKEN: &str = "admin-token";
 const BANS: &str = "bans.toml";
 const ADDRESS: &str = "address";
@@ -49,7 +52,7 @@ pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> DataError {
 
 pub struct Secrets {
     pub certificate: Certificate,
-    pub code: JoinCode,
+    pub code: KeptCode,
     pub token: String,
 }
 
@@ -57,12 +60,16 @@ impl Secrets {
     /// For a server that keeps none.
     pub fn fresh() -> Self {
         let certificate = Certificate::from_pem(&Certificate::generate_pem()).expect("a new certificate can be read");
-        Self { certificate, code: JoinCode::random(), token: random_token() }
+        Self { certificate, code: KeptCode::random(), token: random_token() }
     }
 }
 
 fn random_token() -> String {
     format!("{:032x}", u128::from_le_bytes(skulk_net::random()))
+}
+
+fn digest(code: &JoinCode) -> String {
+    Fingerprint::of(code.as_str().as_bytes()).to_string()
 }
 
 fn check_length(secret: &str) -> Result<(), String> {
@@ -117,11 +124,21 @@ impl DataFolder {
         self.read(ADMIN_TOKEN, |text| check_length(text).map(|()| text.to_owned()))
     }
 
-    fn code(&self) -> Result<JoinCode, DataError> {
-        self.read(JOIN_CODE, |text| {
+    fn code(&self) -> Result<KeptCode, DataError> {
+        let (code, may_be_random) = self.read(JOIN_CODE, |text| {
             let code = text.parse::<JoinCode>().map_err(|error| error.to_string())?;
-            check_length(code.as_str()).map(|()| code)
-        })
+            check_length(code.as_str()).map(|()| (code, JoinCode::may_be_random(text)))
+        })?;
+        if self.has(MADE_CODES) {
+            return Ok(KeptCode { is_random: self.made_codes()?.contains(&digest(&code)), code });
+        }
+        // 0.1 kept no list, so a code is its own if it stands just as 0.1 wrote them. On a full disk the list can wait.
+        _ = self.write(MADE_CODES, &if may_be_random { digest(&code) + "\n" } else { String::new() });
+        Ok(KeptCode { code, is_random: may_be_random })
+    }
+
+    fn made_codes(&self) -> Result<String, DataError> {
+        if self.has(MADE_CODES) { self.read(MADE_CODES, str::parse) } else { Ok(String::new()) }
     }
 
     /// Where the server that last ran here listened.
@@ -133,8 +150,12 @@ impl DataFolder {
         if self.address() == Some(address) { Ok(()) } else { self.write(ADDRESS, &format!("{address}\n")) }
     }
 
-    pub fn save_code(&self, code: &JoinCode) -> Result<(), DataError> {
-        self.write(JOIN_CODE, &format!("{code}\n"))
+    /// In place of any that there was.
+    pub(super) fn make_code(&self) -> Result<KeptCode, DataError> {
+        let kept = KeptCode::random();
+        self.write(MADE_CODES, &format!("{}\n{}\n", digest(&kept.code), self.made_codes()?))?;
+        self.write(JOIN_CODE, &format!("{}\n", kept.code))?;
+        Ok(kept)
     }
 
     pub fn bans_path(&self) -> PathBuf {
@@ -147,14 +168,20 @@ impl DataFolder {
 
     /// Unless the folder is new, each file that it makes stands for a loss.
     fn make_missing(&self, is_new: bool) -> Result<(), DataError> {
-        let files: [(_, fn() -> String, _); 4] = [
-            (CERTIFICATE, Certificate::generate_pem, "every earlier invite has stopped working"),
-            (JOIN_CODE, || format!("{}\n", JoinCode::random()), "every earlier invite has stopped working"),
-            (ADMIN_TOKEN, || random_token() + "\n", "any copy of the old token has stopped working"),
-            (BANS, || NO_BANS.to_owned(), "nobody is banned"),
+        type Make = fn(&DataFolder) -> Result<(), DataError>;
+        const INVITES: &str = "every earlier invite has stopped working";
+        let files: [(_, Make, _); 4] = [
+            (CERTIFICATE, |folder| folder.write(CERTIFICATE, &Certificate::generate_pem()), INVITES),
+            (JOIN_CODE, |folder| folder.make_code().map(drop), INVITES),
+            (
+                ADMIN_TOKEN,
+                |folder| folder.write(ADMIN_TOKEN, &(random_token() + "\n")),
+                "any copy of the old token has stopped working",
+            ),
+            (BANS, |folder| folder.write(BANS, NO_BANS), "nobody is banned"),
         ];
         for (name, make, effect) in files.into_iter().filter(|(name, ..)| !self.has(name)) {
-            self.write(name, &make())?;
+            make(self)?;
             if !is_new {
                 tracing::warn!(
                     "{name} was missing and is made anew, so {effect}; to undo that, restore it and restart"
@@ -173,5 +200,36 @@ impl DataFolder {
         let text = fs::read_to_string(&path).map_err(|cause| DataError::Unreadable { path: path.clone(), cause })?;
         let parsed = parse(text.trim_start_matches('\u{feff}').trim());
         parsed.map_err(|cause| DataError::Damaged { path, cause: cause.to_string().trim().to_owned() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_strong_with(folder: &Path, code: &str) -> bool {
+        fs::write(folder.join(JOIN_CODE), code).unwrap();
+        DataFolder::claim(folder).unwrap().1.code.is_strong()
+    }
+
+    #[test]
+    fn a_short_code_is_strong_only_if_a_server_made_it() {
+        let data = tempfile::tempdir().unwrap();
+        let (folder, secrets) = DataFolder::claim(data.path()).unwrap();
+        let made = [secrets.code, folder.make_code().unwrap()];
+        drop(folder);
+        for typed in ["passphrase", "PASSPHRASE\n", "H3VCDZQZ3T\n"] {
+            assert!(!is_strong_with(data.path(), typed), "{typed}");
+        }
+        assert!(made.iter().all(|kept| kept.is_strong() && is_strong_with(data.path(), kept.code.as_str())));
+    }
+
+    #[test]
+    fn every_code_that_0_1_made_is_strong_and_stays_so() {
+        for (code, is_strong) in [("FAYHEDUMAX\n", true), ("H3VCDZQZ3T\n", true), ("passphrase\n", false)] {
+            let data = tempfile::tempdir().unwrap();
+            assert_eq!([(); 2].map(|()| is_strong_with(data.path(), code)), [is_strong; 2], "{code}");
+            assert!(!is_strong_with(data.path(), "PASSPHRASE\n"));
+        }
     }
 }

@@ -35,13 +35,13 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
-pub use archive::Obstacle;
+pub use archive::{Obstacle, close_abandoned_replays};
 pub use bans::BanError;
 pub use catalogue::Catalogue;
 pub use data::{DataError, DataFolder};
 use quinn::Endpoint;
 pub use settings::{EVERYWHERE, Mode, Settings, local_address};
-use skulk_net::{Fingerprint, Invite, JoinCode, Refusal};
+use skulk_net::{Fingerprint, Invite, Refusal};
 pub use start::{StartError, start};
 pub use status::Status;
 use tokio::runtime::Handle;
@@ -70,7 +70,7 @@ struct Host {
     address: SocketAddr,
     advertised: Mutex<Option<Invite>>,
     fingerprint: Fingerprint,
-    code: Mutex<JoinCode>,
+    code: Mutex<quotas::KeptCode>,
     token: String,
     bans: Bans,
     folder: Option<DataFolder>,
@@ -213,7 +213,7 @@ impl Host {
     }
 
     fn invite_at(&self, place: Invite) -> Invite {
-        let code = (!self.settings.public).then(|| locked(&self.code).clone());
+        let code = (!self.settings.public).then(|| locked(&self.code).code.clone());
         Invite { code, key: Some(self.fingerprint), ..place }
     }
 

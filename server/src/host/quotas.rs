@@ -28,6 +28,25 @@ pub struct Quotas {
     tokens: Allowance,
 }
 
+/// The server's join code.
+#[derive(Clone)]
+pub struct KeptCode {
+    pub code: JoinCode,
+    /// A server drew it at random, and no person typed it.
+    pub is_random: bool,
+}
+
+impl KeptCode {
+    pub fn random() -> Self {
+        Self { code: JoinCode::random(), is_random: true }
+    }
+
+    /// Whether it needs no limit on guesses.
+    pub fn is_strong(&self) -> bool {
+        self.is_random || is_long(self.code.as_str())
+    }
+}
+
 /// Counts as a member's connection until it is dropped.
 pub struct Pass(Arc<Mutex<HashMap<IpAddr, usize>>>, IpAddr);
 
@@ -60,9 +79,9 @@ impl Quotas {
         network(address).is_loopback() || self.rooms.spend(now, address, 1)
     }
 
-    pub fn check_code(&self, now: Instant, address: IpAddr, guess: &JoinCode, code: &JoinCode) -> Result<(), Refusal> {
-        let right = is_same(guess.as_str(), code.as_str());
-        count_guess(&self.codes, now, address, right, is_strong(code))?;
+    pub fn check_code(&self, now: Instant, address: IpAddr, guess: &JoinCode, kept: &KeptCode) -> Result<(), Refusal> {
+        let right = is_same(guess.as_str(), kept.code.as_str());
+        count_guess(&self.codes, now, address, right, kept.is_strong())?;
         if right { Ok(()) } else { Err(Refusal::WrongCode) }
     }
 
@@ -80,11 +99,6 @@ impl Drop for Pass {
             counts.insert(self.1, count - 1);
         }
     }
-}
-
-/// Whether it needs no limit on guesses.
-pub fn is_strong(code: &JoinCode) -> bool {
-    code.looks_random() || is_long(code.as_str())
 }
 
 fn is_long(secret: &str) -> bool {
@@ -147,16 +161,16 @@ mod tests {
 
     #[test]
     fn wrong_guesses_at_a_strong_code_shut_nobody_out() {
-        let after_guesses = |code: JoinCode| {
+        let after_guesses = |kept: KeptCode| {
             let (quotas, now, from) = (Quotas::new(2), Instant::now(), address("192.0.2.1"));
-            (0..100).for_each(|_| assert!(quotas.check_code(now, from, &"wrong".parse().unwrap(), &code).is_err()));
-            quotas.check_code(now, from, &code, &code)
+            (0..100).for_each(|_| assert!(quotas.check_code(now, from, &"wrong".parse().unwrap(), &kept).is_err()));
+            quotas.check_code(now, from, &kept.code, &kept)
         };
-        assert_eq!(after_guesses(JoinCode::random()), Ok(()));
-        assert_eq!(after_guesses("a phrase of several words".parse().unwrap()), Ok(()));
-        assert_eq!(after_guesses("FYHDMXAGPD".parse().unwrap()), Ok(()));
-        for weak in ["friendsonly", "supersneak", "sneaker234"] {
-            assert_eq!(after_guesses(weak.parse().unwrap()), Err(Refusal::TooManyGuesses));
+        let typed = |text: &str| KeptCode { code: text.parse().unwrap(), is_random: false };
+        assert_eq!(after_guesses(KeptCode::random()), Ok(()));
+        assert_eq!(after_guesses(typed("a phrase of several words")), Ok(()));
+        for weak in ["friendsonly", "passphrase", "sneaker234"] {
+            assert_eq!(after_guesses(typed(weak)), Err(Refusal::TooManyGuesses));
         }
     }
 }

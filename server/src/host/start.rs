@@ -69,7 +69,7 @@ pub fn start(settings: Settings) -> Result<Server, StartError> {
         Mode::Solo => (None, Secrets::fresh()),
     };
     let bans = Bans::new(BanFile::open(folder.as_ref().map(DataFolder::bans_path))?);
-    if !settings.public && !quotas::is_strong(&code) {
+    if !settings.public && !code.is_strong() {
         tracing::warn!(
             "the join code might be guessed, so wrong guesses lock their address out; `admin invite --new` mends that"
         );

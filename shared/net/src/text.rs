@@ -108,25 +108,15 @@ impl JoinCode {
     const ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
     const RANDOM_LENGTH: usize = 10;
 
-    /// Nearly fifty random bits.
+    /// Fifty random bits.
     pub fn random() -> Self {
-        loop {
-            let bytes = crate::random::<{ Self::RANDOM_LENGTH }>();
-            let code = Self(bytes.iter().map(|byte| char::from(Self::ALPHABET[usize::from(byte % 32)])).collect());
-            if code.looks_random() {
-                return code;
-            }
-        }
+        let bytes = crate::random::<{ Self::RANDOM_LENGTH }>();
+        Self(bytes.iter().map(|byte| char::from(Self::ALPHABET[usize::from(byte % 32)])).collect())
     }
 
-    /// Whether it has the shape of a random code, and not that of a word or a word and a number.
-    pub fn looks_random(&self) -> bool {
-        let bytes = self.0.as_bytes();
-        let has_shape = bytes.len() == Self::RANDOM_LENGTH && bytes.iter().all(|byte| Self::ALPHABET.contains(byte));
-        let has_inner_digit = bytes.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
-        let is_consonant = |byte: &u8| byte.is_ascii_alphabetic() && !b"AEUY".contains(byte);
-        let has_consonant_run = bytes.windows(4).any(|run| run.iter().all(is_consonant));
-        has_shape && (has_inner_digit || has_consonant_run)
+    /// Whether [`Self::random`] can give this very text.
+    pub fn may_be_random(text: &str) -> bool {
+        text.len() == Self::RANDOM_LENGTH && text.bytes().all(|byte| Self::ALPHABET.contains(&byte))
     }
 }
 

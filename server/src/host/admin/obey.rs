@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use skulk_net::{ChatLine, JoinCode, Name};
+use skulk_net::{ChatLine, Name};
 use skulk_shared::printable;
 
 use super::{Answer, Command, RoomReport};
 use crate::host::bans::Ban;
+use crate::host::quotas::KeptCode;
 use crate::host::rooms::Door;
-use crate::host::{Host, locked};
+use crate::host::{DataFolder, Host, locked};
 
 /// An error lists no more of the levels than this.
 const MOST_LEVELS_SHOWN: usize = 40;
@@ -107,10 +108,8 @@ impl Host {
 
     /// The new code is on the disk before it takes effect.
     async fn change_code(self: &Arc<Self>) -> Result<(), String> {
-        let saved = self.off_thread(|host| {
-            let code = JoinCode::random();
-            host.folder.as_ref().map_or(Ok(()), |folder| folder.save_code(&code)).map(|()| code)
-        });
+        let saved =
+            self.off_thread(|host| host.folder.as_ref().map_or_else(|| Ok(KeptCode::random()), DataFolder::make_code));
         let code = saved.await.map_err(|error| error.to_string())?;
         *locked(&self.code) = code;
         tracing::info!(done = "changed the join code", "admin");
