@@ -124,6 +124,7 @@ impl Cli {
     fn run(self) -> Result<ExitCode, Failure> {
         terminal::start_log().map_err(|error| unavailable(format!("cannot start the log: {error}")))?;
         let game = Game { data: data_folder(self.data)?, name: self.name };
+        host::close_abandoned_replays(&game.data);
         // Should the file be unreadable, the window says so.
         let settings = SettingsFile::open(&game.data).map(|file| file.settings().clone()).unwrap_or_default();
         let opening = match self.command {

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use skulk_replay::Ending;
+use skulk_replay::{Ending, Summary};
 
 use crate::desktop::Window;
 use crate::fixtures::data_folder;
@@ -21,13 +21,41 @@ fn replay_is_whole_after(end: impl FnOnce(&Window)) -> Option<i32> {
     end(&window);
     let status = window.exit_status();
 
-    let files = std::fs::read_dir(data.path().join("replays")).unwrap().map(|entry| entry.unwrap().path());
-    let replays: Vec<_> = files.filter(|file| file.extension().is_some_and(|end| end == "skulk")).collect();
-    assert_eq!(replays.len(), 1);
-    let replay = skulk_replay::Player::open(&replays[0]).unwrap();
-    assert_eq!(replay.summary().ending, Ending::Closed);
-    assert!(replay.summary().length.0 >= seen);
+    let replay = only_replay(data.path());
+    assert_eq!(replay.ending, Ending::Closed);
+    assert!(replay.length.0 >= seen);
+    assert_eq!(files_among_replays(data.path()).len(), 1);
     status
+}
+
+fn files_among_replays(data: &Path) -> Vec<PathBuf> {
+    data.join("replays").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn only_replay(data: &Path) -> Summary {
+    let mut replays = files_among_replays(data);
+    replays.retain(|file| file.extension().is_some_and(|end| end == "skulk"));
+    assert_eq!(replays.len(), 1);
+    skulk_replay::Player::open(&replays[0]).unwrap().summary().clone()
+}
+
+/// A Windows log-off gives a window no more warning than this.
+#[test]
+fn the_next_start_closes_the_replay_of_a_game_that_was_killed_and_not_that_of_one_in_play() {
+    let data = data_folder();
+    let mut playing = Window::open(data.path(), &["play", "hall"]);
+    playing.wait_until("some of the match is on the disk", |shown| shown.tick > Some(180));
+    drop(Window::open(data.path(), &[]));
+    assert_ne!(only_replay(data.path()).ending, Ending::Closed);
+
+    playing.signal("KILL");
+    playing.exit_status();
+    let cut = only_replay(data.path());
+    assert!(cut.ending != Ending::Closed && cut.length.0 > 0);
+    drop(Window::open(data.path(), &[]));
+    let mended = only_replay(data.path());
+    assert_eq!((mended.ending, mended.length), (Ending::Closed, cut.length));
+    assert_eq!(files_among_replays(data.path()).len(), 1);
 }
 
 #[test]

@@ -11,11 +11,6 @@ pub fn shown(path: &Path) -> String {
     printable(&path.display().to_string())
 }
 
-/// In any case.
-pub fn ends_in(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension))
-}
-
 pub fn write(path: &Path, bytes: &[u8]) -> Done {
     Ok(skulk_disk::replace(path, bytes).with_context(|| format!("cannot write {}", shown(path)))?)
 }

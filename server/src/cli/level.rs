@@ -11,7 +11,7 @@ use skulk_levels::{BUILT_INS, Conversion, Scenario, Stage};
 use skulk_scene::picture;
 use skulk_shared::{ItemKind, Level, Rooms, printable};
 
-use super::files::{self, ends_in, shown};
+use super::files::{self, shown};
 use super::{Done, Failure, output, simulate, values};
 use crate::simulation::Options;
 
@@ -131,7 +131,7 @@ fn check(argument: &str) -> Done {
 }
 
 fn render(level: &str, out: &Path, size: u32) -> Done {
-    if !ends_in(out, "png") {
+    if !skulk_levels::ends_in(out, &["png"]) {
         return Err(anyhow!("a level is drawn as a PNG, so {} must end in .png", shown(out)).into());
     }
     let picture = picture::level(&load_one(level)?.into_level()?, [size, size]);
@@ -141,7 +141,7 @@ fn render(level: &str, out: &Path, size: u32) -> Done {
 
 /// A file that is there may be hours of someone's work.
 fn write_level(path: &Path, text: &str, replace: bool, remedy: &str) -> Done {
-    if !ends_in(path, "toml") {
+    if !skulk_levels::ends_in(path, &["toml"]) {
         return Err(anyhow!("a level file is TOML, so {} must end in .toml", shown(path)).into());
     }
     let write = if replace { skulk_disk::replace } else { skulk_disk::create };

@@ -53,6 +53,16 @@ impl Draft {
         Self::with_mode(path, USUAL)
     }
 
+    /// A draft for `path` with the bytes and the permissions of another file.
+    pub fn copy_of(original: &Path, path: &Path) -> io::Result<Self> {
+        let mut original = File::open(original)?;
+        let draft = Self::with_mode(path, OWNER_ONLY)?;
+        io::copy(&mut original, &mut draft.file())?;
+        // Some file systems have no permissions.
+        _ = draft.file().set_permissions(original.metadata()?.permissions());
+        Ok(draft)
+    }
+
     pub fn file(&self) -> &File {
         self.file.as_file()
     }
@@ -161,6 +171,17 @@ mod tests {
         assert_eq!(replace(&file, b"new").unwrap_err().kind(), ErrorKind::PermissionDenied);
         assert_eq!(fs::read_to_string(&file).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_copy_has_the_permissions_of_its_original() {
+        let folder = tempfile::tempdir().unwrap();
+        let (original, copy) = (folder.path().join("original"), folder.path().join("copy"));
+        fs::write(&original, "bytes").unwrap();
+        fs::set_permissions(&original, PermissionsExt::from_mode(0o640)).unwrap();
+
+        Draft::copy_of(&original, &copy).unwrap().create().unwrap();
+        assert_eq!((fs::read_to_string(&copy).unwrap().as_str(), mode(&copy)), ("bytes", 0o640));
     }
 
     #[test]

@@ -43,8 +43,8 @@ pub fn is_level_file(path: &Path) -> bool {
     ends_in(path, &["toml"]) || tiled::is_map(path)
 }
 
-/// In any case.
-fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+/// Whether a file has one of these extensions, in any case.
+pub fn ends_in(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 

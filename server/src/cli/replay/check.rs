@@ -1,8 +1,7 @@
 //! `replay verify` and `replay rebase`, which play inputs again, many files at a time.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::Context;
 use skulk_disk::Draft;
@@ -55,9 +54,7 @@ fn replace(path: &Path, new: &[u8]) -> io::Result<PathBuf> {
     let endings = std::iter::once("old".to_owned()).chain((2..).map(|count| format!("old{count}")));
     let kept = endings.map(|ending| path.with_added_extension(ending)).find(|name| !name.exists());
     let kept = kept.expect("the names are endless");
-    let copy = Draft::new(&kept)?;
-    io::copy(&mut File::open(path)?, &mut copy.file())?;
-    copy.create()?;
+    Draft::copy_of(path, &kept)?.create()?;
     if let Err(error) = skulk_disk::replace(path, new) {
         _ = fs::remove_file(&kept);
         return Err(error);

@@ -8,7 +8,7 @@ use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict};
 use skulk_shared::{Tick, printable};
 
 use super::info::{how_it_ended, started, state};
-use crate::cli::files::{ends_in, shown};
+use crate::cli::files::shown;
 use crate::cli::{Done, hosting, output, progress};
 
 struct Entry {
@@ -24,7 +24,7 @@ pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
     let dir = Some(dir.join("replays")).filter(|inner| inner.is_dir()).unwrap_or(dir);
     let files = dir.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>, _>>());
     let mut files = files.with_context(|| format!("cannot list {}", shown(&dir)))?;
-    files.retain(|path| ends_in(path, EXTENSION));
+    files.retain(|path| skulk_levels::ends_in(path, &[EXTENSION]));
 
     let mut entries = Vec::new();
     let keep = |entry: anyhow::Result<Entry>| {

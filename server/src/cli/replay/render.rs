@@ -10,7 +10,7 @@ use skulk_scene::picture::{Cel, Film, Gif, Routes, Still};
 use skulk_shared::{TICKS_PER_SECOND, Tick, Ticks};
 
 use super::warn_unless_whole;
-use crate::cli::files::{self, ends_in, shown};
+use crate::cli::files::{self, shown};
 use crate::cli::{Done, output, progress, values};
 
 const GIF_LENGTH: Ticks = Ticks::seconds(20);
@@ -39,8 +39,8 @@ pub struct Render {
 }
 
 pub fn run(args: &Render) -> Done {
-    let is_gif = ends_in(&args.out, "gif");
-    if !is_gif && !ends_in(&args.out, "png") {
+    let is_gif = skulk_levels::ends_in(&args.out, &["gif"]);
+    if !is_gif && !skulk_levels::ends_in(&args.out, &["png"]) {
         return Err(anyhow!("{} must end in .png or .gif", shown(&args.out)).into());
     }
     let mut player = Player::open(&args.file).with_context(|| shown(&args.file))?;

@@ -121,7 +121,7 @@ impl Health {
     /// Gives whether there is room for the bytes.
     pub(super) fn hold(&self, bytes: usize) -> bool {
         let add = |held| (held < MOST_HELD).then_some(held + bytes);
-        self.held_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
+        self.held_bytes.try_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
     }
 
     pub(super) fn release(&self, bytes: usize) {

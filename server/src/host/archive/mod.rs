@@ -8,6 +8,7 @@ mod recording;
 mod store;
 mod writer;
 
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 
 pub use health::{Health, Obstacle};
@@ -18,6 +19,13 @@ use self::writer::{Job, Writer};
 use super::data::DataError;
 use super::room::{MatchId, Record};
 use super::{Mode, Settings};
+
+/// For a game that starts: makes whole the replays that an earlier one had no time to close.
+pub fn close_abandoned_replays(data: &Path) {
+    if let Ok(store) = Store::open(data) {
+        store.close_abandoned();
+    }
+}
 
 pub struct Archive {
     pub store: Store,

@@ -1,6 +1,6 @@
 //! The files in the replays folder: their names, the seatings of unfinished matches, and deleting old replays.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,6 +14,8 @@ use crate::host::room::{MatchId, Seating};
 use crate::replay_file;
 
 const SEATING: &str = "seats";
+/// A game, which resumes nothing, keeps one of these locked for each match that it is recording.
+const LIVE_MARK: &str = "live";
 /// Beside the replays folder, for what a stop could not write there.
 const RESCUED: &str = "rescued";
 
@@ -39,6 +41,31 @@ impl Store {
 
     pub(super) fn seating(&self, id: &MatchId) -> PathBuf {
         self.folder.join(format!("{id}.{SEATING}"))
+    }
+
+    fn live_mark(&self, id: &MatchId) -> PathBuf {
+        self.folder.join(format!("{id}.{LIVE_MARK}"))
+    }
+
+    /// The system unlocks it however the process ends. It is a file apart, since on Windows a lock keeps readers out.
+    pub(super) fn mark_live(&self, id: &MatchId) -> io::Result<File> {
+        let mark = File::create(self.live_mark(id))?;
+        mark.lock()?;
+        Ok(mark)
+    }
+
+    pub(super) fn remove_live_mark(&self, id: &MatchId) {
+        _ = fs::remove_file(self.live_mark(id));
+    }
+
+    /// Closes the replays of games that were ended with no warning, as by a power cut or a Windows log-off.
+    pub fn close_abandoned(&self) {
+        for id in Vec::from_iter(self.ids(LIVE_MARK)) {
+            let Ok(mark) = File::open(self.live_mark(&id)) else { continue };
+            if mark.try_lock().is_ok() {
+                self.close(&id);
+            }
+        }
     }
 
     /// Makes the folder again if it is gone, and gives whether it was.
@@ -117,7 +144,7 @@ impl Store {
         matches
     }
 
-    /// Ends a match for good. If the disk refuses, its seating stays, and the next start comes back to it.
+    /// Ends a match for good. If the disk refuses, its seating or live mark stays, and the next start comes back to it.
     pub fn close(&self, id: &MatchId) {
         if let Err(cause) = replay_file::close(&self.replay(id)) {
             tracing::warn!(r#match = %id, %cause, "its replay could not be closed");
@@ -126,6 +153,7 @@ impl Store {
             }
         }
         _ = self.remove_seating(id);
+        self.remove_live_mark(id);
     }
 
     /// Deletes the finished replays that a server named and wrote, and that have not changed for this long.
@@ -156,10 +184,7 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     if !from.exists() {
         return Ok(());
     }
-    let draft = skulk_disk::Draft::new(to)?;
-    io::copy(&mut fs::File::open(from)?, &mut draft.file())?;
-    draft.file().set_permissions(from.metadata()?.permissions())?;
-    draft.replace()?;
+    skulk_disk::Draft::copy_of(from, to)?.replace()?;
     fs::remove_file(from)
 }
 

@@ -1,6 +1,7 @@
 //! The archive's thread: it writes what rooms record, and tries again what the disk refused.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -52,6 +53,8 @@ struct Entry {
     recording: Option<Recording>,
     seating: Option<Seating>,
     is_seating_saved: bool,
+    /// In place of a seating, where matches are not resumed.
+    live_mark: Option<File>,
     stage: Stage,
     /// Why its last write failed.
     trouble: Option<Trouble>,
@@ -153,6 +156,7 @@ impl Writer {
             recording: Some(Recording::new(self.store.replay(id))),
             seating: None,
             is_seating_saved: false,
+            live_mark: if self.keeps_seatings { None } else { self.store.mark_live(id).ok() },
             stage: Stage::Playing,
             trouble: None,
         })
@@ -252,7 +256,7 @@ impl Entry {
 
     /// The seating comes after the bytes, and goes only when the last of them are safe.
     fn write(&mut self, id: &MatchId, store: &Store) -> Result<(), WriteError> {
-        let Some(recording) = &mut self.recording else { return Ok(store.remove_seating(id)?) };
+        let Some(recording) = &mut self.recording else { return self.forget(id, store) };
         recording.write()?;
         match (self.stage, &self.seating) {
             (Stage::Playing, Some(seating)) if !self.is_seating_saved => {
@@ -262,11 +266,19 @@ impl Entry {
             (Stage::Playing, _) => {}
             (Stage::Ended, _) => {
                 recording.sync()?;
-                store.remove_seating(id)?;
+                self.forget(id, store)?;
             }
             (Stage::Orphaned, _) => store.close(id),
         }
         Ok(())
+    }
+
+    /// No later start will come back to the match.
+    fn forget(&mut self, id: &MatchId, store: &Store) -> Result<(), WriteError> {
+        if self.live_mark.take().is_some() {
+            store.remove_live_mark(id);
+        }
+        Ok(store.remove_seating(id)?)
     }
 }
 
