@@ -8,6 +8,7 @@ use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::MouseButtonInput;
 use bevy::input_focus::InputFocusSystems;
 use bevy::prelude::*;
+use bevy::window::WindowFocused;
 
 /// A stick that leans less than this is at rest, and one that moves further than this was touched.
 const DEAD_ZONE: f32 = 0.25;
@@ -15,9 +16,10 @@ const DEAD_ZONE: f32 = 0.25;
 const FIRM_LEAN: f32 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Device>()
-        .init_resource::<PadInUse>()
-        .add_systems(PreUpdate, notice_device.after(InputSystems).before(InputFocusSystems::Dispatch));
+    app.init_resource::<Device>().init_resource::<PadInUse>().init_resource::<HasFocus>().add_systems(
+        PreUpdate,
+        (notice_focus, notice_device).chain().after(InputSystems).before(InputFocusSystems::Dispatch),
+    );
 }
 
 /// What the player touched last. It decides how they aim, and which buttons the screen names.
@@ -41,29 +43,35 @@ impl Device {
 #[derive(Resource, Default)]
 struct PadInUse(Option<Entity>);
 
+/// What the system last said. Bevy's `Window::focused` is true until then, so also in a window that opened behind another.
+#[derive(Resource, Default)]
+struct HasFocus(bool);
+
 /// The way to read gamepads. The system tells every program what they do, whichever has the focus.
 #[derive(SystemParam)]
 pub struct Pads<'w, 's> {
     pads: Query<'w, 's, &'static Gamepad>,
-    windows: Query<'w, 's, &'static Window>,
+    has_focus: Res<'w, HasFocus>,
     in_use: Res<'w, PadInUse>,
 }
 
 impl Pads<'_, '_> {
     /// Those whose buttons count.
     pub fn iter(&self) -> impl Iterator<Item = &Gamepad> {
-        self.pads.iter().filter(|_| has_focus(&self.windows))
+        self.pads.iter().filter(|_| self.has_focus.0)
     }
 
     /// How a stick of the gamepad in use leans, with y up.
     pub fn stick(&self, which: fn(&Gamepad) -> Vec2) -> Option<Vec2> {
         let pad = self.pads.get(self.in_use.0?).ok()?;
-        Some(which(pad)).filter(|lean| has_focus(&self.windows) && lean.length() > DEAD_ZONE)
+        Some(which(pad)).filter(|lean| self.has_focus.0 && lean.length() > DEAD_ZONE)
     }
 }
 
-fn has_focus(windows: &Query<&Window>) -> bool {
-    windows.iter().any(|window| window.focused)
+fn notice_focus(mut changes: MessageReader<WindowFocused>, mut has_focus: ResMut<HasFocus>) {
+    if let Some(change) = changes.read().last() {
+        has_focus.0 = change.focused;
+    }
 }
 
 fn sticks(pad: &Gamepad) -> [Vec2; 2] {
@@ -76,7 +84,7 @@ fn notice_device(
     mut clicks: MessageReader<MouseButtonInput>,
     mut pointing: MessageReader<CursorMoved>,
     pads: Query<(Entity, &Gamepad)>,
-    windows: Query<&Window>,
+    has_focus: Res<HasFocus>,
     mut in_use: ResMut<PadInUse>,
     mut device: ResMut<Device>,
     mut anchors: Local<EntityHashMap<[Vec2; 2]>>,
@@ -100,7 +108,7 @@ fn notice_device(
                 *anchor = lean;
             }
         }
-        if touched && has_focus(&windows) {
+        if touched && has_focus.0 {
             in_use.0 = Some(entity);
         }
     }

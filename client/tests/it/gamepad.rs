@@ -161,8 +161,7 @@ fn a_button_that_is_rebound_is_named_and_works_after_a_restart() {
 #[test]
 fn a_pad_does_nothing_while_another_window_has_the_focus() {
     let data = data_folder();
-    let mut game = Headless::open(data.path());
-    game.set_focus(false);
+    let mut game = Headless::open_in_the_background(data.path());
     game.press_button(DPadDown);
     game.press_button(South);
     let title = game.look();

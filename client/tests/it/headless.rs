@@ -13,6 +13,7 @@ use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::text::TextLayoutInfo;
+use bevy::window::WindowFocused;
 use skulk::{Game, Shown};
 
 use crate::player::Player;
@@ -41,6 +42,13 @@ pub struct Headless {
 
 impl Headless {
     pub fn open(data: &Path) -> Self {
+        let mut game = Self::open_in_the_background(data);
+        game.set_focus(true);
+        game
+    }
+
+    /// The system has said nothing of the focus.
+    pub fn open_in_the_background(data: &Path) -> Self {
         let no_renderer = WgpuSettings { backends: None, ..default() };
         let mut app = windowless(no_renderer, Game { data: data.to_owned(), name: None });
 
@@ -128,6 +136,7 @@ impl Headless {
 
     pub fn set_focus(&mut self, focused: bool) {
         self.app.world_mut().get_mut::<Window>(self.window).unwrap().focused = focused;
+        self.send(WindowFocused { window: self.window, focused });
     }
 
     /// From the title screen into a solo match.
