@@ -1,7 +1,7 @@
 # The Skulk server: one static program, and nothing else. From the repository's root:
 #     docker build -f docker/Dockerfile -t skulk-server .
 
-ARG BUILDER=rust:1.95-slim-bookworm
+ARG BUILDER=rust:1.100-slim-bookworm
 
 # The manifests, with an empty file for each target. Editing the code leaves this as it was.
 FROM ${BUILDER} AS outline

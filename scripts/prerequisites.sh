@@ -28,6 +28,6 @@ need_packages() {
 
 need_rust() {
     command -v cargo >/dev/null && return
-    echo "This needs Rust 1.95 or later, and there is no cargo on the PATH. https://rustup.rs installs it." >&2
+    echo "This needs Rust 1.100 or later, and there is no cargo on the PATH. https://rustup.rs installs it." >&2
     exit 2
 }

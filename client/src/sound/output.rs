@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bevy::prelude::{Resource, warn};
 use rodio::cpal::traits::{DeviceTrait, HostTrait};
-use rodio::cpal::{Device, StreamError};
+use rodio::cpal::{Device, Error, ErrorKind};
 use rodio::{ChannelCount, DeviceSinkBuilder, MixerDeviceSink, SampleRate, Source};
 
 use super::{Mixer, RATE};
@@ -95,8 +95,9 @@ impl Output {
 /// Opens the default device, or else the first other one that works.
 fn open(samples: Samples) -> Option<Sink> {
     let failed = samples.output.failed.clone();
-    let on_error = move |error| {
-        if !matches!(error, StreamError::BufferUnderrun) {
+    let on_error = move |error: Error| {
+        let plays_on = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+        if !plays_on {
             failed.store(true, Ordering::Relaxed);
             // ALSA tries again at once, and would take a whole core until the stream is closed.
             std::thread::sleep(ERROR_PAUSE);

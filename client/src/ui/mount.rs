@@ -6,6 +6,7 @@ use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter, LetterSpacing, LineHeight, TextCursorStyle, TextEdit};
 use bevy::ui::ComputedStackIndex;
+use bevy::ui_widgets::TextInput;
 
 use super::element::{Content, Face};
 use super::{Control, Element, Role, Tree, Ui};
@@ -76,7 +77,7 @@ pub(super) fn survey(
         if ui.focus.keypad.is_some() != (*role == Role::Key) {
             continue;
         }
-        let field = fields.iter_many(children.iter_descendants(entity)).next();
+        let field = fields.iter_many(children.iter_descendants(entity)).matched().next();
         if ui.focused() == Some(name) {
             typing = field.map(|(entity, ..)| entity);
         }
@@ -159,7 +160,14 @@ impl Mounter<'_, '_, '_> {
                 let cursor = TextCursorStyle { color: GOLD, selection_color: CHALK.with_alpha(0.3), ..default() };
                 let field = EditableText { max_characters: Some(*limit), ..default() };
                 let filter = EditableTextFilter::new(|letter| !skulk_shared::is_control(letter));
-                node.insert_if_new((field, filter, cursor, TextLayout::no_wrap(), font(Face::Regular, 17.0)));
+                node.insert_if_new((
+                    field,
+                    TextInput,
+                    filter,
+                    cursor,
+                    TextLayout::no_wrap(),
+                    font(Face::Regular, 17.0),
+                ));
                 node.insert((Described(value.clone()), TextColor(PAPER)));
                 let value = value.clone();
                 node.entry::<EditableText>().and_modify(move |mut field| {

@@ -1,7 +1,7 @@
 //! Looking round a replay: panning, zooming, and picking whom to follow.
 
 use bevy::input::gestures::PinchGesture;
-use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
+use bevy::input::mouse::{MouseScrollPixelsPerLine, MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
 use skulk_scene::{extent, place};
 
@@ -55,11 +55,12 @@ pub(super) fn zoom(
     controls: Controls,
     mut scrolls: MessageReader<MouseWheel>,
     mut pinches: MessageReader<PinchGesture>,
+    pixels_per_line: Res<MouseScrollPixelsPerLine>,
     window: Single<&Window>,
 ) {
     let notches = |scroll: &MouseWheel| match scroll.unit {
         MouseScrollUnit::Line => scroll.y,
-        MouseScrollUnit::Pixel => scroll.y / window.scale_factor() / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+        MouseScrollUnit::Pixel => scroll.y / window.scale_factor() / *pixels_per_line,
     };
     // Where X11 sends the wheel as buttons, each notch is reported twice.
     let scrolled = scrolls.read().map(notches).sum::<f32>().clamp(-1.0, 1.0);

@@ -6,7 +6,7 @@ mod dossier;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use bevy::prelude::*;
 use skulk_replay::Player;
 use skulk_shared::{NpcId, TICKS_PER_SECOND, Tick};
@@ -47,7 +47,7 @@ pub struct Viewer {
 }
 
 pub fn open_replay(path: &Path) -> Result<Player> {
-    Player::open(path).with_context(|| format!("cannot watch {}", path.display()))
+    Player::open(path).map_err(|error| anyhow!(error).context(format!("cannot watch {}", path.display())))
 }
 
 impl Viewer {

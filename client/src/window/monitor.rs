@@ -29,7 +29,7 @@ fn first_size(monitor: Vec2) -> Vec2 {
 }
 
 /// Bevy despawns a window with the monitor that it is on. Unplugging one would end the game, and a host's room.
-fn detach(attached: On<Insert, OnMonitor>, mut commands: Commands) {
+fn detach(attached: On<Insert<OnMonitor>>, mut commands: Commands) {
     commands.entity(attached.entity).remove::<OnMonitor>();
 }
 

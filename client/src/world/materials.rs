@@ -7,13 +7,13 @@ use bevy::render::render_resource::{
     AsBindGroup, CompareFunction, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
-use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
+use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPipeline, Material2dPlugin};
 use skulk_scene::{Colour, Veil, palette};
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0c1d52-8b7e-4a39-9c41-5d2e7b90a3f6");
 
 pub(super) fn plugin(app: &mut App) {
-    let shader = Shader::from_wgsl(include_str!("world.wgsl").to_owned() + &constants(), "world.wgsl");
+    let shader = Shader::from_wesl(include_str!("world.wesl").to_owned() + &constants(), "world.wesl");
     app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is never stale");
     app.add_plugins((
         Material2dPlugin::<GroundMaterial>::default(),
@@ -59,6 +59,7 @@ macro_rules! material {
             }
 
             fn specialize(
+                _: &Material2dPipeline,
                 descriptor: &mut RenderPipelineDescriptor,
                 _: &MeshVertexBufferLayoutRef,
                 _: Material2dKey<Self>,
@@ -74,7 +75,7 @@ material!(GroundMaterial { sheet }, "GROUND", AlphaMode2d::Opaque);
 material!(ConeMaterial {}, "CONES", AlphaMode2d::Blend);
 material!(ShapeMaterial {}, "SHAPES", AlphaMode2d::Blend);
 
-fn specialize(descriptor: &mut RenderPipelineDescriptor, part: &str) {
+fn specialize(descriptor: &mut RenderPipelineDescriptor, part: &'static str) {
     descriptor.vertex.shader_defs.push(part.into());
     descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(part.into()));
     // The layers are drawn in order, so depth would only cost time.

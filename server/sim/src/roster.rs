@@ -56,7 +56,7 @@ impl<I: Id> Roster<I> {
     /// Visits each actor that the query matches, by id.
     #[inline]
     pub fn each<D: QueryData, F: QueryFilter>(&self, query: &mut Query<D, F>, mut visit: impl FnMut(D::Item<'_, '_>)) {
-        let mut actors = query.iter_many_mut(self.entities());
+        let mut actors = query.iter_many_mut(self.entities()).matched();
         while let Some(actor) = actors.fetch_next() {
             visit(actor);
         }
@@ -74,7 +74,7 @@ impl<I: Id> Roster<I> {
         let mut ids = Vec::new();
         query.iter().for_each(|actor| ids.extend(busy(actor).map(I::place)));
         ids.sort_unstable();
-        let mut actors = query.iter_many_mut(ids.into_iter().filter_map(|place| self.entities[place]));
+        let mut actors = query.iter_many_mut(ids.into_iter().filter_map(|place| self.entities[place])).matched();
         while let Some(actor) = actors.fetch_next() {
             visit(actor);
         }

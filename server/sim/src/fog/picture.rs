@@ -67,7 +67,7 @@ impl Fog {
 
         self.view.npcs.clear();
         let mut query = self.npc_query.take().or_else(|| world.try_query()).expect("the sim has all these components");
-        for parts in query.iter_many(world, shown.iter().filter_map(|id| roster.get(*id))) {
+        for parts in query.iter_many(world, shown.iter().filter_map(|id| roster.get(*id))).matched() {
             let id = self.meet(parts.npc.id, world);
             self.view.npcs.push(draw_npc(id, &parts));
             if let Some(construct) = parts.construct {

@@ -37,7 +37,7 @@ pub struct Crowd {
     frames: [Vec<Option<Figure>>; FRAMES],
     newest: usize,
     /// The NPCs in each block, in order of id.
-    blocks: Grid<SmallVec<[NpcId; 8]>>,
+    blocks: Grid<SmallVec<NpcId, 8>>,
     /// The block in which each NPC is filed.
     filed: Vec<Option<Tile>>,
 }

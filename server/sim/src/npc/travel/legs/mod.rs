@@ -39,7 +39,7 @@ pub struct Legs {
     hound: Option<Hound>,
     errand: Errand,
     /// The corners still to walk, the next one last. Mostly there are few, and each step reads them.
-    path: SmallVec<[Point; 2]>,
+    path: SmallVec<Point, 2>,
     course: Option<Course>,
     /// The path is not yet for the errand as it now is.
     stale: bool,

@@ -1,11 +1,11 @@
 // The ground, cones and shapes. Colours are in sRGB until they are written, as in skulk-scene's own renderer.
 // The constants in capitals are added by materials.rs.
 
-#import bevy_sprite::{mesh2d_functions::get_world_from_local, mesh2d_view_bindings::view}
+import bevy_sprite_render::mesh2d::{functions::get_world_from_local, view_bindings::view};
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> to_veil: vec4<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var veil: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var veil_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<uniform> to_veil: vec4<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(1) var veil: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(2) var veil_sampler: sampler;
 
 fn veil_at(in_veil: vec2<f32>) -> vec4<f32> {
     return textureSampleLevel(veil, veil_sampler, in_veil, 0.0);
@@ -20,9 +20,9 @@ fn ramp(value: f32, low: f32, high: f32) -> f32 {
     return saturate((value - low) * (1.0 / (high - low)));
 }
 
-#ifdef GROUND
+@if(GROUND) {
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var sheet: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(3) var sheet: texture_2d<f32>;
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
@@ -49,7 +49,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(to_linear(mix(mix(BLUEPRINT, CHALK, ground.a), lit, tint.a)), 1.0);
 }
 
-#else
+}
+@else {
 
 // The fields of `Vertex` in mesh.rs.
 struct Vertex {
@@ -75,9 +76,8 @@ fn vertex(in: Vertex) -> Fragment {
     return Fragment(position, in.place.xy * to_veil.xy, in.offset, in.style, in.size, in.colour);
 }
 
-#ifdef CONES
-
 // `Cone::colour_at`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
+@if(CONES)
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let light = veil_at(in.in_veil);
@@ -93,10 +93,9 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(to_linear(in.colour.rgb * (0.3 + 0.7 * ramp(depth, 0.025, 0.05))), opacity * in.colour.a);
 }
 
-#else
-
 // The style is whether it is an oval, shown where seen, and shown where unseen. The size is its half width and
 // height, the radius of its corners, and the width of its soft edge.
+@else
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let half = in.size.xy;
@@ -122,5 +121,4 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(to_linear(colour.rgb), colour.a);
 }
 
-#endif
-#endif
+}
