@@ -8,7 +8,7 @@ use skulk_server::log::{Form, Log, QuotedFields};
 use skulk_shared::printable_lines;
 
 /// `RUST_LOG` adds to it. The graphics and window libraries warn of much that players cannot act on.
-const USUAL_FILTER: &str = "warn,wgpu=off,wgpu_hal=off,winit=error";
+const USUAL_FILTER: &str = "warn,wgpu=off,wgpu_hal=off,winit=error,bevy_shader=error";
 
 static LOG: OnceLock<Log> = OnceLock::new();
 
