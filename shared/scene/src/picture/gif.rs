@@ -65,7 +65,7 @@ impl<W: Write> Gif<W> {
 
 /// A frame that is clear wherever the picture is as it was. Only the other pixels compete for its colours.
 fn changes(last: &Picture, picture: &Picture) -> Frame<'static> {
-    let pixels = || picture.rgba().chunks_exact(4).zip(last.rgba().chunks_exact(4));
+    let pixels = || picture.rgba().as_chunks::<4>().0.iter().zip(last.rgba().as_chunks::<4>().0);
     let mut fresh: Vec<u8> = pixels().filter(|(now, was)| now != was).flat_map(|(now, _)| now).copied().collect();
 
     // They are quantized as a picture of their own, in which clear padding claims an index.
