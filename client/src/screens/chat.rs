@@ -46,6 +46,7 @@ pub fn draw(mut ui: ResMut<Ui>, mut route: ResMut<Route>, session: If<Res<Sessio
         ui.nest(corner(), |ui| {
             lines(ui, &session, f32::INFINITY);
             if field(ui, &session, &mut draft) || ui.back() {
+                draft.clear();
                 route.back();
             }
         });

@@ -94,7 +94,8 @@ pub(super) fn survey(
 
 impl Mounter<'_, '_, '_> {
     fn spawn(&mut self, parent: Option<Entity>) -> Mounted {
-        let mut node = self.commands.spawn(Node::default());
+        // Only a field takes Bevy's pointer events, and nothing that is laid over it may keep them from it.
+        let mut node = self.commands.spawn((Node::default(), Pickable::IGNORE));
         if let Some(parent) = parent {
             node.insert(ChildOf(parent));
         }
@@ -168,7 +169,7 @@ impl Mounter<'_, '_, '_> {
                     TextLayout::no_wrap(),
                     font(Face::Regular, 17.0),
                 ));
-                node.insert((Described(value.clone()), TextColor(PAPER)));
+                node.insert((Described(value.clone()), TextColor(PAPER), Pickable::default()));
                 let value = value.clone();
                 node.entry::<EditableText>().and_modify(move |mut field| {
                     // What the player typed is there already, and replacing it would move the cursor.

@@ -54,9 +54,19 @@ fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
     guest.wait_for_words("a slip");
     guest.press("ctrl+BackSpace");
     guest.wait_until("the word is rubbed out", |shown| !shown.says("a s"));
-    guest.type_text("wait for me");
+    guest.press("Escape");
+    guest.wait_for_screen("play");
     guest.press("Return");
-    host.wait_for_words("wait for me");
+    guest.wait_until("the chat opens empty", |shown| shown.screen == "chat" && shown.says("Say something"));
+    guest.type_text("wait");
+    guest.press("Home");
+    guest.type_text("do ");
+    guest.wait_for_words("do wait");
+    // The middle of the field is past the end of its text.
+    guest.click("Chat");
+    guest.type_text(" for me");
+    guest.press("Return");
+    host.wait_for_words("do wait for me");
 
     host.press("Escape");
     host.click("Leave");
