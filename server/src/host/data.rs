@@ -130,15 +130,16 @@ impl DataFolder {
             check_length(code.as_str()).map(|()| (code, JoinCode::may_be_random(text)))
         })?;
         if self.has(MADE_CODES) {
-            return Ok(KeptCode { is_random: self.made_codes()?.contains(&digest(&code)), code });
+            return Ok(KeptCode { is_random: self.made_codes().contains(&digest(&code)), code });
         }
         // 0.1 kept no list, so a code is its own if it stands just as 0.1 wrote them. On a full disk the list can wait.
         _ = self.write(MADE_CODES, &if may_be_random { digest(&code) + "\n" } else { String::new() });
         Ok(KeptCode { code, is_random: may_be_random })
     }
 
-    fn made_codes(&self) -> Result<String, DataError> {
-        if self.has(MADE_CODES) { self.read(MADE_CODES, str::parse) } else { Ok(String::new()) }
+    /// If the list cannot be read, the code counts as typed, which is the safe side.
+    fn made_codes(&self) -> String {
+        fs::read_to_string(self.path.join(MADE_CODES)).unwrap_or_default()
     }
 
     /// Where the server that last ran here listened.
@@ -153,7 +154,7 @@ impl DataFolder {
     /// In place of any that there was.
     pub(super) fn make_code(&self) -> Result<KeptCode, DataError> {
         let kept = KeptCode::random();
-        self.write(MADE_CODES, &format!("{}\n{}\n", digest(&kept.code), self.made_codes()?))?;
+        self.write(MADE_CODES, &format!("{}\n{}\n", digest(&kept.code), self.made_codes()))?;
         self.write(JOIN_CODE, &format!("{}\n", kept.code))?;
         Ok(kept)
     }
@@ -222,6 +223,9 @@ mod tests {
             assert!(!is_strong_with(data.path(), typed), "{typed}");
         }
         assert!(made.iter().all(|kept| kept.is_strong() && is_strong_with(data.path(), kept.code.as_str())));
+
+        fs::write(data.path().join(MADE_CODES), b"\xff").unwrap();
+        assert!(!is_strong_with(data.path(), made[0].code.as_str()));
     }
 
     #[test]

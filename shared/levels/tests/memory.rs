@@ -26,7 +26,7 @@ fn no_file_takes_memory_out_of_step_with_its_size() {
 
     let route = "[0,0],".repeat(1_000_000);
     let guard = "map = 'P.'\n[[npc]]\nkind = 'guard'\nat = [1, 0]";
-    assert_eq!(read("route.toml", format!("{guard}\nroute = [{route}]")).unwrap().npcs[0].route.len(), 1_000_000);
+    assert_eq!(read("route.toml", format!("{guard}\n'route' = [{route}]")).unwrap().npcs[0].route.len(), 1_000_000);
     assert!(refusal("list.toml", format!("{guard}\nfacing = [{route}]")).contains("limit of 2000000"));
     assert!(refusal("errors.toml", "=\n".repeat(4 << 20)).contains("limit of 2000000"));
     let keys = (0..12_000).map(|number| format!("k{number}{} = 1\n", ".a".repeat(70)));

@@ -23,7 +23,7 @@ pub(super) fn without_plain_points(text: &str) -> String {
             let end = plain_points(text, span.end).last().map_or(span.end, |point| point.after_comma);
             bytes[span.end..end].fill(b' ');
         }
-        last_two = [last_two[1], word];
+        last_two = [last_two[1], word.trim_matches(['"', '\''])];
     }
     String::from_utf8(bytes).expect("only whole characters were replaced")
 }
@@ -45,7 +45,7 @@ pub(super) fn error_at(route: Value, index: usize, cause: impl Display) -> Optio
 /// Those after the plain ones, if the route is a list.
 fn other_points(route: Value) -> Option<Vec<Value>> {
     let mut points = route.list()?;
-    // A key in quotes has hidden nothing.
+    // A key that is spelt with an escape has hidden nothing.
     let plain_end = plain_points_of(route).last().map_or(0, |point| point.after_comma);
     points.retain(|point| point.span().start >= plain_end);
     Some(points)

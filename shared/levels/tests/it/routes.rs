@@ -16,6 +16,7 @@ fn every_spelling_gives_the_same_points() {
         "route = [ # thé start ]\n\t[1, 0], # [9, 9],\n[ 2 , # x\n 0 ] ,\n[3, 0],\n]",
         "route = [[1, 0], [2.0, 0], [3, 0],]",
         "route = [[0x1, +0], [2, 0,], [3, 0]]",
+        "\"r\\u006fute\" = [[1, 0], [2, 0], [3, 0]]",
         "'route' = [[1, 0], [2, 0], [3, 0]]",
     ] {
         assert_eq!(level(&with(route)).npcs[0].route, [1, 2, 3].map(|x| Tile::new(x, 0)), "{route}");
