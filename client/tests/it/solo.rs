@@ -43,7 +43,7 @@ fn a_capture_is_game_over_with_its_story_and_retry_starts_afresh() {
 }
 
 #[test]
-fn the_story_of_a_capture_tells_its_cause_before_its_blows() {
+fn the_story_of_a_long_capture_tells_its_cause_and_its_end() {
     let data = data_folder();
     let level =
         "map = 'P...'\n[rules]\nhealth = 5\n[[npc]]\nkind = 'aggressive'\nat = [3, 0]\nfacing = 180\nroute = [[3, 0]]";
@@ -52,6 +52,7 @@ fn the_story_of_a_capture_tells_its_cause_before_its_blows() {
     game.play("A");
     let results = game.wait_for_words("The replay is saved");
     assert!(results.says("Capture") && results.says("sees Thief") && results.says("howls"), "{results:?}");
+    assert!(results.says("The match is lost."), "{results:?}");
 }
 
 #[test]
