@@ -185,6 +185,11 @@ mod tests {
     }
 
     #[test]
+    fn the_level_after_the_last_names_no_seed() {
+        assert_eq!([BUILT_INS.last().unwrap().name, "random:7"].map(next_level), ["random"; 2]);
+    }
+
+    #[test]
     fn only_a_time_out_is_called_one() {
         let reasons = [EndReason::TimedOut, EndReason::Stopped, EndReason::Abandoned];
         let verdicts = reasons.map(|reason| verdict(Outcome::TimeUp, reason, Goal::Heist, 0).0);
