@@ -223,3 +223,16 @@ fn a_crowd_s_cones_are_drawn_a_few_deep_and_hide_no_other() {
     assert_eq!(set.pixel(&thousand, Vec2::new(8.5, 6.5)), set.pixel(&four, Vec2::new(8.5, 6.5)));
     assert_eq!(set.pixel(&thousand, Vec2::new(17.5, 1.5)), set.pixel(&bare, Vec2::new(17.5, 1.5)));
 }
+
+#[test]
+fn a_far_sighted_crowd_casts_no_ray_for_each_corner() {
+    let rays = |row: &str, crowd: u16| {
+        let mut set = Set::new(&[&".".repeat(row.len()), row].repeat(20), 1.0).lifted();
+        let one = |id| NpcView { id: NpcId(id), view: Metres::whole(64), fov: 360, ..guard(20.5, 20.5) };
+        set.view.npcs.extend((0..crowd).map(one));
+        set.step().scene.frame().cones[0].rim.len()
+    };
+    let (bare, pillars) = ("..".repeat(20), ".#".repeat(20));
+    assert!(rays(&pillars, 1) > 4 * rays(&bare, 1));
+    assert_eq!(rays(&pillars, 100), rays(&bare, 100));
+}
