@@ -242,6 +242,20 @@ mod tests {
         drop(release);
     }
 
+    /// It takes the watchdog's real patience, which is over half a minute.
+    #[test]
+    fn a_server_with_a_hung_room_ends_with_a_fault() {
+        let data = tempfile::tempdir().unwrap();
+        let (server, _clients) = playing_in(data.path(), ["main"]);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let _inside = runtime.enter();
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
+        let ended = tokio::time::timeout(watchdog::STEP * watchdog::PATIENCE * 3, server.ended());
+        assert_eq!(runtime.block_on(ended), Ok(Err(Fault::Hung)));
+        drop(release);
+    }
+
     /// A solo server has one tick thread.
     #[test]
     fn a_slow_room_holds_up_no_other() {
