@@ -136,6 +136,7 @@ fn a_level_that_is_dropped_in_is_offered_and_a_broken_one_says_why() {
 
     fails(served.run(&["admin", "level", "broken"]), 1, "cannot be played");
     fails(served.run(&["admin", "level", "../join-code"]), 1, "there is no level");
+    fails(served.run(&["admin", "level", "World.ldtk"]), 1, "TMX export");
     succeeds(served.run(&["admin", "level", "Vault", "--now"]));
     party.until(|party| party[ada].picture().is_some_and(|picture| picture.known.map.plan().name == "The vault"));
     party.until_playing(&[ada]);
