@@ -68,7 +68,9 @@ impl Window {
 
     pub fn open_with(data: &Path, arguments: &[&str], variables: &[(&str, &Path)]) -> Self {
         let display = Display::start();
-        let mut skulk = display.command(env!("CARGO_BIN_EXE_skulk"));
+        // Under `nohup` the game would inherit an ignored SIGHUP, and rightly go on ignoring it.
+        let mut skulk = display.command("env");
+        skulk.args(["--default-signal=HUP", env!("CARGO_BIN_EXE_skulk")]);
         skulk.envs(variables.iter().copied());
         skulk.args(arguments).arg("--data").arg(data).env("RUST_LOG", "skulk::shown=debug").env("NO_COLOR", "1");
         let mut client = Process(skulk.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
