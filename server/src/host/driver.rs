@@ -10,7 +10,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 use std::{fmt, io};
 
-use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime};
+use quinn::{AsyncTimer, AsyncUdpSocket, Connecting, ConnectionError, Incoming, Runtime, TokioRuntime};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::Sleep;
@@ -73,7 +73,8 @@ impl Runtime for Lender {
     }
 
     fn wrap_udp_socket(&self, socket: std::net::UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
-        skulk_net::quic::wrap_socket(socket)
+        // This socket skips every error of a read, such as those that Windows makes of ICMP reports.
+        TokioRuntime.wrap_udp_socket(socket)
     }
 }
 

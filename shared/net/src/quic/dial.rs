@@ -172,8 +172,7 @@ async fn attempt(server: SocketAddr) -> Option<Result<Connection, JoinError>> {
     // The socket has one connection, so the server's packets need not say which.
     let mut endpoint = EndpointConfig::default();
     endpoint.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
-    let socket = UdpSocket::bind((local, 0)).and_then(super::wrap_socket).ok()?;
-    let endpoint = Endpoint::new_with_abstract_socket(endpoint, None, socket, Arc::new(TokioRuntime)).ok()?;
+    let endpoint = Endpoint::new(endpoint, None, UdpSocket::bind((local, 0)).ok()?, Arc::new(TokioRuntime)).ok()?;
 
     let mut transport = transport();
     transport.keep_alive_interval(Some(KEEP_ALIVE)).max_concurrent_uni_streams(1_u8.into());

@@ -1,7 +1,6 @@
 //! QUIC, set up for a game: small packets, small buffers, and quick to notice silence.
 
 mod dial;
-mod socket;
 mod trust;
 
 use std::io;
@@ -13,7 +12,6 @@ pub use dial::{JoinError, Line, PATIENCE, call};
 use quinn::{AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, Runtime, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
 use serde::de::DeserializeOwned;
-pub use socket::wrap_socket;
 use socket2::{Domain, Socket, Type};
 pub use trust::{BadCertificate, Certificate};
 
