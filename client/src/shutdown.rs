@@ -27,7 +27,8 @@ pub fn listen() -> io::Result<()> {
         SIGNALLED.store(true, Ordering::Relaxed);
         OwnServer::stop_all();
         std::thread::sleep(GRACE);
-        std::process::exit(0);
+        // `process::exit` would run the graphics driver's exit handlers, while the main thread may be unloading it.
+        signal_hook::low_level::exit(0);
     })
 }
 
