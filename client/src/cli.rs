@@ -8,8 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use etcetera::BaseStrategy;
-use skulk_net::{Invite, JoinCode, Name};
-use skulk_server::host;
+use skulk_protocol::{Invite, JoinCode, Name};
 use skulk_shared::limits;
 
 use crate::screens::{Route, Screen};
@@ -78,7 +77,7 @@ enum Command {
 #[derive(clap::Args)]
 struct Match {
     /// A built-in name, a .toml file, a Tiled map, random, or random:SEED
-    #[arg(default_value = host::Settings::DEFAULT_LEVEL)]
+    #[arg(default_value = skulk_host::Settings::DEFAULT_LEVEL)]
     level: String,
     /// How many bots join your team
     #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u8).range(..limits::THIEVES as i64))]
@@ -124,16 +123,16 @@ impl Cli {
     fn run(self) -> Result<ExitCode, Failure> {
         terminal::start_log().map_err(|error| unavailable(format!("cannot start the log: {error}")))?;
         let game = Game { data: data_folder(self.data)?, name: self.name };
-        host::close_abandoned_replays(&game.data);
+        skulk_host::close_abandoned_replays(&game.data);
         // Should the file be unreadable, the window says so.
         let settings = SettingsFile::open(&game.data).map(|file| file.settings().clone()).unwrap_or_default();
         let opening = match self.command {
             None => Opening::Menu,
-            Some(Command::Play(wanted)) => Opening::Local(wanted.start(host::Settings::solo(&game.data))?),
+            Some(Command::Play(wanted)) => Opening::Local(wanted.start(skulk_host::Settings::solo(&game.data))?),
             Some(Command::Host { wanted, listen }) => {
-                let usual = host::Settings::hosting(&game.data);
+                let usual = skulk_host::Settings::hosting(&game.data);
                 let listen = listen.unwrap_or(usual.listen);
-                let server = wanted.start(host::Settings { listen, ..usual })?;
+                let server = wanted.start(skulk_host::Settings { listen, ..usual })?;
                 // With nobody reading, the invite is still in the menu.
                 _ = writeln!(std::io::stdout(), "{}", server.invite());
                 Opening::Local(server)
@@ -162,8 +161,8 @@ impl Cli {
 }
 
 impl Match {
-    fn start(self, settings: host::Settings) -> Result<OwnServer, Failure> {
-        OwnServer::start(host::Settings { level: self.level, bots: self.bots, ..settings }).map_err(bad_input)
+    fn start(self, settings: skulk_host::Settings) -> Result<OwnServer, Failure> {
+        OwnServer::start(skulk_host::Settings { level: self.level, bots: self.bots, ..settings }).map_err(bad_input)
     }
 }
 

@@ -23,7 +23,6 @@ pub mod world;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-
 pub use cli::run;
 pub use shown::Shown;
 
@@ -48,7 +47,7 @@ pub struct Game {
     /// The folder for settings, pinned certificates and replays.
     pub data: PathBuf,
     /// A name for this run, in place of the one in the settings.
-    pub name: Option<skulk_net::Name>,
+    pub name: Option<skulk_protocol::Name>,
 }
 
 impl Plugin for Game {

@@ -23,7 +23,7 @@ pub fn listen() -> io::Result<()> {
     thread_local!(static AT_EXIT: StopServers = const { StopServers });
     AT_EXIT.with(|_| ());
 
-    skulk_server::signals::on_stop_request(|| {
+    skulk_host::ops::signals::on_stop_request(|| {
         SIGNALLED.store(true, Ordering::Relaxed);
         OwnServer::stop_all();
         std::thread::sleep(GRACE);

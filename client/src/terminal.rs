@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use bevy::log::tracing_subscriber::{self, EnvFilter};
-use skulk_server::log::{Form, Log, QuotedFields};
+use skulk_host::ops::log::{Form, Log, QuotedFields};
 use skulk_shared::printable_lines;
 
 /// `RUST_LOG` adds to it. The graphics and window libraries warn of much that players cannot act on.

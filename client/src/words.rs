@@ -1,6 +1,6 @@
 //! Errors, names and times, as the screen words them.
 
-use skulk_net::Crew;
+use skulk_protocol::Crew;
 use skulk_shared::{TICKS_PER_SECOND, Ticks};
 
 /// An error or a phrase, with a capital and a full stop.

@@ -98,7 +98,7 @@ fn explain_names_the_same_incidents() {
 #[test]
 fn a_time_out_stays_one_when_it_is_rebased() {
     let timed_out = skulk_tests::root().join("samples/0.1/levels/foundry.skulk");
-    let rebased = skulk_server::rerun::rerecord(Reader::open(&timed_out).unwrap(), Tick::NEVER).unwrap();
+    let rebased = skulk_tools::rerun::rerecord(Reader::open(&timed_out).unwrap(), Tick::NEVER).unwrap();
     assert_eq!(Summary::of(Reader::new(&rebased[..]).unwrap()).reason, Some(EndReason::TimedOut));
     assert_eq!(Parting::of(Reader::open(&timed_out).unwrap(), Reader::new(&rebased[..]).unwrap()).event, None);
 }

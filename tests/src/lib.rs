@@ -7,9 +7,9 @@ mod weather;
 use std::path::{Path, PathBuf};
 
 use skulk_levels::Scenario;
-use skulk_server::simulation::{Options, Played, Simulation};
 use skulk_shared::{Event, Seed, Tick};
 use skulk_sim::Sim;
+use skulk_tools::simulation::{Options, Played, Simulation};
 pub use weather::Weather;
 
 /// A sim at tick 0, with no thief yet, from the text of a level file.

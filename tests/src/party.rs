@@ -3,9 +3,11 @@
 use std::time::{Duration, Instant};
 
 use skulk_bot::Style;
-use skulk_net::{Client, Invite, Join, Notice};
-use skulk_server::stand_in::StandIn;
+use skulk_net::{Client, Join};
+use skulk_protocol::Invite;
+use skulk_session::Notice;
 use skulk_shared::{Seed, TICKS_PER_SECOND};
+use skulk_tools::bot_client::StandIn;
 
 /// How long anything may take on a machine that is heavily loaded.
 pub const PATIENCE: Duration = Duration::from_secs(60);

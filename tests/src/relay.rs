@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 use skulk_shared::{Dice, Seed};
 use tokio::net::UdpSocket;
 use tokio::runtime::{Builder, Runtime};

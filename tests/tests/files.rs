@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use skulk_levels::Scenario;
-use skulk_server::rerun::{self, Unverified};
+use skulk_tools::rerun::{self, Unverified};
 
 fn main() {
     let trials = |files: Vec<PathBuf>, test: fn(&Path) -> Result<(), Failed>| {

@@ -1,7 +1,8 @@
 //! Top middle: the level's briefing, and why the player cannot play just now.
 
 use bevy::prelude::*;
-use skulk_net::{Link, Phase};
+use skulk_net::Link;
+use skulk_protocol::Phase;
 use skulk_shared::Posture;
 
 use super::arrival::Arrival;

@@ -1,7 +1,7 @@
 //! The player's records, as the choice of level shows them.
 
 use skulk_levels::{BUILT_INS, BuiltIn};
-use skulk_net::Crew;
+use skulk_protocol::Crew;
 use skulk_shared::Goal;
 
 use super::preview::goal_name;

@@ -1,7 +1,7 @@
 //! Chat: the last few lines, and a field to add one.
 
 use bevy::prelude::*;
-use skulk_net::{ChatLine, Request};
+use skulk_protocol::{ChatLine, Request};
 
 use super::{Route, Screen};
 use crate::session::Session;

@@ -1,7 +1,6 @@
 //! On the way into a room: starting a server, and waiting for one.
 
 use bevy::prelude::*;
-use skulk_server::host;
 
 use super::sheet::Pages;
 use super::trouble::Trouble;
@@ -13,7 +12,13 @@ use crate::ui::*;
 use crate::world::palette::CHALK;
 
 /// Starts a server inside the process, and joins it.
-pub fn start(server: host::Settings, game: &Game, settings: &Settings, route: &mut Route, commands: &mut Commands) {
+pub fn start(
+    server: skulk_host::Settings,
+    game: &Game,
+    settings: &Settings,
+    route: &mut Route,
+    commands: &mut Commands,
+) {
     match OwnServer::start(server) {
         Ok(server) => commands.insert_resource(Session::on(server, game, settings)),
         Err(error) => Trouble::new("Could not start", error, None).show(route, commands),

@@ -1,7 +1,7 @@
 //! Who is in the room, with a way to mute each of them, and for the leader to kick them.
 
 use bevy::prelude::*;
-use skulk_net::{Phase, Request, Role as Part};
+use skulk_protocol::{Phase, Request, Role as Part};
 
 use crate::session::Session;
 use crate::ui::*;

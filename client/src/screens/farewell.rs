@@ -1,7 +1,7 @@
 //! Leaving a room. A host is asked first, since the room closes with them.
 
 use bevy::prelude::*;
-use skulk_net::Role as Part;
+use skulk_protocol::Role as Part;
 
 use super::sheet::{Pages, dialogue};
 use super::{Route, Screen};

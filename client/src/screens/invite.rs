@@ -2,7 +2,7 @@
 
 use bevy::clipboard::Clipboard;
 use bevy::prelude::*;
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 
 use super::Screen;
 use super::sheet::{Pages, bay};

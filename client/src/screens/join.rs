@@ -2,7 +2,7 @@
 
 use bevy::clipboard::Clipboard;
 use bevy::prelude::*;
-use skulk_net::{Invite, JoinCode};
+use skulk_protocol::{Invite, JoinCode};
 
 use super::Screen;
 use super::options::name_field;

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use skulk_levels::{BuiltIn, RANDOM};
-use skulk_net::{Crew, Request};
-use skulk_server::host;
+use skulk_protocol::{Crew, Request};
 use skulk_shared::limits;
 
 use super::connecting::start;
@@ -53,7 +52,7 @@ pub fn draw(
 ) {
     let Choice { level, on_hand, number, bots, page } = &mut *choice;
     if pages.is_opening(Screen::Levels) {
-        *on_hand = host::Catalogue::of(&game.data).names();
+        *on_hand = skulk_host::Catalogue::of(&game.data).names();
     }
     let levels = session.as_ref().and_then(|session| session.lobby()).map_or(&on_hand[..], |lobby| &lobby.levels);
     let crew = session.as_ref().map_or(Crew { people: 1, bots: *bots as u16 }, |session| session.crew());
@@ -107,8 +106,11 @@ pub fn draw(
                 route.back();
             }
             None => {
-                let server =
-                    host::Settings { level: level.clone(), bots: *bots as u8, ..host::Settings::solo(&game.data) };
+                let server = skulk_host::Settings {
+                    level: level.clone(),
+                    bots: *bots as u8,
+                    ..skulk_host::Settings::solo(&game.data)
+                };
                 start(server, &game, &settings, route, &mut commands);
             }
         }

@@ -1,7 +1,7 @@
 //! The room before a match: the level, the crew and their chat.
 
 use bevy::prelude::*;
-use skulk_net::{Request, Role as Part};
+use skulk_protocol::{Request, Role as Part};
 use skulk_shared::limits;
 
 use super::preview::{self, Draughtsman};

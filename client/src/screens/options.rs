@@ -65,7 +65,7 @@ pub fn name_field(ui: &mut Ui, game: &mut Game, settings: &mut Settings) -> bool
     let before = game.name.as_ref().map_or_else(|| settings.name.clone(), ToString::to_string);
     let mut name = before.clone();
     ui.heading("Your name");
-    let entered = ui.field("Your name", &mut name, skulk_net::Name::LIMIT, NAMELESS);
+    let entered = ui.field("Your name", &mut name, skulk_protocol::Name::LIMIT, NAMELESS);
     if name != before {
         (game.name, settings.name) = (None, name);
     }

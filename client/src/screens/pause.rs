@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skulk_levels::Unseeded;
-use skulk_net::Request;
+use skulk_protocol::Request;
 
 use super::sheet::Pages;
 use super::{Screen, crew, farewell};

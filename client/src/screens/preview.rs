@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use skulk_host::Catalogue;
 use skulk_levels::Unseeded;
-use skulk_server::host::Catalogue;
 use skulk_shared::{FloorPlan, Goal};
 
 use super::levels::caption;

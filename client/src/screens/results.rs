@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skulk_levels::{BUILT_INS, Unseeded};
-use skulk_net::{Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_replay::Summary;
 use skulk_shared::{EndReason, Goal, Outcome, Rank, Results, Seed};
 

@@ -1,7 +1,8 @@
 //! Which screen is up, and which ones lie under it. In a room, the room's phase decides the one at the bottom.
 
 use bevy::prelude::*;
-use skulk_net::{Link, Phase};
+use skulk_net::Link;
+use skulk_protocol::Phase;
 use strum::IntoStaticStr;
 
 use super::trouble::Trouble;

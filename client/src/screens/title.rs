@@ -1,7 +1,6 @@
 //! The first screen.
 
 use bevy::prelude::*;
-use skulk_server::host;
 
 use super::Screen;
 use super::connecting::start;
@@ -41,7 +40,8 @@ pub fn draw(
                     match (screen, name) {
                         (Some(screen), _) => route.open(screen),
                         (None, "Host") => {
-                            let server = host::Settings { autostart: false, ..host::Settings::hosting(&game.data) };
+                            let server =
+                                skulk_host::Settings { autostart: false, ..skulk_host::Settings::hosting(&game.data) };
                             start(server, &game, &settings, route, &mut commands);
                         }
                         (None, _) => _ = commands.write_message(AppExit::Success),

@@ -24,7 +24,7 @@ pub fn address() -> Option<Ipv4Addr> {
 /// Connecting a UDP socket picks its route, and sends nothing.
 fn default_route_source() -> io::Result<IpAddr> {
     let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?;
-    socket.connect((FAR_AWAY, skulk_net::DEFAULT_PORT))?;
+    socket.connect((FAR_AWAY, skulk_protocol::DEFAULT_PORT))?;
     Ok(socket.local_addr()?.ip())
 }
 

@@ -10,11 +10,11 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use skulk_net::{ChatLine, Client, Crew, Invite, Join, JoinError, Link, Lobby, Member, Name, Request, Role};
-use skulk_shared::Input;
-
 pub use news::Finish;
 pub use own_server::OwnServer;
+use skulk_net::{Client, Join, JoinError, Link};
+use skulk_protocol::{ChatLine, Crew, Invite, Lobby, Member, Name, Request, Role};
+use skulk_shared::Input;
 
 use self::peek::Peek;
 use crate::controls::Steering;

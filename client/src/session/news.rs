@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use skulk_levels::BuiltIn;
-use skulk_net::{Notice, Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_replay::Summary;
+use skulk_session::Notice;
 
 use super::Session;
 use crate::notices::Notices;

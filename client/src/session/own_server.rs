@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use skulk_net::Invite;
-use skulk_server::host::{self, Mode, Server, StartError};
+use skulk_host::{Mode, Server, StartError};
+use skulk_protocol::Invite;
 
 use super::lan;
 
@@ -20,11 +20,11 @@ pub struct OwnServer {
 
 impl OwnServer {
     /// A host who listens on every address invites friends to the one on the local network.
-    pub fn start(mut settings: host::Settings) -> Result<Self, StartError> {
+    pub fn start(mut settings: skulk_host::Settings) -> Result<Self, StartError> {
         if settings.mode == Mode::Hosting && settings.listen.ip().is_unspecified() {
             settings.advertise = lan::address().map(|address| address.to_string());
         }
-        let server = host::start(settings)?;
+        let server = skulk_host::start(settings)?;
         let local_invite = server.local_invite();
         let slot = Arc::new(Mutex::new(Some(server)));
 

@@ -1,7 +1,7 @@
 //! The player's hands go to the server, and the match comes back to the stage.
 
 use bevy::prelude::*;
-use skulk_net::{Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_scene::place;
 
 use super::Session;

@@ -8,11 +8,10 @@ mod records;
 use std::collections::BTreeMap;
 
 use bevy::prelude::{Resource, default};
-use serde::{Deserialize, Serialize};
-use skulk_net::Invite;
-
 pub use file::{SettingsFile, plugin};
 pub use records::{Best, Records};
+use serde::{Deserialize, Serialize};
+use skulk_protocol::Invite;
 
 use crate::controls::Bindings;
 

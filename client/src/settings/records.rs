@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use skulk_levels::BuiltIn;
-use skulk_net::Crew;
+use skulk_protocol::Crew;
 use skulk_shared::{Goal, Outcome, Rank, Results, Ticks};
 
 /// Each figure is the best of its kind, and may be from a different match.

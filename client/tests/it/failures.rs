@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 use std::path::Path;
 use std::process::Command;
 
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 
 use crate::fixtures::{data_folder, server};
 

@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use skulk_server::host::{self, Server};
+use skulk_host::Server;
 use tempfile::TempDir;
 
 /// Won by going east to the wall, and using what lies there.
@@ -60,6 +60,7 @@ pub fn data_folder() -> TempDir {
 pub fn server(level: &str) -> (Server, TempDir) {
     let data = data_folder();
     let listen = (Ipv4Addr::LOCALHOST, 0).into();
-    let settings = host::Settings { listen, level: level.to_owned(), ..host::Settings::dedicated(data.path()) };
-    (host::start(settings).unwrap(), data)
+    let settings =
+        skulk_host::Settings { listen, level: level.to_owned(), ..skulk_host::Settings::dedicated(data.path()) };
+    (skulk_host::start(settings).unwrap(), data)
 }

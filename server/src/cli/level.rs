@@ -10,10 +10,10 @@ use serde_json::json;
 use skulk_levels::{BUILT_INS, Conversion, Scenario, Stage};
 use skulk_scene::picture;
 use skulk_shared::{ItemKind, Level, Rooms, printable};
+use skulk_tools::simulation::Options;
 
 use super::files::{self, shown};
 use super::{Done, Failure, output, simulate, values};
-use crate::simulation::Options;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -1,7 +1,9 @@
 use std::fs;
 
 use serde_json::json;
-use skulk_net::{Invite, Join, JoinError, Notice, Refusal, Request};
+use skulk_net::{Join, JoinError};
+use skulk_protocol::{Invite, Refusal, Request};
+use skulk_session::Notice;
 use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Served, fails, program, succeeds};

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use skulk_net::{Invite, Request};
+use skulk_protocol::{Invite, Request};
 use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Served, eventually, succeeds};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use skulk_net::Refusal;
+use skulk_protocol::Refusal;
 use skulk_tests::party::{Party, stranger};
 
 use crate::admin::refusal;

@@ -3,9 +3,10 @@
 use std::fs;
 
 use serde_json::Value;
-use skulk_net::{Notice, Request};
-use skulk_server::rerun::verify;
+use skulk_protocol::Request;
+use skulk_session::Notice;
 use skulk_tests::party::{Party, stranger};
+use skulk_tools::rerun::verify;
 
 use crate::served::{Served, eventually};
 

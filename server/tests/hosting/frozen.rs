@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Served, eventually, succeeds};

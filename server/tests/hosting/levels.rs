@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use skulk_net::{Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_replay::Reader;
 use skulk_shared::{EndReason, Seed, Tick};
 use skulk_tests::party::{Party, stranger};

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use skulk_net::{Invite, Phase, Request};
+use skulk_protocol::{Invite, Phase, Request};
 use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Process, Served, program};

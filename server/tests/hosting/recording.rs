@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use skulk_server::game::Game;
-use skulk_server::rerun::verify;
+use skulk_room::game::Game;
 use skulk_shared::Seed;
 use skulk_tests::party::{Party, stranger};
+use skulk_tools::rerun::verify;
 
 use crate::crashes::{assert_goes_on, under_way};
 use crate::served::{HALL, Served, WITH_METRICS, eventually, succeeds};

@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 use skulk_tests::party::PATIENCE;
 use tempfile::TempDir;
 

@@ -5,7 +5,8 @@ use std::net::UdpSocket;
 use std::path::Path;
 
 use serde_json::Value;
-use skulk_net::{Join, JoinError, Refusal};
+use skulk_net::{Join, JoinError};
+use skulk_protocol::Refusal;
 use skulk_tests::party::{Party, stranger};
 
 use crate::served::{Served, WITH_METRICS, fails, program, succeeds, text};

@@ -12,7 +12,6 @@ use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 use skulk_levels::Recipe;
 use skulk_replay::Reader;
-use skulk_server::game::Game;
 use skulk_shared::{Goal, Level, Seed, Ticks};
 
 use crate::figure::{Figure, Report};
@@ -127,9 +126,9 @@ pub fn tool(words: &[String]) -> Result<()> {
         [command, level] if command == "start" => {
             let data = tempfile::tempdir()?;
             let usual = crate::load::standard_settings(data.path());
-            skulk_server::host::start(skulk_server::host::Settings { level: level.clone(), ..usual })?;
+            skulk_host::start(skulk_host::Settings { level: level.clone(), ..usual })?;
         }
-        [command, replay] if command == "resume" => _ = Game::resume(Path::new(replay))?,
+        [command, replay] if command == "resume" => _ = skulk_host::storage::replay_file::resume(Path::new(replay))?,
         _ => {
             let exit = skulk_server::cli::run_with(["skulk-server".to_owned()].iter().chain(words));
             ensure!(exit == ExitCode::SUCCESS, "its exit status is not 0");

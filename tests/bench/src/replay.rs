@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::Result;
 use skulk_replay::{Player, Reader};
-use skulk_server::game::Recorder;
+use skulk_room::game::Recorder;
 use skulk_shared::{Dice, Goal, Level, Seed, Tick, Ticks};
 
 use crate::figure::{Figure, Report, best_of, cpu_time, micros_each};

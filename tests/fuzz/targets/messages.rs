@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use skulk_fuzz::{Demo, THIEF, piece, pieces, sow};
-use skulk_net::frame::{self, FROM_CLIENT, FROM_SERVER, Frames, Packed};
-use skulk_net::inputs::Receipt;
-use skulk_net::message::{Application, Epoch, Hello, Message, News, World};
-use skulk_net::snapshot::{Broadcast, Subscriber};
-use skulk_net::{Invite, Lobby, Member, MemberId, Name, Phase, PlayerKey, Request, Role, Session};
+use skulk_protocol::frame::{self, FROM_CLIENT, FROM_SERVER, Frames, Packed};
+use skulk_protocol::inputs::Receipt;
+use skulk_protocol::message::{Application, Epoch, Hello, Message, News, World};
+use skulk_protocol::snapshot::{Broadcast, Subscriber};
+use skulk_protocol::{Invite, Lobby, Member, MemberId, Name, Phase, PlayerKey, Request, Role};
+use skulk_session::Session;
 use skulk_shared::{Angle, Input, Ticks};
 use skulk_sim::Fog;
 
@@ -70,8 +71,8 @@ fn framed(kind: u8, message: &impl Serialize) -> Vec<u8> {
 
 fn greetings() -> [Vec<u8>; 7] {
     let (name, ticket) = (Name::main_room(), PlayerKey::from_seed(&[7; 32]).ticket(0, b"binding"));
-    let (code, room, id) = (Some(skulk_net::JoinCode::random()), name.clone(), MemberId(0));
-    let key = Some(skulk_net::Fingerprint::of(b"key"));
+    let (code, room, id) = (Some(skulk_protocol::JoinCode::from_random([7; 10])), name.clone(), MemberId(0));
+    let key = Some(skulk_protocol::Fingerprint::of(b"key"));
     let invite = Invite { code: code.clone(), key, .."[::1]:7777".parse().unwrap() };
     let me = Member { id, name: name.clone(), role: Role::Player, thief: Some(THIEF), ready: true, connected: true };
     let (phase, level, levels) = (Phase::Playing, "rooms".into(), vec!["manor".into()]);

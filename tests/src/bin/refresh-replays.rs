@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use skulk_bot::Style::{self, Careful, Reckless};
 use skulk_levels::Scenario;
 use skulk_replay::{EXTENSION, Parting, Reader};
-use skulk_server::rerun;
-use skulk_server::simulation::{Options, Simulation};
 use skulk_shared::{Tick, Ticks};
 use skulk_sim::RULES_VERSION;
+use skulk_tools::rerun;
+use skulk_tools::simulation::{Options, Simulation};
 
 /// The matches that bots can play anew: a file name, a level, the bots and the most seconds.
 const BOT_MATCHES: [(&str, &str, usize, Style, u32); 8] = [

@@ -11,8 +11,8 @@ mod win_rates;
 
 use skulk_bot::Style;
 use skulk_levels::Scenario;
-use skulk_server::simulation::{Options, Played, Simulation};
 use skulk_shared::{Event, Seed};
+use skulk_tools::simulation::{Options, Played, Simulation};
 
 /// The level to load in a sweep over seeds. With `random`, each seed is a level of its own.
 fn level_for(name: &str, seed: u64) -> String {

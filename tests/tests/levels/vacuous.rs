@@ -1,8 +1,8 @@
 //! A scenario cannot pass by testing nothing.
 
 use skulk_levels::Scenario;
-use skulk_server::simulation::{Options, Simulation};
 use skulk_shared::Ticks;
+use skulk_tools::simulation::{Options, Simulation};
 
 /// A guard who catches the thief after about four seconds.
 const AMBUSH: &str = "

@@ -1,7 +1,7 @@
 //! Delay, jitter, loss, duplicates, reordering and outages.
 
 use skulk_bot::Style;
-use skulk_net::Notice;
+use skulk_session::Notice;
 use skulk_shared::{Angle, Buttons, Event, Input, Metres, Order, Tick, Ticks, Tile, TileState};
 use skulk_tests::Weather;
 
@@ -84,7 +84,7 @@ fn movement_is_right_across_every_wrap_of_every_short_counter() {
     table.run(seconds(1.0));
     // Each pause and each resume is an epoch, and those have 8 bits.
     for pause in [true, false].repeat(150) {
-        table.ask(ada, skulk_net::Request::Pause(pause));
+        table.ask(ada, skulk_protocol::Request::Pause(pause));
         table.run(seconds(0.2));
     }
     // Ticks and inputs have 10 bits on the wire. This passes 16 as well.

@@ -2,9 +2,9 @@
 
 use skulk_levels::Scenario;
 use skulk_replay::Reader;
-use skulk_server::simulation::{Options, Simulation};
 use skulk_shared::{Buttons, Order, ThiefId, Tick, Ticks};
 use skulk_tests::Weather;
+use skulk_tools::simulation::{Options, Simulation};
 
 use crate::table::{Table, level, seconds};
 

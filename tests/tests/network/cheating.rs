@@ -1,8 +1,8 @@
 //! Clients that send what no game would.
 
-use skulk_net::inputs::{Upload, WINDOW};
-use skulk_net::snapshot::{Broadcast, Receiver, Subscriber};
-use skulk_net::{MemberId, Phase, Request};
+use skulk_protocol::inputs::{Upload, WINDOW};
+use skulk_protocol::snapshot::{Broadcast, Receiver, Subscriber};
+use skulk_protocol::{MemberId, Phase, Request};
 use skulk_shared::{Angle, Gait, Input, Metres, Order, View};
 use skulk_tests::Weather;
 
@@ -73,7 +73,7 @@ fn random_datagrams_give_one_legal_input_a_tick_for_the_senders_own_thief() {
     };
     assert_eq!(inputs(true).count(), inputs(false).count());
     assert!(inputs(true).any(|input| input != Input::default()));
-    assert!(inputs(true).all(|input| input == skulk_net::inputs::as_sent(input)));
+    assert!(inputs(true).all(|input| input == skulk_protocol::inputs::as_sent(input)));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Coming, going, leading and starting.
 
-use skulk_net::{Notice, Phase, Refusal, Request, Role};
+use skulk_protocol::{Phase, Refusal, Request, Role};
+use skulk_session::Notice;
 use skulk_shared::{Angle, Buttons, EndReason, Outcome, Ticks};
 use skulk_tests::Weather;
 
@@ -142,7 +143,7 @@ fn a_kick_lasts_a_minute() {
 fn a_kick_takes_each_of_a_players_windows() {
     let (mut table, [ada, eve, other]) = lobby_of(["Ada", "Eve", "Eve"]);
     table.quit(other);
-    table.players[other].guest.player = skulk_net::Player { window: 1, ..table.players[eve].guest.player };
+    table.players[other].guest.player = skulk_protocol::Player { window: 1, ..table.players[eve].guest.player };
     table.dial(other);
     let member = table.players[eve].session.me().unwrap().id;
     ask(&mut table, ada, Request::Kick(member));

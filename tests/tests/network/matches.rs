@@ -1,6 +1,6 @@
 //! How a match starts and ends.
 
-use skulk_net::{Crew, Phase, Request};
+use skulk_protocol::{Crew, Phase, Request};
 use skulk_replay::Reader;
 use skulk_shared::{Angle, EndReason, Tick, Ticks};
 use skulk_tests::Weather;

@@ -1,8 +1,8 @@
 //! No player can fill the disk, and honest play is all recorded.
 
-use skulk_net::{Name, Phase, Request};
+use skulk_protocol::{Name, Phase, Request};
 use skulk_replay::Reader;
-use skulk_server::host::room::{RecordingQuota, Room};
+use skulk_room::{RecordingQuota, Room};
 use skulk_shared::Order;
 use skulk_tests::Weather;
 

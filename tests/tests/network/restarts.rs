@@ -1,6 +1,6 @@
 //! A match outlives its server.
 
-use skulk_net::{Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_shared::{Angle, Order, Ticks};
 use skulk_tests::Weather;
 

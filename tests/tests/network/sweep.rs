@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 
 use rayon::prelude::*;
 use skulk_bot::Style;
-use skulk_net::{Phase, Request};
+use skulk_protocol::{Phase, Request};
 use skulk_shared::{Dice, Seed};
 use skulk_tests::Weather;
 

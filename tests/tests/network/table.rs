@@ -6,18 +6,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use skulk_bot::Style;
-use skulk_net::frame::{self, FROM_CLIENT, FROM_SERVER, Frames};
-use skulk_net::message::Message;
-use skulk_net::{Fingerprint, Lobby, Name, Notice, Phase, Refusal, Request, Session};
+use skulk_protocol::frame::{self, FROM_CLIENT, FROM_SERVER, Frames};
+use skulk_protocol::message::Message;
+use skulk_protocol::{Fingerprint, Lobby, Name, Phase, Refusal, Request};
 use skulk_replay::Reader;
-use skulk_server::game::Game;
-use skulk_server::host::room::{
-    Charter, Guest, MatchId, Output, PeerId, Post, Prepared, Record, RecordingQuota, Room, Seating,
-};
-use skulk_server::rerun::verify_from;
-use skulk_server::stand_in::StandIn;
+use skulk_room::game::Game;
+use skulk_room::{Charter, Guest, MatchId, Output, PeerId, Post, Prepared, Record, RecordingQuota, Room, Seating};
+use skulk_session::{Notice, Session};
 use skulk_shared::{Dice, Event, Input, Level, Metres, Order, Point, Seed, ThiefId, Tick, Ticks};
 use skulk_tests::Weather;
+use skulk_tools::bot_client::StandIn;
+use skulk_tools::rerun::verify_from;
 
 use crate::wire::{Packet, Wire};
 
@@ -206,7 +205,7 @@ impl Table {
 
     pub fn arrive(&mut self, name: &str, weather: Weather, spectate: bool) -> usize {
         let (now, place) = (self.now, self.players.len());
-        let player = skulk_net::Player { id: Fingerprint::of(&place.to_le_bytes()), window: 0 };
+        let player = skulk_protocol::Player { id: Fingerprint::of(&place.to_le_bytes()), window: 0 };
         let (address, name) = (self.address, name.parse().unwrap());
         self.players.push(Player {
             session: Session::new(now),
@@ -279,7 +278,7 @@ impl Table {
             if !cleanly && Reader::new(&replay[..replay.len() - 20]).is_ok() {
                 replay.truncate(replay.len() - self.dice.below(20) as usize);
             }
-            let (game, keep) = Game::resume_from(Reader::new(&replay[..]).unwrap()).unwrap();
+            let (game, keep) = Game::resume(Reader::new(&replay[..]).unwrap()).unwrap();
             replay.truncate(keep as usize);
             self.room = Room::resuming(self.now, id.clone(), seating.clone(), self.charter.clone());
             meanwhile(&mut self.room);

@@ -3,9 +3,9 @@
 use std::fs;
 
 use skulk_replay::{Parting, Reader};
-use skulk_server::rerun::{self, Unverified};
 use skulk_shared::{Angle, Dice, Event, Order, Seed, StateHash, Tick};
 use skulk_sim::Sim;
+use skulk_tools::rerun::{self, Unverified};
 
 use crate::{read, record, rewrite, verify};
 

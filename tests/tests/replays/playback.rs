@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use skulk_replay::{PICTURE_PERIOD, Player};
-use skulk_server::rerun::CloseUp;
 use skulk_shared::{Angle, Dice, Fraction, Known, Metres, Motion, NpcView, Seed, ThiefView, Tick, View};
+use skulk_tools::rerun::CloseUp;
 
 use crate::{read, record};
 

@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use skulk_host::storage::replay_file;
 use skulk_replay::{Ending, Parting, Reader};
-use skulk_server::game::{Game, ResumeError};
-use skulk_server::{replay_file, rerun};
+use skulk_room::game::{Game, ResumeError};
 use skulk_shared::{Seed, ThiefId, Tick};
+use skulk_tools::rerun;
 
 use crate::{busy_level, read, record, rewrite, verify};
 
@@ -18,7 +19,7 @@ fn follow(game: &mut Game, replay: &[u8], until: Tick) {
 fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, start).unwrap();
-    let (mut game, keep) = Game::resume(file.path()).unwrap();
+    let (mut game, keep) = replay_file::resume(file.path()).unwrap();
     assert_eq!(fs::read(&file).unwrap(), start);
     assert_eq!((game.sim().tick(), game.crew()[&ThiefId(1)].as_str()), (from, "Player 1"));
     follow(&mut game, whole, Tick::NEVER);
@@ -54,9 +55,9 @@ fn after_a_clean_stop_on_or_between_views_and_seconds() {
 #[test]
 fn a_finished_or_false_match_is_refused() {
     let whole = record(1, 3);
-    assert!(matches!(Game::resume_from(read(&whole)), Err(ResumeError::Finished)));
+    assert!(matches!(Game::resume(read(&whole)), Err(ResumeError::Finished)));
     let forged = rewrite(&whole, |moment| moment.orders.truncate(1));
-    assert!(matches!(Game::resume_from(read(&forged)), Err(ResumeError::Diverged(Tick(1)))));
+    assert!(matches!(Game::resume(read(&forged)), Err(ResumeError::Diverged(Tick(1)))));
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn no_flipped_bit_costs_a_stopped_replay_anything() {
         let mut damaged = stopped.clone();
         damaged[at] ^= 1 << (at % 8);
         fs::write(&file, &damaged).unwrap();
-        assert!(matches!(Game::resume(file.path()), Err(ResumeError::File(replay_file::Error::Damaged))), "byte {at}");
+        assert!(matches!(replay_file::resume(file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
         assert!(matches!(replay_file::close(file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
         assert_eq!(fs::read(&file).unwrap(), damaged);
     }

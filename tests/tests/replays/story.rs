@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use skulk_levels::Scenario;
 use skulk_replay::{Reader, Summary};
-use skulk_server::game::Game;
-use skulk_server::simulation::{Options, Simulation};
+use skulk_room::game::Game;
 use skulk_shared::{Event, Order, Outcome, Rank, Seed, ThiefId, Why};
+use skulk_tools::simulation::{Options, Simulation};
 
 /// As many as the results screen shows at once.
 const LINES: usize = 6;

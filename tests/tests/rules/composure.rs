@@ -6,10 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use skulk_bot::Style;
 use skulk_levels::Scenario;
-use skulk_server::simulation::{Options, Simulation};
-use skulk_shared::{Angle, Buttons, Event, Fraction, Gait, Input, NpcId, NpcView, Order, Seed, Species, State};
-use skulk_shared::{Sound, ThiefId, Tick, Ticks, View, Why};
+use skulk_shared::{
+    Angle, Buttons, Event, Fraction, Gait, Input, NpcId, NpcView, Order, Seed, Sound, Species, State, ThiefId, Tick,
+    Ticks, View, Why,
+};
 use skulk_sim::{Fog, Sim};
+use skulk_tools::simulation::{Options, Simulation};
 
 use crate::chaos::{self, over_seeds};
 

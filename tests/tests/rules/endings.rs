@@ -1,7 +1,7 @@
 //! Why a match ended, as its last event and its replay's closing mark tell it.
 
 use skulk_replay::Reader;
-use skulk_server::game::Game;
+use skulk_room::game::Game;
 use skulk_shared::{EndReason, Event, Order, Outcome, Seed, ThiefId};
 
 /// Plays one step with these orders. Gives the outcome and reason, on which the event and the closing mark agree.

@@ -2,7 +2,7 @@ use std::sync::Barrier;
 
 use bevy::prelude::{GamepadButton, KeyCode};
 use skulk_levels::BuiltIn;
-use skulk_net::Crew;
+use skulk_protocol::Crew;
 use skulk_shared::{Outcome, Rank, Results, Ticks};
 use strum::IntoEnumIterator;
 use tempfile::TempDir;

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use skulk_net::message::Hello;
-use skulk_net::{Invite, Name, Role};
+use skulk_host::DataFolder;
+use skulk_host::ops::admin::{Answer, Command, RoomReport};
+use skulk_protocol::message::Hello;
+use skulk_protocol::{Invite, Name, Role};
 
 use super::{ask, default_data_dir, local_server};
 use crate::cli::{Done, Exit, Failure, output};
-use crate::host::DataFolder;
-use crate::host::admin::{Answer, Command, RoomReport};
 
 #[derive(clap::Args)]
 pub struct Admin {

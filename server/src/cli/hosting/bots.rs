@@ -4,15 +4,16 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use skulk_bot::Style;
-use skulk_net::{Client, Invite, Join, JoinCode, JoinError, Link, Name};
+use skulk_host::ops::signals::stop_requested;
+use skulk_net::{Client, Join, JoinError, Link};
+use skulk_protocol::{Invite, JoinCode, Name};
 use skulk_shared::{Seed, TICKS_PER_SECOND, limits};
+use skulk_tools::bot_client::StandIn;
 use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
 use super::{block_on, unreached};
 use crate::cli::{Done, output, values};
-use crate::signals::stop_requested;
-use crate::stand_in::StandIn;
 
 /// How many bots shake hands at once.
 const AT_THE_GATE: usize = 16;

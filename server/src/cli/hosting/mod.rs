@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 pub use serve::Serve;
-use skulk_net::message::Hello;
-use skulk_net::{DEFAULT_PORT, Invite, JoinError};
+use skulk_host::DataFolder;
+use skulk_net::JoinError;
+use skulk_protocol::message::Hello;
+use skulk_protocol::{DEFAULT_PORT, Invite};
 
 use super::{Done, Exit, Failure, variables};
-use crate::host::{self, DataFolder};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -46,7 +47,7 @@ pub fn default_data_dir() -> PathBuf {
 /// The server on this machine: where its data folder says that it listens, or else where `serve` would.
 fn local_server(data: &Path) -> Invite {
     let listen = DataFolder::at(data).address().or_else(|| variables::get("SKULK_LISTEN")?.to_str()?.parse().ok());
-    host::local_address(listen.unwrap_or((host::EVERYWHERE.ip(), DEFAULT_PORT).into())).into()
+    skulk_host::local_address(listen.unwrap_or((skulk_host::EVERYWHERE.ip(), DEFAULT_PORT).into())).into()
 }
 
 fn block_on<T>(work: impl Future<Output = Done<T>>) -> Done<T> {

@@ -2,26 +2,29 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser, StringValueParser};
 use clap::value_parser;
+use skulk_host::ops::log::{Form, Log};
+use skulk_host::ops::signals::stop_requested;
+use skulk_host::{Server, Settings, StartError};
 use tracing_subscriber::filter::{ParseError, Targets};
 
 use super::{block_on, default_data_dir};
+use crate::agones::{self, Sidecar};
 use crate::cli::variables::{self, Variable};
 use crate::cli::{Done, Exit, Failure, output};
-use crate::host::{self, Server, Settings, StartError};
-use crate::log::{Form, Log};
-use crate::signals::stop_requested;
+use crate::metrics::{self, Metrics};
 
 const DEFAULT_FILTER: &str = "skulk=info";
 
 #[derive(clap::Args)]
 pub struct Serve {
     /// The UDP address to listen on
-    #[arg(long, env = "SKULK_LISTEN", value_name = "IP:PORT", default_value_t = host::EVERYWHERE)]
+    #[arg(long, env = "SKULK_LISTEN", value_name = "IP:PORT", default_value_t = skulk_host::EVERYWHERE)]
     #[arg(value_parser = Variable(str::parse::<SocketAddr>))]
     listen: SocketAddr,
     /// The address that players reach the server at, for the invite
@@ -61,12 +64,18 @@ pub struct Serve {
     max_per_address: usize,
     /// The form of the log. RUST_LOG sets how much is in it
     #[arg(long, env = "SKULK_LOG", value_name = "FORM", default_value = "plain", ignore_case = true)]
-    #[arg(value_parser = Variable(EnumValueParser::<Form>::new()))]
-    log: Form,
+    #[arg(value_parser = Variable(EnumValueParser::<LogForm>::new()))]
+    log: LogForm,
     /// Agones sets this to the port of its sidecar
     #[arg(long, env = "AGONES_SDK_HTTP_PORT", hide = true)]
     #[arg(value_parser = Variable(value_parser!(u16)))]
     agones_port: Option<u16>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogForm {
+    Plain,
+    Json,
 }
 
 /// A misspelt "false" must not open the server.
@@ -81,9 +90,13 @@ fn switch(text: &str) -> Result<bool, &'static str> {
 impl Serve {
     pub fn run(self) -> Done {
         let filter = log_filter().context("RUST_LOG is wrong")?;
-        let log = Log::new(self.log)?;
+        let log = Log::new(match self.log {
+            LogForm::Plain => Form::Plain,
+            LogForm::Json => Form::Json,
+        })?;
         log.install(filter);
-        let done = block_on(serve(self.settings(), &log));
+        let (scrapes, sidecar) = (self.metrics, self.agones_port.map(Sidecar));
+        let done = block_on(serve(self.settings(), scrapes, sidecar, &log));
         log.settle();
         done
     }
@@ -94,12 +107,11 @@ impl Serve {
             advertise: self.advertise.filter(|address| !address.trim().is_empty()),
             level: self.level,
             public: self.public,
-            metrics: self.metrics,
             keep_replays: self.keep_replays.map(|days| Duration::from_secs(24 * 60 * 60) * days),
             disk_reserve: u64::from(self.min_free) << 20,
             max_rooms: self.max_rooms,
             max_per_address: self.max_per_address,
-            agones: self.agones_port,
+            is_disposable: self.agones_port.is_some(),
             ..Settings::dedicated(&self.data)
         }
     }
@@ -113,25 +125,45 @@ fn log_filter() -> Result<Targets, ParseError> {
     Vec::from_iter(["warn"].into_iter().chain(directives.filter(|directive| !directive.is_empty()))).join(",").parse()
 }
 
-async fn serve(settings: Settings, log: &Log) -> Done {
+/// `scrapes` is where to serve the metrics.
+async fn serve(settings: Settings, scrapes: Option<SocketAddr>, sidecar: Option<Sidecar>, log: &Log) -> Done {
     let stop_requested = stop_requested()?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %settings.data.display(), "starting");
+    let scrapes = match scrapes {
+        Some(at) => Some(metrics::listen(at).await.map_err(StartError::unbound(at, "metrics")).map_err(unstarted)?),
+        None => None,
+    };
+    let metrics = Arc::new(Metrics::default());
     let server = tokio::task::spawn_blocking({
-        let settings = settings.clone();
-        || host::start(settings)
+        let (settings, metrics) = (settings.clone(), metrics.clone());
+        || skulk_host::start_measured(settings, move |measurement| metrics.record(measurement))
     });
-    let server = server.await?.map_err(unstarted)?;
+    let server = Arc::new(server.await?.map_err(unstarted)?);
     announce(&server, &settings, log);
+
     let ended = tokio::select! {
         () = stop_requested => Ok(()),
         ended = server.ended() => ended,
+        () = if_any(scrapes.map(|listener| metrics::serve(listener, server.clone(), metrics))) => Ok(()),
+        () = if_any(sidecar.map(|sidecar| agones::report(&server, sidecar))) => Ok(()),
     };
     if let Err(fault) = ended {
         tracing::error!("{fault}, so the server exits; its matches resume when it is started again");
     }
-    drop(server);
+    server.stop();
+    if let Some(sidecar) = sidecar {
+        sidecar.shut_down().await;
+    }
     tracing::info!("stopped");
     ended.map_err(|_| Failure::silent(Exit::CheckFailed))
+}
+
+/// With no task, it never ends.
+async fn if_any(task: Option<impl Future<Output = ()>>) {
+    match task {
+        Some(task) => task.await,
+        None => std::future::pending().await,
+    }
 }
 
 /// Names the variable that would mend it.
@@ -146,7 +178,7 @@ fn unstarted(error: StartError) -> Failure {
 
 fn announce(server: &Server, settings: &Settings, log: &Log) {
     tracing::info!(address = %server.address(), public = settings.public, "serving");
-    if settings.advertise.is_none() && settings.agones.is_none() {
+    if settings.advertise.is_none() && !settings.is_disposable {
         tracing::warn!(
             "the invite is local: for others to use it, set --advertise or SKULK_ADVERTISE to this server's address"
         );

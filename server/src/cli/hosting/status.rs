@@ -1,12 +1,11 @@
 //! `status`: the health check, which needs no secret.
 
-use skulk_net::Invite;
-use skulk_net::message::Hello;
+use skulk_protocol::Invite;
+use skulk_protocol::message::Hello;
 use skulk_shared::printable;
 
 use super::{ask, default_data_dir, local_server};
 use crate::cli::{Done, Exit, Failure, output};
-use crate::host;
 
 #[derive(clap::Args)]
 pub struct Status {
@@ -23,8 +22,8 @@ pub struct Status {
 impl Status {
     pub fn run(self) -> Done {
         let server = self.addr.unwrap_or_else(|| local_server(&self.data));
-        let status: host::Status = ask(&server, &Hello::Status)?;
-        let host::Status { version, rooms, players, spectators, uptime_seconds, .. } = &status;
+        let status: skulk_host::Status = ask(&server, &Hello::Status)?;
+        let skulk_host::Status { version, rooms, players, spectators, uptime_seconds, .. } = &status;
         if self.json {
             output::json(&status)?;
         } else {
@@ -43,7 +42,7 @@ impl Status {
     }
 }
 
-fn recording(status: &host::Status) -> String {
+fn recording(status: &skulk_host::Status) -> String {
     let mut text = match status.not_recording {
         Some(obstacle) => format!("not recording, since {obstacle}; bytes held in memory: {}", status.held_bytes),
         None => "recording".to_owned(),

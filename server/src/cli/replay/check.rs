@@ -7,11 +7,11 @@ use anyhow::Context;
 use skulk_disk::Draft;
 use skulk_replay::{Clock, Error, Parting, Reader};
 use skulk_shared::Tick;
+use skulk_tools::rerun::{self, Unverified, Verified};
 
 use super::{done_with, open};
 use crate::cli::files::shown;
 use crate::cli::{Done, Exit, Failure, output, progress};
-use crate::rerun::{self, Unverified, Verified};
 
 pub fn verify(files: &[PathBuf]) -> Done {
     each(files, |path| match rerun::verify(path) {

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde_json::json;
 use skulk_replay::{Clock, Difference, Parting, Reader};
 use skulk_shared::{Tick, Ticks};
+use skulk_tools::rerun::CloseUp;
 
 use super::{done_with, open};
 use crate::cli::{Done, Exit, Failure, output};
-use crate::rerun::CloseUp;
 
 pub fn run(a: &Path, b: &Path, json: bool) -> Done {
     let (mut left, mut right) = (open(a)?, open(b)?);

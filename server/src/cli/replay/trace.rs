@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use skulk_shared::{Angle, Change, NpcId, Point, State, ThiefId, Tick, Ticks, View};
+use skulk_tools::rerun::CloseUp;
 
 use super::{done_with, open};
 use crate::cli::files::shown;
 use crate::cli::{Done, output};
-use crate::rerun::CloseUp;
 
 pub fn events(path: &Path) -> Done {
     let mut replay = open(path)?.without_plays().without_views();

@@ -11,10 +11,10 @@ use skulk_bot::Style;
 use skulk_levels::{Scenario, Stage};
 use skulk_replay::{Clock, Ending, Reader};
 use skulk_shared::{Seed, Ticks, limits, printable};
+use skulk_tools::simulation::{self, Options, Played, Simulation};
 
 use self::tally::{Capture, Tally};
 use super::{Done, Exit, Failure, files, output, progress, values};
-use crate::simulation::{self, Options, Played, Simulation};
 
 #[derive(clap::Args)]
 pub struct Simulate {

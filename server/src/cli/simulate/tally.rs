@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use skulk_replay::Clock;
+use skulk_room::game::Game;
 use skulk_shared::{Event, Level, NpcId, Outcome, Rooms, Tick, Tile, printable};
-
-use crate::game::Game;
-use crate::simulation::Played;
+use skulk_tools::simulation::Played;
 
 const PLACES_SHOWN: usize = 5;
 

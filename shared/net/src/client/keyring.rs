@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Fingerprint, Invite, JoinError, PlayerKey, random};
+use skulk_protocol::{Fingerprint, Invite, PlayerKey};
+
+use crate::{JoinError, random};
 
 const PINS_HEADING: &str = "# Skulk pins, format 1: each server's address, and the key of its certificate";
 

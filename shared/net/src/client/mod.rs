@@ -1,6 +1,6 @@
 //! A [`Session`] with a connection, for a game to poll each frame.
 
-mod carrier;
+mod connection_task;
 mod keyring;
 
 use std::ops::Deref;
@@ -9,11 +9,13 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use quinn::Connection;
+use skulk_protocol::{Invite, Name, Request};
+use skulk_session::{Notice, Session};
 use skulk_shared::Input;
 use tokio::sync::mpsc;
 
-use self::carrier::{Arrival, Carrier};
-use crate::{Invite, JoinError, Name, Notice, Request, Session};
+use self::connection_task::{Arrival, Carrier};
+use crate::JoinError;
 
 /// How much may arrive between two frames. Past that, datagrams are dropped and the stream waits.
 const BACKLOG: usize = 1024;

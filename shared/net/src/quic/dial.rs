@@ -9,14 +9,14 @@ use quinn::{
     Connection, ConnectionError, Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime, TransportErrorCode,
 };
 use quinn_proto::RandomConnectionIdGenerator;
+use skulk_protocol::frame::{self, FROM_SERVER};
+use skulk_protocol::message::{Hello, PROTOCOL};
+use skulk_protocol::{Fingerprint, Invite, Malformed, Refusal};
 use skulk_shared::printable;
 use tokio::task::JoinSet;
 use tokio::time::{interval, sleep, timeout};
 
 use super::{GOODBYE, transport, trust};
-use crate::frame::{self, FROM_SERVER};
-use crate::message::{Hello, PROTOCOL};
-use crate::{Fingerprint, Invite, Malformed, Refusal};
 
 /// How long a server may be silent before it counts as absent.
 pub const PATIENCE: Duration = Duration::from_secs(3);

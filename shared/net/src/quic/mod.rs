@@ -12,11 +12,10 @@ pub use dial::{JoinError, Line, PATIENCE, call};
 use quinn::{AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, Runtime, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
 use serde::de::DeserializeOwned;
+use skulk_protocol::frame::Frames;
+use skulk_protocol::{Malformed, Refusal};
 use socket2::{Domain, Socket, Type};
 pub use trust::{BadCertificate, Certificate};
-
-use crate::frame::Frames;
-use crate::{Malformed, Refusal};
 
 /// The error code of a client that leaves on purpose.
 pub const GOODBYE: VarInt = VarInt::from_u32(0);
@@ -69,7 +68,7 @@ pub fn listen(address: SocketAddr, certificate: &Certificate, runtime: Arc<dyn R
     Endpoint::new(endpoint, Some(server), socket.into(), runtime)
 }
 
-/// The secret that a [`crate::Ticket`] for this connection is signed over.
+/// The secret that a [`skulk_protocol::Ticket`] for this connection is signed over.
 pub fn binding(connection: &Connection) -> [u8; 32] {
     let mut binding = [0; 32];
     connection.export_keying_material(&mut binding, b"skulk ticket", &[]).expect("TLS exports 32 bytes");

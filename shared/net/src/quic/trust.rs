@@ -9,8 +9,7 @@ use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, SignatureScheme};
-
-use crate::Fingerprint;
+use skulk_protocol::Fingerprint;
 
 /// The name in every certificate, and the application protocol.
 pub const NAME: &str = "skulk";

@@ -2,14 +2,15 @@
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
 use quinn::{Connection, TokioRuntime};
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 use skulk_net::quic::{self, Certificate, Line};
-use skulk_server::host::room::BEAT;
+use skulk_room::BEAT;
 use tokio::time::{Instant, interval_at};
 
 use super::subject::{Kind, Subject};

@@ -8,14 +8,16 @@ mod subject;
 
 use std::net::Ipv4Addr;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
 use skulk_bot::Style;
-use skulk_net::message::Hello;
-use skulk_net::{Client, Invite};
-use skulk_server::host::{Settings, Status};
+use skulk_protocol::message::Hello;
+use skulk_net::Client;
+use skulk_protocol::Invite;
+use skulk_host::{Settings, Status};
 use skulk_tests::party::{Party, stranger};
 use tokio::runtime::{Builder, Runtime};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use skulk_net::Invite;
+use skulk_protocol::Invite;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Kind {
@@ -59,7 +59,7 @@ pub fn serve(kind: Kind) -> Result<()> {
     match kind {
         Kind::Skulk => {
             let data = tempfile::tempdir()?;
-            let server = skulk_server::host::start(super::standard_settings(data.path()))?;
+            let server = skulk_host::start(super::standard_settings(data.path()))?;
             answer(&server.invite())
         }
         Kind::Quinn => {

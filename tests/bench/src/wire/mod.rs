@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use skulk_levels::Recipe;
-use skulk_net::inputs::Receipt;
-use skulk_net::snapshot::{Broadcast, Receiver, Subscriber};
+use skulk_protocol::inputs::Receipt;
+use skulk_protocol::snapshot::{Broadcast, Receiver, Subscriber};
 use skulk_shared::{NpcId, Seed, ThiefId, Ticks, VIEW_PERIOD, View};
 use skulk_sim::Fog;
 

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use skulk_bot::Style;
 use skulk_net::Client;
-use skulk_server::host;
 use skulk_shared::Ticks;
 use skulk_tests::Weather;
 use skulk_tests::party::{Party, stranger};
@@ -19,7 +18,7 @@ const PLAIN: Weather = Weather::new(50, 0, 0, 0);
 
 pub fn run(report: &mut Report) -> Result<()> {
     let data = tempfile::tempdir()?;
-    let server = host::start(standard_settings(data.path()))?;
+    let server = skulk_host::start(standard_settings(data.path()))?;
     let (relay, mut party) = (Relay::new(&server.invite(), PLAIN), Party::default());
     let start = Instant::now();
     PLAYERS.iter().for_each(|_| _ = party.add(Client::join(stranger(&relay.invite(), "bot")), Style::Careful));

@@ -1,10 +1,12 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use skulk_net::{Fingerprint, Invite, Join, JoinError, Notice, Phase, Refusal, Request};
-use skulk_server::host::{self, Settings};
-use skulk_server::rerun::verify;
+use skulk_host::Settings;
+use skulk_net::{Join, JoinError};
+use skulk_protocol::{Fingerprint, Invite, Phase, Refusal, Request};
+use skulk_session::Notice;
 use skulk_tests::party::{PATIENCE, Party, stranger};
+use skulk_tools::rerun::verify;
 
 use super::hosted;
 
@@ -130,7 +132,8 @@ fn a_player_who_has_a_replay_already_is_not_told_that_there_is_none() {
 #[test]
 fn a_solo_server_is_on_loopback_starts_at_once_and_leaves_only_a_replay() {
     let (data, mut party) = (tempfile::tempdir().unwrap(), Party::default());
-    let server = host::start(Settings { level: "tutorial".into(), bots: 1, ..Settings::solo(data.path()) }).unwrap();
+    let server =
+        skulk_host::start(Settings { level: "tutorial".into(), bots: 1, ..Settings::solo(data.path()) }).unwrap();
     assert!(server.address().ip().is_loopback());
     let ada = party.join(stranger(&server.local_invite(), "Ada"));
     party.until_playing(&[ada]);

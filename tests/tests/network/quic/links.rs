@@ -2,7 +2,9 @@ use std::net::{Ipv4Addr, UdpSocket};
 use std::time::Duration;
 
 use skulk_bot::Style;
-use skulk_net::{Client, Link, Notice, Request};
+use skulk_net::{Client, Link};
+use skulk_protocol::Request;
+use skulk_session::Notice;
 use skulk_shared::Metres;
 use skulk_tests::Weather;
 use skulk_tests::party::{Party, stranger};

@@ -4,9 +4,11 @@ use std::net::UdpSocket;
 use std::time::Duration;
 
 use quinn::{RecvStream, SendStream};
-use skulk_net::message::{Application, Hello, PROTOCOL};
+use skulk_net::JoinError;
 use skulk_net::quic::{self, Line};
-use skulk_net::{Invite, JoinError, Notice, PlayerKey, Refusal, Request, Ticket, frame};
+use skulk_protocol::message::{Application, Hello, PROTOCOL};
+use skulk_protocol::{Invite, PlayerKey, Refusal, Request, Ticket, frame};
+use skulk_session::Notice;
 use skulk_shared::{Dice, Seed};
 use skulk_tests::party::{PATIENCE, Party, stranger};
 

@@ -6,7 +6,7 @@ mod misbehaving;
 
 use std::net::Ipv4Addr;
 
-use skulk_server::host::{self, Server, Settings};
+use skulk_host::{Server, Settings};
 use tempfile::TempDir;
 
 struct Hosted {
@@ -22,5 +22,5 @@ fn hosted(amend: impl FnOnce(&mut Settings)) -> Hosted {
     let (listen, level) = ((Ipv4Addr::LOCALHOST, 0).into(), level.to_str().unwrap().to_owned());
     let mut settings = Settings { listen, level, autostart: true, ..Settings::dedicated(data.path()) };
     amend(&mut settings);
-    Hosted { server: host::start(settings).unwrap(), data }
+    Hosted { server: skulk_host::start(settings).unwrap(), data }
 }

@@ -1,0 +1,148 @@
+//! The server's rooms: opening them, reaching them, and making their matches.
+
+pub mod metronome;
+mod resume;
+mod task;
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use skulk_protocol::{Name, NameKey, Refusal};
+use skulk_room::game::Game;
+use skulk_room::{Guest, MatchId, Prepared, Room, Summary};
+use tokio::sync::{mpsc, oneshot};
+
+use self::task::Command;
+use super::{Host, locked};
+use crate::storage::catalogue::Playable;
+use crate::transport::connections::Line;
+
+/// A room that takes longer than this to answer is hung.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct Door(pub mpsc::UnboundedSender<Command>);
+
+impl Door {
+    /// Runs on the room's task. If the room is gone, it does not.
+    pub fn run(&self, errand: impl FnOnce(&mut Room, Instant) + Send + 'static) {
+        _ = self.0.send(Command::Run(Box::new(errand)));
+    }
+
+    /// The question is put at once. The answer is none if the room is gone or hung.
+    pub fn ask<T, F>(&self, question: F) -> impl Future<Output = Option<T>> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Room) -> T + Send + 'static,
+    {
+        let (answer, answered) = oneshot::channel();
+        self.run(move |room, _| _ = answer.send(question(room)));
+        let answered = tokio::time::timeout(ANSWER_TIME, answered);
+        async { answered.await.ok()?.ok() }
+    }
+}
+
+/// Names that pass for each other name one room.
+#[derive(Default)]
+pub struct Rooms(Mutex<BTreeMap<NameKey, Door>>);
+
+impl Rooms {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<NameKey, Door>> {
+        locked(&self.0)
+    }
+
+    pub fn get(&self, name: &Name) -> Option<Door> {
+        self.lock().get(&name.key()).cloned()
+    }
+
+    /// Nobody can come to the room's door between the question and the removal.
+    pub fn remove_if(&self, name: &Name, question: impl FnOnce() -> bool) -> bool {
+        let mut rooms = self.lock();
+        question() && rooms.remove(&name.key()).is_some()
+    }
+
+    pub fn all(&self) -> Vec<Door> {
+        self.lock().values().cloned().collect()
+    }
+
+    /// Of each room that answers, by name; and whether every room did.
+    pub async fn summaries(&self) -> (Vec<Summary>, bool) {
+        let asked: Vec<_> = self.all().into_iter().map(|door| (door.ask(|room| room.summary()), door)).collect();
+        let (mut summaries, mut all_answered) = (Vec::new(), true);
+        for (answer, door) in asked {
+            match answer.await {
+                Some(summary) => summaries.push(summary),
+                None => all_answered &= door.0.is_closed(),
+            }
+        }
+        (summaries, all_answered)
+    }
+
+    pub async fn close_all(&self) {
+        let close = |door: Door| {
+            let (done, closed) = oneshot::channel();
+            _ = door.0.send(Command::Close(done));
+            closed
+        };
+        for closed in self.all().into_iter().map(close).collect::<Vec<_>>() {
+            _ = closed.await;
+        }
+    }
+}
+
+impl Host {
+    /// Opens the room if it is not there.
+    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, line: Line) -> Result<Door, Refusal> {
+        let key = name.key();
+        let name = if key == Name::main_room().key() { Name::main_room() } else { name };
+        let mut rooms = self.rooms.lock();
+        let may_open =
+            |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
+        if !rooms.contains_key(&key) && !may_open(rooms.len()) {
+            return Err(Refusal::ServerFull);
+        }
+        let door = rooms
+            .entry(key)
+            .or_insert_with(|| task::start(self, name.clone(), Room::new(name.clone(), self.charter())));
+        _ = door.0.send(Command::Enter(guest, line));
+        Ok(door.clone())
+    }
+
+    /// Gives none if the name is taken.
+    pub fn open_room(self: &Arc<Self>, name: Name, room: Room) -> Option<Door> {
+        match self.rooms.lock().entry(name.key()) {
+            Entry::Vacant(place) => Some(place.insert(task::start(self, name, room)).clone()),
+            Entry::Occupied(_) => None,
+        }
+    }
+
+    /// Makes a match on a thread that may block, and hands it to its room.
+    pub fn prepare(
+        self: &Arc<Self>,
+        door: Door,
+        make: impl FnOnce(&Self) -> Result<Prepared, String> + Send + 'static,
+    ) {
+        let host = self.clone();
+        self.ticks.spawn(async move {
+            let _turn = host.making_turns.acquire().await;
+            let making = tokio::task::spawn_blocking({
+                let host = host.clone();
+                move || make(&host)
+            });
+            let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
+            door.run(|room, now| room.begin(now, made));
+        });
+    }
+
+    /// The error is for the room's players.
+    pub fn new_match(&self, name: &str) -> Result<Prepared, String> {
+        let Playable { level, seed, time_limit, notes } = self.catalogue.playable(name).map_err(|error| {
+            tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
+            format!("The level {name} cannot be played, so the leader must choose another: {error}")
+        })?;
+        let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());
+        let game = Game::recorded(level.into(), seed, Some(now));
+        Ok(Prepared { id: MatchId::new(now, u32::from_le_bytes(skulk_net::random())), game, time_limit, notes })
+    }
+}

@@ -1,0 +1,79 @@
+//! Changing the end of a replay on disk, to go on with its match or to close it. Nothing good in it is ever lost.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+
+use skulk_disk::Draft;
+use skulk_replay::{Ending, Reader};
+use skulk_room::game::{Game, ResumeError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Replay(#[from] skulk_replay::Error),
+    #[error("the replay is damaged, and is kept as it was found")]
+    Damaged,
+    #[error(transparent)]
+    Unresumable(ResumeError),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Replay(error.into())
+    }
+}
+
+impl From<ResumeError> for Error {
+    fn from(error: ResumeError) -> Self {
+        match error {
+            ResumeError::Unreadable(error) => Self::Replay(error),
+            error => Self::Unresumable(error),
+        }
+    }
+}
+
+impl Error {
+    /// The disk is at fault and not the file, so a later try may work.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Replay(skulk_replay::Error::Io(error)) if error.kind() != io::ErrorKind::NotFound)
+    }
+}
+
+/// How many bytes to keep before writing goes on: all but a closing mark or a torn chunk.
+pub fn good_length(path: &Path) -> Result<u64, Error> {
+    Ok(Reader::open(path)?.append_point()?.ok_or(Error::Damaged)?.offset)
+}
+
+/// [`Game::resume`] for a file, which it only reads.
+pub fn resume(path: &Path) -> Result<(Game, u64), Error> {
+    let good_length = good_length(path)?;
+    let (game, keep) = Game::resume(Reader::open(path)?)?;
+    if keep != good_length {
+        return Err(Error::Damaged);
+    }
+    Ok((game, keep))
+}
+
+/// Makes `path` the first `keep` bytes of `old` and then `tail`, whole or not at all.
+pub fn splice(path: &Path, mut old: &File, keep: u64, tail: &[u8]) -> io::Result<()> {
+    let draft = Draft::new(path)?;
+    old.rewind()?;
+    io::copy(&mut old.take(keep), &mut draft.file())?;
+    draft.file().write_all(tail)?;
+    draft.replace()
+}
+
+/// Gives its closing mark to a replay that will not be resumed.
+pub fn close(path: &Path) -> Result<(), Error> {
+    if Reader::open(path)?.skim() == Ending::Closed {
+        return Ok(());
+    }
+    let keep = good_length(path)?;
+    let mut replay = Reader::open(path)?.without_plays().without_views();
+    replay.finish();
+    if replay.bookmark().offset != keep {
+        return Err(Error::Damaged);
+    }
+    Ok(splice(path, &File::open(path)?, keep, &skulk_replay::closing_mark(replay.bookmark(), replay.verdict()))?)
+}
