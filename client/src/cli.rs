@@ -11,11 +11,12 @@ use etcetera::BaseStrategy;
 use skulk_protocol::{Invite, JoinCode, Name};
 use skulk_shared::limits;
 
-use crate::screens::{Route, Screen};
-use crate::session::{OwnServer, Session};
+use crate::common::{Game, Route, Screen};
+use crate::platform::{OwnServer, shutdown, terminal};
+use crate::screens::viewer::Viewer;
+use crate::session::Session;
 use crate::settings::SettingsFile;
-use crate::viewer::Viewer;
-use crate::{Game, shutdown, sound, terminal, window};
+use crate::{sound, window};
 
 const NOTES: &str = "\
 LEVEL is a built-in name, a .toml file, a Tiled map, random, or random:SEED (random:SEED:WxH sets the size).

@@ -1,7 +1,5 @@
 //! The keyboard, the mouse and gamepads, read as [`Action`]s.
 
-mod action;
-mod bindings;
 mod device;
 mod steering;
 
@@ -9,13 +7,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-
-pub use action::{Action, Binding};
-pub use bindings::Bindings;
 pub use device::{Device, Pads};
 pub use steering::Steering;
 
-use crate::settings::Settings;
+use crate::settings::{Action, Binding, Settings};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(device::plugin).add_systems(PreUpdate, learn_legends.after(InputSystems));

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use skulk_shared::{Angle, Buttons, Gait, Input, Metres, Tuning};
 
-use super::{Action, Controls, Device};
+use super::{Controls, Device};
+use crate::settings::Action;
 
 /// A stick that leans less than this sneaks.
 const SNEAK_LEAN: f32 = 0.6;

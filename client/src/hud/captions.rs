@@ -7,14 +7,12 @@ use skulk_scene::point;
 use skulk_shared::Sound;
 
 use super::MARGIN;
-use crate::feed::Feed;
-use crate::screens::{Route, Screen};
+use crate::common::{Feed, Route, Screen};
 use crate::settings::Settings;
 use crate::sound::{Cue, Heard};
-use crate::staging::ears;
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
-use crate::world::{Lens, Stage};
+use crate::world::{Lens, Stage, ears};
 
 const SECONDS: f32 = 2.5;
 

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use skulk_shared::{Deed, Event};
 
-use crate::feed::Feed;
-use crate::screens::{Route, Screen};
+use crate::common::{Feed, Route, Screen};
 use crate::ui::*;
 use crate::world::palette::{AMBER, DANGER, GOLD, SAFE};
 use crate::world::{Happened, Stage};

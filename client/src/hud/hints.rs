@@ -7,7 +7,8 @@ use skulk_shared::{FloorPlan, Posture, Rooms};
 
 use super::MARGIN;
 use super::arrival::Arrival;
-use crate::controls::{Action, Controls};
+use crate::controls::Controls;
+use crate::settings::Action;
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
 use crate::world::{Lens, Stage};

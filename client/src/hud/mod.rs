@@ -5,17 +5,16 @@ mod banners;
 mod captions;
 mod headlines;
 mod hints;
+mod notices;
 mod objective;
 mod team;
 mod tools;
 
 use bevy::prelude::*;
+pub use objective::objective;
 use skulk_scene::place;
 
-pub use objective::objective;
-
-use crate::Frame;
-use crate::screens::{Route, Screen};
+use crate::common::{Frame, Route, Screen};
 use crate::ui::Ui;
 use crate::world::{Lens, Stage};
 
@@ -23,6 +22,7 @@ use crate::world::{Lens, Stage};
 const MARGIN: Val = Val::Px(16.0);
 
 pub fn plugin(app: &mut App) {
+    app.add_systems(Update, notices::draw.in_set(Frame::Notices));
     let playing = |route: Res<Route>| route.shows(Screen::Play) || route.shows(Screen::Chat);
     let parts = (objective::draw, team::draw, tools::draw, banners::draw, hints::draw, hide_nobody);
     let parts = parts.chain().run_if(playing);

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use skulk_shared::{Countdown, FloorPlan, Goal, View};
 
 use super::MARGIN;
+use crate::common::words::clock;
 use crate::ui::*;
-use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, SAFE};
 

@@ -5,9 +5,9 @@ use skulk_net::Link;
 use skulk_shared::Posture;
 
 use super::MARGIN;
+use crate::common::words::clock;
 use crate::session::Session;
 use crate::ui::*;
-use crate::words::clock;
 use crate::world::Stage;
 use crate::world::palette::{self, AMBER, CHALK, DANGER};
 

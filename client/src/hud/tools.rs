@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use skulk_shared::Goal;
 
 use super::MARGIN;
-use crate::controls::{Action, Controls, Device};
+use crate::controls::{Controls, Device};
 use crate::session::Session;
+use crate::settings::Action;
 use crate::ui::*;
 use crate::world::palette::{CHALK, DANGER, GOLD, ICE, PAPER};
 use crate::world::{Lens, Stage};

@@ -5,9 +5,9 @@ use skulk_protocol::Crew;
 use skulk_shared::Goal;
 
 use super::preview::goal_name;
+use crate::common::words::{capitalised, clock, company};
 use crate::settings::{Best, Settings};
 use crate::ui::*;
-use crate::words::{capitalised, clock, company};
 use crate::world::palette::{CHALK, GOLD};
 
 /// Beside a level's name: this crew's best, or else one from before crews were noted, or else the kind of job.

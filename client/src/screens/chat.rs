@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use skulk_protocol::{ChatLine, Request};
 
-use super::{Route, Screen};
+use crate::common::{Route, Screen};
 use crate::session::Session;
 use crate::ui::*;
 use crate::world::palette::{self, CHALK, INK, PAPER};

@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 
+use super::farewell;
 use super::sheet::Pages;
 use super::trouble::Trouble;
-use super::{Route, Screen, farewell};
-use crate::Game;
-use crate::session::{OwnServer, Session};
+use crate::common::{Game, Route, Screen};
+use crate::platform::OwnServer;
+use crate::session::Session;
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;

@@ -6,8 +6,7 @@ use skulk_shared::{
     Angle, Barrier, Gait, Known, Level, Motion, NpcView, Point, State, ThiefView, Tick, Ticks, Tile, View,
 };
 
-use crate::staging::Stagehand;
-use crate::world::{Focus, Lens};
+use crate::world::{Focus, Lens, Stagehand};
 
 /// In metres a second.
 const PACE: f32 = 1.3;

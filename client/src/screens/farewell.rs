@@ -3,13 +3,18 @@
 use bevy::prelude::*;
 use skulk_protocol::Role as Part;
 
+use super::routing::leave_room;
 use super::sheet::{Pages, dialogue};
-use super::{Route, Screen};
+use crate::common::{Route, Screen};
 use crate::session::Session;
 
 pub fn leave(session: &Session, route: &mut Route, commands: &mut Commands) {
     let people = session.members().iter().filter(|member| member.role != Part::Bot);
-    if session.server.is_some() && people.count() > 1 { route.open(Screen::Farewell) } else { route.leave(commands) }
+    if session.server.is_some() && people.count() > 1 {
+        route.open(Screen::Farewell)
+    } else {
+        leave_room(route, commands)
+    }
 }
 
 pub fn draw(mut pages: Pages, mut commands: Commands) {
@@ -19,7 +24,7 @@ pub fn draw(mut pages: Pages, mut commands: Commands) {
                 route.back();
             }
             if ui.button("Close the room") {
-                route.leave(&mut commands);
+                leave_room(route, &mut commands);
             }
         });
     });

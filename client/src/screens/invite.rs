@@ -4,12 +4,11 @@ use bevy::clipboard::Clipboard;
 use bevy::prelude::*;
 use skulk_protocol::Invite;
 
-use super::Screen;
 use super::sheet::{Pages, bay};
-use crate::notices::Notices;
+use crate::common::words::sentence;
+use crate::common::{Notices, Screen};
 use crate::session::Session;
 use crate::ui::*;
-use crate::words::sentence;
 use crate::world::palette::{AMBER, CHALK, GOLD, ICE, INK};
 
 /// Of a host name.

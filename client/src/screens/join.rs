@@ -4,14 +4,13 @@ use bevy::clipboard::Clipboard;
 use bevy::prelude::*;
 use skulk_protocol::{Invite, JoinCode};
 
-use super::Screen;
 use super::options::name_field;
 use super::sheet::{Pages, bay};
-use crate::Game;
+use crate::common::words::sentence;
+use crate::common::{Game, Screen};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::ui::*;
-use crate::words::sentence;
 use crate::world::palette::{AMBER, GOLD, PAPER};
 
 const ADDRESS: &str = "Invite or address";

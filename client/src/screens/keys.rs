@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use strum::IntoEnumIterator;
 
-use super::Screen;
 use super::sheet::{Pages, bay};
-use crate::controls::{Action, Binding, Pads};
-use crate::settings::Settings;
+use crate::common::Screen;
+use crate::controls::Pads;
+use crate::settings::{Action, Binding, Settings};
 use crate::ui::*;
 use crate::world::palette::GOLD;
 

@@ -7,11 +7,11 @@ use skulk_levels::{BuiltIn, RANDOM};
 use skulk_protocol::{Crew, Request};
 use skulk_shared::limits;
 
+use super::bests;
 use super::connecting::start;
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
-use super::{Screen, bests};
-use crate::Game;
+use crate::common::{Game, Screen};
 use crate::controls::Controls;
 use crate::session::Session;
 use crate::settings::Settings;
@@ -38,7 +38,7 @@ pub fn caption(level: &str) -> String {
     if level == RANDOM || level.starts_with("random:") {
         GENERATED.to_owned()
     } else {
-        crate::words::capitalised(&skulk_shared::printable(level))
+        crate::common::words::capitalised(&skulk_shared::printable(level))
     }
 }
 

@@ -6,7 +6,8 @@ use skulk_shared::limits;
 
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
-use super::{Screen, chat, crew, farewell};
+use super::{chat, crew, farewell};
+use crate::common::Screen;
 use crate::controls::Controls;
 use crate::session::Session;
 use crate::ui::*;

@@ -17,21 +17,25 @@ mod play;
 mod preview;
 mod replays;
 mod results;
-mod route;
+mod routing;
 mod sheet;
 mod title;
 mod trouble;
+pub mod viewer;
 
 use bevy::prelude::*;
 
-pub use route::{Route, Screen};
-
-use crate::Frame;
+use crate::common::{Frame, Screen, on};
+use crate::world::Stage;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Route::to(Screen::Title)).init_resource::<preview::Previews>();
+    app.add_plugins(viewer::plugin).init_resource::<preview::Previews>();
     app.add_systems(Update, diorama::stage.in_set(Frame::Stage).run_if(on(Screen::Title)));
-    app.add_systems(Update, (route::follow_session, route::turn).chain().in_set(Frame::Route)).add_systems(
+    app.add_systems(
+        Update,
+        routing::clear_stage.in_set(Frame::Stage).run_if(resource_exists::<Stage>).run_if(not(on(Screen::Title))),
+    );
+    app.add_systems(Update, (routing::follow_session, routing::turn).chain().in_set(Frame::Route)).add_systems(
         Update,
         (
             title::draw.run_if(on(Screen::Title)),
@@ -52,8 +56,4 @@ pub fn plugin(app: &mut App) {
         )
             .in_set(Frame::Page),
     );
-}
-
-pub fn on(screen: Screen) -> impl Fn(Res<Route>) -> bool + Clone {
-    move |route| route.shows(screen)
 }

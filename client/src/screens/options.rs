@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::Screen;
 use super::sheet::{Pages, bay};
-use crate::Game;
-use crate::controls::{Action, Controls};
+use crate::common::{Game, Screen};
+use crate::controls::Controls;
 use crate::session::NAMELESS;
-use crate::settings::{Percent, Settings};
+use crate::settings::{Action, Percent, Settings};
 use crate::ui::*;
 
 pub fn draw(mut pages: Pages, mut game: ResMut<Game>, mut shared: ParamSet<(ResMut<Settings>, Controls)>) {

@@ -5,9 +5,11 @@ use skulk_levels::Unseeded;
 use skulk_protocol::Request;
 
 use super::sheet::Pages;
-use super::{Screen, crew, farewell};
-use crate::controls::{Action, Controls};
+use super::{crew, farewell};
+use crate::common::Screen;
+use crate::controls::Controls;
 use crate::session::Session;
+use crate::settings::Action;
 use crate::ui::*;
 use crate::world::Stage;
 use crate::world::palette::{CHALK, GOLD};

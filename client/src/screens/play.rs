@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Route, Screen, chat};
-use crate::controls::{Action, Controls};
+use super::chat;
+use crate::common::{Route, Screen};
+use crate::controls::Controls;
 use crate::session::Session;
+use crate::settings::Action;
 use crate::ui::*;
 
 /// Seconds for which a line of chat stays up during play.

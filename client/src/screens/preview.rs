@@ -9,7 +9,7 @@ use skulk_levels::Unseeded;
 use skulk_shared::{FloorPlan, Goal};
 
 use super::levels::caption;
-use crate::Game;
+use crate::common::Game;
 use crate::controls::Controls;
 use crate::session::Session;
 use crate::ui::*;

@@ -13,11 +13,11 @@ use skulk_shared::{EndReason, Outcome};
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
 use super::trouble::Trouble;
-use super::{Route, Screen};
-use crate::Game;
+use super::viewer::Viewer;
+use crate::common::words::{clock, sentence};
+use crate::common::{Game, Route, Screen};
+use crate::session::open_replay;
 use crate::ui::*;
-use crate::viewer::{Viewer, open_replay};
-use crate::words::{clock, sentence};
 use crate::world::palette::{AMBER, CHALK, GOLD, PAPER};
 
 const PAGE: usize = 8;

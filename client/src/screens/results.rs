@@ -7,11 +7,12 @@ use skulk_replay::Summary;
 use skulk_shared::{EndReason, Goal, Outcome, Rank, Results, Seed};
 
 use super::sheet::Pages;
-use super::{Route, Screen, chat, crew, farewell, replays};
+use super::viewer::tell;
+use super::{chat, crew, farewell, replays};
+use crate::common::words::{clock, company};
+use crate::common::{Route, Screen};
 use crate::session::Session;
 use crate::ui::*;
-use crate::viewer::tell;
-use crate::words::{clock, company};
 use crate::world::Stage;
 use crate::world::palette::{AMBER, CHALK, DANGER, GOLD, PAPER};
 

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Route, Screen};
+use crate::common::{Route, Screen};
 use crate::controls::Device;
 use crate::ui::*;
 use crate::world::palette::{AMBER, BLUEPRINT, CHALK, INK};

@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::Screen;
 use super::connecting::start;
 use super::sheet::Pages;
-use crate::Game;
+use crate::common::{Game, Screen};
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use skulk_net::Join;
 
 use super::sheet::{Pages, dialogue};
-use super::{Route, Screen};
+use crate::common::words::sentence;
+use crate::common::{Route, Screen};
 use crate::session::Session;
-use crate::words::sentence;
 
 #[derive(Resource)]
 pub struct Trouble {

@@ -1,8 +1,6 @@
 //! The player's stay in one room, on a remote server or on one inside this process.
 
-mod lan;
 mod news;
-mod own_server;
 mod peek;
 mod play;
 
@@ -10,26 +8,24 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-pub use news::Finish;
-pub use own_server::OwnServer;
+pub use news::{Finish, open_replay};
 use skulk_net::{Client, Join, JoinError, Link};
 use skulk_protocol::{ChatLine, Crew, Invite, Lobby, Member, Name, Request, Role};
 use skulk_shared::Input;
 
 use self::peek::Peek;
+use crate::common::{Feed, Frame, Game, Screen, on};
 use crate::controls::Steering;
-use crate::feed::Feed;
+use crate::platform::OwnServer;
 use crate::settings::Settings;
-use crate::viewer::Viewer;
 use crate::world::Focus;
-use crate::{Frame, Game};
 
 /// What a player with no name is called.
 pub const NAMELESS: &str = "Thief";
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (play::steer, play::switch, news::take, news::finish).chain().in_set(Frame::Advance))
-        .add_systems(Update, play::stage.in_set(Frame::Stage).run_if(not(resource_exists::<Viewer>)));
+        .add_systems(Update, play::stage.in_set(Frame::Stage).run_if(not(on(Screen::Viewer))));
 }
 
 /// Dropping it leaves the room, and stops the server if it is the player's own.

@@ -1,17 +1,17 @@
 //! What the server tells: events, chat, refusals, and the end of a match.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::anyhow;
 use bevy::prelude::*;
 use skulk_levels::BuiltIn;
 use skulk_protocol::{Phase, Request};
-use skulk_replay::Summary;
+use skulk_replay::{Player, Summary};
 use skulk_session::Notice;
 
 use super::Session;
-use crate::notices::Notices;
+use crate::common::Notices;
 use crate::settings::Settings;
-use crate::viewer::open_replay;
 use crate::world::Happened;
 
 /// What is known of a match that has ended.
@@ -65,4 +65,8 @@ pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Sett
         session.finish = Some(Finish { record, ..default() });
         session.ask(Request::FetchReplay);
     }
+}
+
+pub fn open_replay(path: &Path) -> anyhow::Result<Player> {
+    Player::open(path).map_err(|error| anyhow!(error).context(format!("cannot watch {}", path.display())))
 }

@@ -5,10 +5,10 @@ use skulk_protocol::{Phase, Request};
 use skulk_scene::place;
 
 use super::Session;
-use crate::controls::{Action, Controls};
-use crate::screens::{Route, Screen};
-use crate::staging::{Stagehand, next_thief};
-use crate::world::{Lens, Own};
+use crate::common::{Route, Screen};
+use crate::controls::Controls;
+use crate::settings::Action;
+use crate::world::{Lens, Own, Stagehand, next_thief};
 
 pub(super) fn steer(
     session: If<ResMut<Session>>,

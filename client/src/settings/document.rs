@@ -96,8 +96,7 @@ mod tests {
     use bevy::prelude::KeyCode;
 
     use super::*;
-    use crate::controls::{Action, Binding};
-    use crate::settings::Percent;
+    use crate::settings::{Action, Binding, Percent};
 
     const TYPED: &str = "\
 # Mine.

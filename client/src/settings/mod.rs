@@ -1,5 +1,7 @@
 //! What the game remembers between runs.
 
+mod action;
+mod bindings;
 mod document;
 mod file;
 mod merge;
@@ -13,7 +15,8 @@ pub use records::{Best, Records};
 use serde::{Deserialize, Serialize};
 use skulk_protocol::Invite;
 
-use crate::controls::Bindings;
+pub use self::action::{Action, Binding};
+pub use self::bindings::Bindings;
 
 /// The format of the file. A release opens every version up to its own.
 const VERSION: u32 = 2;

@@ -8,7 +8,6 @@ mod output;
 mod synth;
 
 use bevy::prelude::*;
-
 pub use cue::Cue;
 pub use listener::Heard;
 pub use mixer::{Desk, Mixer};
@@ -16,11 +15,9 @@ pub use music::Tension;
 pub(crate) use output::Output;
 pub use synth::RATE;
 
-use crate::Frame;
-use crate::screens::Route;
+use crate::common::{Frame, Route};
 use crate::settings::Settings;
-use crate::staging::ears;
-use crate::world::{Happened, Lens, Stage};
+use crate::world::{Happened, Lens, Stage, ears};
 
 pub(crate) fn plugin(app: &mut App) {
     let (mixer, desk) = Mixer::with_desk();

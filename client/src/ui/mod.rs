@@ -11,17 +11,16 @@ mod keypad;
 mod mount;
 mod widgets;
 
+pub use art::{Art, Icon, image};
 use bevy::input_focus::InputFocusSystems;
 use bevy::prelude::*;
 use bevy::ui_widgets::ImeSystems;
-
-pub use art::{Art, Icon, image};
 pub use element::*;
 use focus::Focus;
 pub use focus::{Control, Response, Role};
 pub use widgets::ROW_HEIGHT;
 
-use crate::Frame;
+use crate::common::Frame;
 use crate::settings::Settings;
 
 /// The window that lengths are given for. A larger one scales them up.

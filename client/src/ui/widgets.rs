@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::element::Content;
 use super::*;
-use crate::controls::{Action, Controls};
+use crate::controls::Controls;
+use crate::settings::Action;
 use crate::world::palette::{CHALK, GOLD, INK, PANEL, PAPER};
 
 /// Of a field, and of a line of a list that has room to spare.

@@ -11,8 +11,8 @@ use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{CursorIcon, CursorOptions, SystemCursorIcon, WindowResizeConstraints};
 
+use crate::common::{Route, Screen};
 use crate::controls::Device;
-use crate::screens::{Route, Screen};
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start Skulk from a desktop (on Linux, DISPLAY or \
     WAYLAND_DISPLAY must name one), or run skulk-server, which needs none";

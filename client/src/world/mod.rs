@@ -13,16 +13,17 @@ mod labels;
 mod layers;
 mod materials;
 mod mesh;
+mod scene_writer;
 mod stage;
 mod style;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use skulk_scene::{Moment, Options, Scene};
-
 pub use camera::Lens;
+pub use scene_writer::{Stagehand, ears, next_thief};
 pub use skulk_scene::Own;
+use skulk_scene::{Moment, Options, Scene};
 pub use stage::{Cut, Focus, Happened, Stage};
 pub use style::{Fonts, palette};
 

@@ -11,8 +11,7 @@ use bevy::prelude::{App, AppExit, If, IntoScheduleConfigs, Last, MessageReader, 
 
 use super::merge::merge;
 use super::{Settings, document};
-use crate::Game;
-use crate::notices::Notices;
+use crate::common::{Game, Notices};
 
 pub fn plugin(app: &mut App) {
     match SettingsFile::open(&app.world().resource::<Game>().data) {

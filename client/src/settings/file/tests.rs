@@ -8,8 +8,7 @@ use strum::IntoEnumIterator;
 use tempfile::TempDir;
 
 use super::*;
-use crate::controls::{Action, Binding};
-use crate::settings::{Best, Percent, Records, VERSION};
+use crate::settings::{Action, Best, Binding, Percent, Records, VERSION};
 
 fn two_windows() -> (TempDir, [SettingsFile; 2]) {
     let folder = tempfile::tempdir().unwrap();

@@ -1,4 +1,4 @@
-//! Puts a live match, a replay or the title's scene on the world's [`Stage`], and takes it off again.
+//! Puts a live match, a replay or the title's scene on the world's [`Stage`].
 
 use std::sync::Arc;
 
@@ -6,19 +6,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use skulk_shared::{Known, ThiefId, View};
 
-use crate::Frame;
-use crate::screens::{Screen, on};
-use crate::session::Session;
+use super::{Cut, Focus, Lens, Stage};
 use crate::settings::Settings;
-use crate::viewer::Viewer;
-use crate::world::{Cut, Focus, Lens, Stage};
-
-pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        strike.in_set(Frame::Stage).run_if(resource_exists::<Stage>).run_if(not(on(Screen::Title))),
-    );
-}
 
 /// The player hears from their thief, or with none, from the middle of the screen.
 pub fn ears(stage: &Stage, lens: &Lens) -> Vec2 {
@@ -60,11 +49,5 @@ impl Stagehand<'_, '_> {
                 self.commands.write_message(Cut);
             }
         }
-    }
-}
-
-fn strike(session: Option<Res<Session>>, viewer: Option<Res<Viewer>>, mut commands: Commands) {
-    if viewer.is_none() && session.is_none_or(|session| session.client.picture().is_none()) {
-        commands.remove_resource::<Stage>();
     }
 }

@@ -5,11 +5,11 @@ use skulk_replay::{Clock, Ending, IncidentKind};
 use skulk_shared::{TICKS_PER_SECOND, Tick};
 
 use super::{SPEEDS, Viewer};
+use crate::common::words::sentence;
+use crate::common::{Route, Screen};
 use crate::controls::Controls;
-use crate::screens::{Route, Screen};
-use crate::staging::next_thief;
 use crate::ui::*;
-use crate::words::sentence;
+use crate::world::next_thief;
 use crate::world::palette::{AMBER, CHALK, DANGER, EVIDENCE, GOLD, PAPER};
 
 /// How far left and right move the timeline, in ticks.
@@ -89,7 +89,8 @@ fn timeline(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 fn buttons(ui: &mut Ui, viewer: &mut Viewer, controls: &Controls) {
-    use {GamepadButton as Pad, KeyCode::*};
+    use GamepadButton as Pad;
+    use KeyCode::*;
 
     let press =
         |ui: &mut Ui, name, words: &str, key, pad| ui.button_as(name, words, BUTTON) | controls.hotkey(key, pad);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use crate::session::OwnServer;
+use super::OwnServer;
 
 /// How long the window gets to close by itself after a signal. A hidden one may run no frames at all.
 const GRACE: Duration = Duration::from_secs(2);

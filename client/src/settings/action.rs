@@ -42,7 +42,8 @@ impl Action {
     #[rustfmt::skip]
     const fn row(self) -> (&'static str, &'static [Binding], &'static [GamepadButton]) {
         use Binding::{Key, Mouse};
-        use {GamepadButton as Pad, KeyCode::*};
+        use GamepadButton as Pad;
+        use KeyCode::*;
 
         match self {
             Self::Up    => ("Move up",      &[Key(KeyW), Key(ArrowUp)],        &[Pad::DPadUp]),

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use skulk_scene::{extent, place};
 
 use super::Viewer;
-use crate::controls::{Action, Controls};
+use crate::controls::Controls;
+use crate::settings::Action;
 use crate::ui::Ui;
 use crate::world::{Focus, Lens, Stage};
 

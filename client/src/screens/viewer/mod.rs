@@ -6,18 +6,17 @@ mod dossier;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bevy::prelude::*;
+pub use dossier::tell;
 use skulk_replay::Player;
 use skulk_shared::{NpcId, TICKS_PER_SECOND, Tick};
 
-pub use dossier::tell;
-
-use crate::Frame;
-use crate::controls::{Action, Controls};
-use crate::screens::{Screen, on};
-use crate::staging::Stagehand;
-use crate::world::{Cut, Focus, Happened};
+use crate::common::{Frame, Screen, on};
+use crate::controls::Controls;
+use crate::session::open_replay;
+use crate::settings::Action;
+use crate::world::{Cut, Focus, Happened, Stagehand};
 
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 3;
@@ -44,10 +43,6 @@ pub struct Viewer {
     /// In the stage's steps, with the share of the next that a trackpad has covered.
     zoom: f32,
     selected: Option<NpcId>,
-}
-
-pub fn open_replay(path: &Path) -> Result<Player> {
-    Player::open(path).map_err(|error| anyhow!(error).context(format!("cannot watch {}", path.display())))
 }
 
 impl Viewer {
