@@ -1,8 +1,7 @@
-//! The shortest path between two tiles, by whichever search suits the grid.
+//! The shortest path between two tiles.
 
 use super::Passable;
 use super::jump::Jumps;
-use super::wave::Waves;
 use crate::Tile;
 
 /// 1393 / 985 is √2 to within four parts in ten million.
@@ -23,7 +22,6 @@ pub struct Pathfinder {
     /// Of the best way so far to each tile, and to the wall round the map. Each search leaves them unreached.
     costs: Vec<u32>,
     jumps: Jumps,
-    waves: Waves,
     visited: usize,
 }
 
@@ -43,11 +41,8 @@ impl Pathfinder {
             return Some(vec![to]);
         }
         self.costs.resize(self.costs.len().max(((grid.width + 2) * (grid.height + 2)) as usize), UNREACHED);
-        let corners;
-        (corners, self.visited) = match &grid.thicket {
-            Some(thicket) => self.waves.search(thicket, &mut self.costs, from, to),
-            None => self.jumps.search(grid, &mut self.costs, from, to),
-        };
+        let (corners, visited) = self.jumps.search(grid, &mut self.costs, from, to);
+        self.visited = visited;
         corners
     }
 }

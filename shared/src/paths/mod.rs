@@ -7,8 +7,6 @@ mod finder;
 mod flood;
 mod jump;
 mod passable;
-mod thicket;
-mod wave;
 
 pub use finder::Pathfinder;
 pub use flood::Flood;
@@ -59,15 +57,14 @@ mod tests {
     }
 
     #[test]
-    fn both_searches_match_dijkstra_as_walls_come_and_go() {
-        let (mut finder, mut flood, mut thickets) = (Pathfinder::default(), Flood::default(), 0);
+    fn the_search_matches_dijkstra_as_walls_come_and_go() {
+        let (mut finder, mut flood) = (Pathfinder::default(), Flood::default());
         for seed in (0..300).map(Seed) {
             let mut dice = Dice::new(seed, "paths", 0);
             // Sides on both sides of 64, where a row takes a second word.
             let (width, height, walls) = (dice.range(1..=80), dice.range(1..=80), Fraction(dice.fraction().0 / 3));
             let mut open = Grid::from_fn(width, height, |_| !dice.chance(walls));
             let mut passable = Passable::new(&open);
-            thickets += u32::from(passable.thicket.is_some());
             for _ in 0..12 {
                 let [from, to, changed] =
                     [(); 3].map(|()| Tile::new(dice.range(0..=width - 1), dice.range(0..=height - 1)));
@@ -89,7 +86,6 @@ mod tests {
                 }
             }
         }
-        assert!((50..250).contains(&thickets), "{thickets} of the grids were thickets");
     }
 
     #[test]

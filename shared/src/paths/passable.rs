@@ -1,11 +1,6 @@
 //! Open tiles as lanes of bits, so that a search crosses 64 tiles in one step.
 
-use super::thicket::Thicket;
 use crate::{Grid, Tile};
-
-/// A grid is a thicket if a path may bend at one in this many of its open tiles, and at no fewer than so many in all.
-const THICKET_DENSITY: u32 = 5;
-const THICKET_BENDS: u32 = 256;
 
 /// Which tiles can be walked. Changing one takes constant time, so no breach leaves it stale.
 #[derive(Clone, Debug)]
@@ -14,16 +9,12 @@ pub struct Passable {
     pub(super) height: i32,
     /// The grid as one finds it on each heading, so that every run goes forwards.
     lanes: [Lanes; 4],
-    pub(super) thicket: Option<Thicket>,
 }
 
 impl Passable {
     pub fn new(open: &Grid<bool>) -> Self {
         let lanes = Heading::ALL.map(|heading| Lanes::new(open, heading));
-        let count = |bits: fn(&Word) -> u64| lanes[0].words.iter().map(|word| bits(word).count_ones()).sum::<u32>();
-        let (tiles, bends) = (count(|word| word.open), count(|word| word.open & word.stops));
-        let thicket = (bends >= THICKET_BENDS.max(tiles / THICKET_DENSITY)).then(|| Thicket::new(open));
-        Self { width: open.width(), height: open.height(), lanes, thicket }
+        Self { width: open.width(), height: open.height(), lanes }
     }
 
     #[inline(always)]
@@ -43,10 +34,6 @@ impl Passable {
     pub fn set(&mut self, tile: Tile, open: bool) {
         if self.contains(tile) && self.is_open(tile) != open {
             self.lanes.iter_mut().for_each(|lanes| lanes.set(tile, open));
-            if let Some(thicket) = &mut self.thicket {
-                // The lanes have a border, so a step off the grid finds a wall.
-                thicket.mend(tile, |tile| self.lanes[0].is_open(self.lanes[0].bit(tile)));
-            }
         }
     }
 }
