@@ -129,13 +129,15 @@ impl Cli {
         let settings = SettingsFile::open(&game.data).map(|file| file.settings().clone()).unwrap_or_default();
         let opening = match self.command {
             None => Opening::Menu,
-            Some(Command::Play(wanted)) => Opening::Local(wanted.start(skulk_host::Settings::solo(&game.data))?),
+            Some(Command::Play(wanted)) => Opening::Local(OwnServer::solo(&wanted.settings(&game)).map_err(bad_input)?),
             Some(Command::Host { wanted, listen }) => {
-                let usual = skulk_host::Settings::hosting(&game.data);
+                let usual = wanted.settings(&game);
                 let listen = listen.unwrap_or(usual.listen);
-                let server = wanted.start(skulk_host::Settings { listen, ..usual })?;
+                let server = OwnServer::host(skulk_host::Settings { listen, ..usual }).map_err(bad_input)?;
                 // With nobody reading, the invite is still in the menu.
-                _ = writeln!(std::io::stdout(), "{}", server.invite());
+                if let Some(invite) = server.invite() {
+                    _ = writeln!(std::io::stdout(), "{invite}");
+                }
                 Opening::Local(server)
             }
             Some(Command::Join { address, room, code, spectate }) => {
@@ -162,8 +164,8 @@ impl Cli {
 }
 
 impl Match {
-    fn start(self, settings: skulk_host::Settings) -> Result<OwnServer, Failure> {
-        OwnServer::start(skulk_host::Settings { level: self.level, bots: self.bots, ..settings }).map_err(bad_input)
+    fn settings(self, game: &Game) -> skulk_host::Settings {
+        skulk_host::Settings { level: self.level, bots: self.bots, ..skulk_host::Settings::hosting(&game.data) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! On the way into a room: starting a server, and waiting for one.
 
 use bevy::prelude::*;
+use skulk_host::StartError;
 
 use super::farewell;
 use super::sheet::Pages;
@@ -12,23 +13,23 @@ use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;
 
-/// Starts a server inside the process, and joins it.
-pub fn start(
-    server: skulk_host::Settings,
+/// Joins a server that has just been started inside the process, or says why it has not.
+pub fn enter(
+    started: Result<OwnServer, StartError>,
     game: &Game,
     settings: &Settings,
     route: &mut Route,
     commands: &mut Commands,
 ) {
-    match OwnServer::start(server) {
+    match started {
         Ok(server) => commands.insert_resource(Session::on(server, game, settings)),
         Err(error) => Trouble::new("Could not start", error, None).show(route, commands),
     }
 }
 
 pub fn draw(mut pages: Pages, session: If<Res<Session>>, time: Res<Time<Real>>, mut commands: Commands) {
-    let (heading, detail) = match session.lobby() {
-        None if session.server.is_none() => ("Knocking", session.join.invite.address()),
+    let (heading, detail) = match session.remote() {
+        Some(join) if session.lobby().is_none() => ("Knocking", join.invite.address()),
         _ => ("Unrolling the plans", String::new()),
     };
     pages.paper(Screen::Connecting, |ui, route| {

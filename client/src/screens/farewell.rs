@@ -10,7 +10,7 @@ use crate::session::Session;
 
 pub fn leave(session: &Session, route: &mut Route, commands: &mut Commands) {
     let people = session.members().iter().filter(|member| member.role != Part::Bot);
-    if session.server.is_some() && people.count() > 1 {
+    if session.remote().is_none() && people.count() > 1 {
         route.open(Screen::Farewell)
     } else {
         leave_room(route, commands)

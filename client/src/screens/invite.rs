@@ -36,7 +36,7 @@ pub fn draw(
     let left = pages.sheet(Screen::Invite, "Invite your friends", back, |ui, _| {
         let card = || bay().grow().gap(8.0);
         ui.nest(card(), |ui| {
-            ui.heading(if session.server.is_some() { "On your own network" } else { "To this room" });
+            ui.heading(if session.remote().is_none() { "On your own network" } else { "To this room" });
             ui.put(body(
                 "Send them this. They choose Join, and paste it. It holds the join code, so send it to friends only.").size(15.0));
             offer(ui, "Copy the invite", &invite);
@@ -44,11 +44,11 @@ pub fn draw(
                 ui,
                 &[
                     ("A friend", "Join"),
-                    (if session.server.is_some() { "This machine" } else { "The server" }, &invite.address()),
+                    (if session.remote().is_none() { "This machine" } else { "The server" }, &invite.address()),
                 ],
             );
         });
-        if session.server.is_none() {
+        if session.remote().is_some() {
             return;
         }
         ui.nest(card(), |ui| {

@@ -8,11 +8,12 @@ use skulk_protocol::{Crew, Request};
 use skulk_shared::limits;
 
 use super::bests;
-use super::connecting::start;
+use super::connecting::enter;
 use super::preview::{self, Draughtsman};
 use super::sheet::Pages;
 use crate::common::{Game, Screen};
 use crate::controls::Controls;
+use crate::platform::OwnServer;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::ui::*;
@@ -109,9 +110,9 @@ pub fn draw(
                 let server = skulk_host::Settings {
                     level: level.clone(),
                     bots: *bots as u8,
-                    ..skulk_host::Settings::solo(&game.data)
+                    ..skulk_host::Settings::hosting(&game.data)
                 };
-                start(server, &game, &settings, route, &mut commands);
+                enter(OwnServer::solo(&server), &game, &settings, route, &mut commands);
             }
         }
     });

@@ -44,7 +44,7 @@ impl Draughtsman<'_> {
         if is_secret(name) {
             return None;
         }
-        if session.is_some_and(|session| session.server.is_none()) {
+        if session.is_some_and(|session| session.remote().is_some()) {
             return self.plan(&format!("remote/{name}"), || Some(skulk_levels::named(name)?.ok()?.plan));
         }
         let data = self.game.data.clone();

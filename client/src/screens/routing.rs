@@ -26,14 +26,14 @@ pub(super) fn follow_session(
     mut settings: ResMut<Settings>,
     mut commands: Commands,
 ) {
-    let remote = session.server.is_none();
+    let remote = session.remote();
     if let Link::Failed(error) = session.client.link() {
         let heading = if session.lobby().is_some() { "Disconnected" } else { "Could not join" };
         leave_room(&mut route, &mut commands);
-        if remote {
+        if remote.is_some() {
             route.open(Screen::Join);
         }
-        return Trouble::new(heading, error, remote.then(|| session.join.clone())).show(&mut route, &mut commands);
+        return Trouble::new(heading, error, remote.cloned()).show(&mut route, &mut commands);
     }
     let in_match = session.client.picture().is_some();
     let home = match session.lobby().map(|lobby| lobby.phase) {
@@ -48,14 +48,16 @@ pub(super) fn follow_session(
     if route.home() != Some(home) {
         // A host's first need is the invite.
         let arriving = route.home().is_none_or(|screen| screen == Screen::Connecting);
-        let new_host = arriving && home == Screen::Lobby && !remote && !session.is_solo();
+        let new_host = arriving && home == Screen::Lobby && remote.is_none() && !session.is_solo();
         route.clear();
         route.open(home);
         if new_host {
             route.open(Screen::Invite);
         }
-        if remote && session.lobby().is_some() {
-            settings.remember_server(&session.join.invite);
+        if let Some(join) = remote
+            && session.lobby().is_some()
+        {
+            settings.remember_server(&join.invite);
         }
     }
 }

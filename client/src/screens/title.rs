@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::connecting::start;
+use super::connecting::enter;
 use super::sheet::Pages;
 use crate::common::{Game, Screen};
+use crate::platform::OwnServer;
 use crate::settings::Settings;
 use crate::ui::*;
 use crate::world::palette::CHALK;
@@ -41,7 +42,7 @@ pub fn draw(
                         (None, "Host") => {
                             let server =
                                 skulk_host::Settings { autostart: false, ..skulk_host::Settings::hosting(&game.data) };
-                            start(server, &game, &settings, route, &mut commands);
+                            enter(OwnServer::host(server), &game, &settings, route, &mut commands);
                         }
                         (None, _) => _ = commands.write_message(AppExit::Success),
                     }

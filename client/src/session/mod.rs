@@ -32,9 +32,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Session {
     pub client: Client,
-    pub server: Option<OwnServer>,
-    /// How the room was entered.
-    pub join: Join,
+    place: Place,
     /// With no name, the server speaks.
     pub chat: Feed<(Option<Name>, ChatLine), 6>,
     pub muted: BTreeSet<Name>,
@@ -50,28 +48,35 @@ pub struct Session {
     focus: Focus,
 }
 
+/// Where the room is.
+enum Place {
+    /// With how it was entered.
+    Remote(Box<Join>),
+    Own(OwnServer),
+}
+
+fn player_name(game: &Game, settings: &Settings) -> Name {
+    let saved = || settings.name.parse().or(NAMELESS.parse()).expect("the name of the nameless is a name");
+    game.name.clone().unwrap_or_else(saved)
+}
+
 impl Session {
     pub fn join(invite: Invite, spectate: bool, game: &Game, settings: &Settings) -> Self {
-        let saved = || settings.name.parse().or(NAMELESS.parse()).expect("the name of the nameless is a name");
-        Self::open(Join {
-            invite,
-            name: game.name.clone().unwrap_or_else(saved),
-            spectate,
-            data: Some(game.data.clone()),
-        })
+        Self::open(Join { invite, name: player_name(game, settings), spectate, data: Some(game.data.clone()) })
     }
 
     pub fn on(server: OwnServer, game: &Game, settings: &Settings) -> Self {
-        let mut session = Self::join(server.local_invite.clone(), false, game, settings);
-        session.server = Some(server);
-        session
+        Self::new(server.join(player_name(game, settings), &game.data), Place::Own(server))
     }
 
     pub fn open(join: Join) -> Self {
+        Self::new(Client::join(join.clone()), Place::Remote(join.into()))
+    }
+
+    fn new(client: Client, place: Place) -> Self {
         Self {
-            client: Client::join(join.clone()),
-            server: None,
-            join,
+            client,
+            place,
             chat: default(),
             muted: default(),
             finish: None,
@@ -134,6 +139,17 @@ impl Session {
 
     /// What to give a friend. A solo game has none.
     pub fn invite(&self) -> Option<Invite> {
-        (!self.is_solo()).then(|| self.server.as_ref().map_or_else(|| self.join.invite.clone(), OwnServer::invite))
+        match &self.place {
+            Place::Remote(join) => Some(join.invite.clone()),
+            Place::Own(server) => server.invite(),
+        }
+    }
+
+    /// How the room was entered, unless it is in this process.
+    pub fn remote(&self) -> Option<&Join> {
+        match &self.place {
+            Place::Remote(join) => Some(join),
+            Place::Own(_) => None,
+        }
     }
 }

@@ -1,4 +1,5 @@
 //! A running server. [`start`] gives one, as a process of its own or inside a player's game.
+//! Solo play needs only a [`SoloRoom`].
 //!
 //! `transport` lets players in, if `access` allows. Each of the `rooms` is a task on the tick threads, one thread to a
 //! core. [`storage`] has a thread for the disk, and [`ops`] is for the host.
@@ -10,6 +11,7 @@ mod access;
 pub mod ops;
 mod rooms;
 mod settings;
+mod solo;
 mod start;
 pub mod storage;
 mod transport;
@@ -36,6 +38,7 @@ use self::ops::watchdog;
 pub use self::ops::watchdog::Fault;
 use self::rooms::metronome;
 pub use self::settings::{EVERYWHERE, Mode, Settings, local_address};
+pub use self::solo::SoloRoom;
 pub use self::start::{StartError, start, start_measured};
 use self::storage::archive::Archive;
 pub use self::storage::archive::{Obstacle, close_abandoned_replays};
@@ -62,7 +65,7 @@ struct Host {
     code: Mutex<quotas::KeptCode>,
     token: String,
     bans: Bans,
-    folder: Option<DataFolder>,
+    folder: DataFolder,
     charter: Mutex<Charter>,
     catalogue: Catalogue,
     archive: Archive,

@@ -13,10 +13,8 @@ pub const EVERYWHERE: SocketAddr = SocketAddr::new(IpAddr::V6(Ipv6Addr::UNSPECIF
 pub enum Mode {
     /// A process of its own. Its matches outlive it.
     Dedicated,
-    /// Inside a player's game, and open to friends.
+    /// Inside a player's game. Its matches end with it.
     Hosting,
-    /// Inside a player's game, for them alone. It keeps nothing but replays.
-    Solo,
 }
 
 #[derive(Clone, Debug)]
@@ -70,11 +68,6 @@ impl Settings {
     }
 
     /// `data` is the game's own data folder.
-    pub fn solo(data: &Path) -> Self {
-        Self { mode: Mode::Solo, listen: (Ipv4Addr::LOCALHOST, 0).into(), autostart: true, ..Self::dedicated(data) }
-    }
-
-    /// `data` is the game's own data folder.
     pub fn hosting(data: &Path) -> Self {
         Self { mode: Mode::Hosting, autostart: true, max_rooms: 8, ..Self::dedicated(data) }
     }
@@ -83,4 +76,9 @@ impl Settings {
 /// Where this machine reaches a server that listens at `listen`.
 pub fn local_address(listen: SocketAddr) -> SocketAddr {
     if listen.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listen.port()).into() } else { listen }
+}
+
+#[cfg(test)]
+pub fn on_loopback(data: &Path) -> Settings {
+    Settings { listen: (Ipv4Addr::LOCALHOST, 0).into(), ..Settings::hosting(data) }
 }

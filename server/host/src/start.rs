@@ -74,20 +74,17 @@ pub fn start_measured(
     let mut catalogue = Catalogue::of(&settings.data);
     let level = catalogue.offer(&settings.level)?;
     let (folder, Secrets { certificate, code, token }) = match settings.mode {
-        Mode::Dedicated => DataFolder::claim(&settings.data).map(|(folder, secrets)| (Some(folder), secrets))?,
-        Mode::Hosting => {
-            DataFolder::claim(&settings.data.join("host")).map(|(folder, secrets)| (Some(folder), secrets))?
-        }
-        Mode::Solo => (None, Secrets::fresh()),
+        Mode::Dedicated => DataFolder::claim(&settings.data)?,
+        Mode::Hosting => DataFolder::claim(&settings.data.join("host"))?,
     };
-    let bans = Bans::new(BanFile::open(folder.as_ref().map(DataFolder::bans_path))?);
+    let bans = Bans::new(BanFile::open(folder.bans_path())?);
     if !settings.public && !code.is_strong() {
         tracing::warn!(
             "the join code might be guessed, so wrong guesses lock their address out; `admin invite --new` mends that"
         );
     }
     let archive = Archive::open(&settings)?;
-    _ = std::fs::create_dir(settings.data.join("levels"));
+    catalogue.make_folder();
 
     let (mut network, origin) = (Builder::new_current_thread(), Instant::now());
     let network =
@@ -99,9 +96,9 @@ pub fn start_measured(
     let address = endpoint.local_addr().map_err(StartError::unbound(settings.listen, "listen"))?;
     let advertised = settings.advertise.as_deref().map(|text| Invite::at(text.trim(), address.port()));
     let advertised = advertised.transpose().map_err(StartError::Advertise)?;
-    match folder.as_ref().map(|folder| folder.save_address(address)) {
-        Some(Err(full @ DataError::Full(_))) => tracing::warn!("{full}"),
-        other => other.unwrap_or(Ok(()))?,
+    match folder.save_address(address) {
+        Err(full @ DataError::Full(_)) => tracing::warn!("{full}"),
+        other => other?,
     }
 
     let mut ticks = Builder::new_multi_thread();
@@ -109,9 +106,9 @@ pub fn start_measured(
         ticks.worker_threads(1);
     }
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
-    let (bots, autostart, solo) = (settings.bots, settings.autostart, settings.mode == Mode::Solo);
+    let Settings { bots, autostart, .. } = settings;
     let recording_quota = RecordingQuota::new(settings.max_per_address).into();
-    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo, origin, recording_quota };
+    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo: false, origin, recording_quota };
     let host = Arc::new(Host {
         quotas: quotas::Quotas::new(settings.max_per_address),
         settings,

@@ -5,7 +5,7 @@
 mod client;
 pub mod quic;
 
-pub use client::{Client, Join, Link};
+pub use client::{Client, Downlink, Join, Link, Upstream};
 pub use quic::JoinError;
 
 /// Bytes that nobody can guess.

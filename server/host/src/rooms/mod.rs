@@ -9,13 +9,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use skulk_protocol::{Name, NameKey, Refusal};
-use skulk_room::game::Game;
-use skulk_room::{Guest, MatchId, Prepared, Room, Summary};
+use skulk_room::{Guest, Prepared, Room, Summary};
 use tokio::sync::{mpsc, oneshot};
 
 use self::task::Command;
 use super::{Host, locked};
-use crate::storage::catalogue::Playable;
 use crate::transport::connections::Line;
 
 /// A room that takes longer than this to answer is hung.
@@ -133,16 +131,5 @@ impl Host {
             let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
             door.run(|room, now| room.begin(now, made));
         });
-    }
-
-    /// The error is for the room's players.
-    pub fn new_match(&self, name: &str) -> Result<Prepared, String> {
-        let Playable { level, seed, time_limit, notes } = self.catalogue.playable(name).map_err(|error| {
-            tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
-            format!("The level {name} cannot be played, so the leader must choose another: {error}")
-        })?;
-        let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());
-        let game = Game::recorded(level.into(), seed, Some(now));
-        Ok(Prepared { id: MatchId::new(now, u32::from_le_bytes(skulk_net::random())), game, time_limit, notes })
     }
 }

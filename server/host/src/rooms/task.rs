@@ -144,7 +144,9 @@ impl Keeper {
         for output in outputs {
             match output {
                 Output::Post(peer, post) => self.courier.post(peer, post),
-                Output::Load(level) => self.host.prepare(self.door.clone(), move |host| host.new_match(&level)),
+                Output::Load(level) => {
+                    self.host.prepare(self.door.clone(), move |host| host.catalogue.new_match(&level))
+                }
                 Output::Record(id, record) => {
                     self.unfinished = Some(id.clone());
                     self.host.archive.record(id, record);
@@ -184,6 +186,7 @@ mod tests {
 
     use super::*;
     use crate::ops::watchdog;
+    use crate::settings::on_loopback;
     use crate::{Fault, Server, Settings, start};
 
     fn until(clients: &mut [Client], done: impl Fn(&[Client]) -> bool) {
@@ -196,7 +199,7 @@ mod tests {
     }
 
     fn playing_in<const N: usize>(data: &std::path::Path, rooms: [&str; N]) -> (Server, [Client; N]) {
-        let server = start(Settings { level: "tutorial".into(), ..Settings::solo(data) }).unwrap();
+        let server = start(Settings { level: "tutorial".into(), ..on_loopback(data) }).unwrap();
         let mut clients = rooms.map(|room| {
             let invite = Invite { room: room.parse().unwrap(), ..server.local_invite() };
             Client::join(Join { name: invite.room.clone(), invite, spectate: false, data: None })
@@ -261,7 +264,7 @@ mod tests {
         drop(release);
     }
 
-    /// A solo server has one tick thread.
+    /// A game's own server has one tick thread.
     #[test]
     fn a_slow_room_holds_up_no_other() {
         let data = tempfile::tempdir().unwrap();

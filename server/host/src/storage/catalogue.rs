@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use skulk_levels::{BUILT_INS, BuiltIn, Error, RANDOM, Scenario};
 use skulk_protocol::NameKey;
+use skulk_room::game::Game;
+use skulk_room::{MatchId, Prepared};
 use skulk_shared::{Level, Seed, Ticks};
 
 /// Players are offered this many of the folder's files, the first by name.
@@ -55,6 +57,11 @@ impl Catalogue {
     /// The built-in levels, and those in a data folder's `levels/`.
     pub fn of(data: &Path) -> Self {
         Self { folder: data.join("levels"), given: None, is_overfull: false.into() }
+    }
+
+    /// So that an author finds where levels go.
+    pub(crate) fn make_folder(&self) {
+        _ = std::fs::create_dir(&self.folder);
     }
 
     /// Adds any LEVEL, having checked that it loads, and gives the name that it is offered under.
@@ -125,6 +132,17 @@ impl Catalogue {
         }
         notes.iter().for_each(|note| tracing::warn!(level_name = name, note, "part of its map is left out"));
         Ok(Playable { seed: scenario.seed, time_limit: scenario.length, notes, level: scenario.into_level()? })
+    }
+
+    /// The error is for the room's players.
+    pub(crate) fn new_match(&self, name: &str) -> Result<Prepared, String> {
+        let Playable { level, seed, time_limit, notes } = self.playable(name).map_err(|error| {
+            tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
+            format!("The level {name} cannot be played, so the leader must choose another: {error}")
+        })?;
+        let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());
+        let game = Game::recorded(level.into(), seed, Some(now));
+        Ok(Prepared { id: MatchId::new(now, u32::from_le_bytes(skulk_net::random())), game, time_limit, notes })
     }
 
     fn scenario(&self, name: &str) -> Option<Result<Scenario, Error>> {

@@ -56,14 +56,6 @@ pub struct Secrets {
     pub token: String,
 }
 
-impl Secrets {
-    /// For a server that keeps none.
-    pub fn fresh() -> Self {
-        let certificate = Certificate::from_pem(&Certificate::generate_pem()).expect("a new certificate can be read");
-        Self { certificate, code: KeptCode::random(), token: random_token() }
-    }
-}
-
 fn random_token() -> String {
     format!("{:032x}", u128::from_le_bytes(skulk_net::random()))
 }

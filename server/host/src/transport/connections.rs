@@ -93,7 +93,7 @@ impl Courier {
             Post::Replay(id) => {
                 let (host, connection, door) = (self.host.clone(), connection.clone(), self.door.clone());
                 outlet.upload = Some(self.host.network.spawn(async move {
-                    if !host.archive.is_written(id.clone()).await {
+                    if host.archive.is_written(id.clone()).await != Ok(true) {
                         return door.run(move |room, _| room.deny(peer, "the server cannot write replays just now"));
                     }
                     match File::open(host.archive.store.replay(&id)).await {

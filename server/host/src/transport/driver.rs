@@ -121,12 +121,13 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::{Fault, Settings, start};
+    use crate::settings::on_loopback;
+    use crate::{Fault, start};
 
     #[tokio::test]
     async fn a_server_whose_endpoint_dies_ends_with_a_fault() {
         let data = tempfile::tempdir().unwrap();
-        let server = start(Settings::solo(data.path())).unwrap();
+        let server = start(on_loopback(data.path())).unwrap();
         // Nobody has connected, so the newest task is the endpoint's own. It is taken over, and dropped.
         let endpoint = locked(&server.host.lender.newest).take().unwrap();
         assert!(tokio::time::timeout(Duration::from_millis(200), endpoint).await.is_err());

@@ -25,7 +25,8 @@ const ADMISSION_TIME: Duration = Duration::from_secs(10);
 const LARGEST_REPLAY: u64 = 4 << 30;
 
 pub enum Arrival {
-    Admitted(Connection),
+    /// A link in memory has no connection.
+    Admitted(Option<Connection>),
     Message(Message),
     Datagram(Instant, Bytes),
     Notice(Notice),
@@ -95,7 +96,7 @@ impl Carrier {
         let silent = |_| JoinError::Silent(vec![line.connection.remote_address()]);
         let first = tokio::time::timeout(ADMISSION_TIME, inbox.next()).await.map_err(silent)??;
         let first = first.ok_or_else(|| line.why_closed())?;
-        _ = self.arrivals.send(Arrival::Admitted(line.connection.clone())).await;
+        _ = self.arrivals.send(Arrival::Admitted(Some(line.connection.clone()))).await;
         _ = self.arrivals.send(Arrival::Message(first)).await;
         Ok((line, send, inbox))
     }

@@ -2,6 +2,7 @@
 
 mod connection_task;
 mod keyring;
+mod memory;
 
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use skulk_shared::Input;
 use tokio::sync::mpsc;
 
 use self::connection_task::{Arrival, Carrier};
+pub use self::memory::{Downlink, Upstream};
 use crate::JoinError;
 
 /// How much may arrive between two frames. Past that, datagrams are dropped and the stream waits.
@@ -46,11 +48,22 @@ pub struct Client {
     connection: Option<Connection>,
     admissions: u32,
     arrivals: mpsc::Receiver<Arrival>,
-    requests: mpsc::UnboundedSender<Request>,
+    uplink: Uplink,
     thread: Option<JoinHandle<()>>,
 }
 
+enum Uplink {
+    /// Requests go to the connection's task, and datagrams straight to the connection.
+    Quic(mpsc::UnboundedSender<Request>),
+    Memory(Box<dyn Fn(Upstream) + Send + Sync>),
+}
+
 impl Client {
+    fn new(arrivals: mpsc::Receiver<Arrival>, uplink: Uplink) -> Self {
+        let session = Session::new(Instant::now());
+        Self { session, link: Link::Connecting, connection: None, admissions: 0, arrivals, uplink, thread: None }
+    }
+
     /// Connects on a thread of its own. [`Self::link`] tells how that goes.
     pub fn join(join: Join) -> Self {
         let (mut client, carrier) = Self::with_carrier(join);
@@ -68,9 +81,7 @@ impl Client {
     pub fn with_carrier(join: Join) -> (Self, impl Future<Output = ()> + Send + use<>) {
         let (arrived, arrivals) = mpsc::channel(BACKLOG);
         let (requests, requested) = mpsc::unbounded_channel();
-        let session = Session::new(Instant::now());
-        let client =
-            Self { session, link: Link::Connecting, connection: None, admissions: 0, arrivals, requests, thread: None };
+        let client = Self::new(arrivals, Uplink::Quic(requests));
         (client, Carrier { join, arrivals: arrived, requests: requested }.run())
     }
 
@@ -81,16 +92,20 @@ impl Client {
         {
             self.take_in(arrival);
         }
-        if let Some((datagram, connection)) = self.session.update(now, controls).zip(self.connection.as_ref()) {
-            // If the line has dropped, the carrier says so.
-            _ = connection.send_datagram(datagram.into());
+        let Some(datagram) = self.session.update(now, controls) else { return };
+        match (&self.uplink, &self.connection) {
+            (Uplink::Memory(send), _) => send(Upstream::Datagram(datagram)),
+            // If the line has dropped, the connection's task says so.
+            (Uplink::Quic(_), Some(connection)) => _ = connection.send_datagram(datagram.into()),
+            (Uplink::Quic(_), None) => {}
         }
     }
 
     fn take_in(&mut self, arrival: Arrival) {
         match arrival {
             Arrival::Admitted(connection) => {
-                (self.link, self.connection) = (Link::Online, Some(connection));
+                self.link = Link::Online;
+                self.connection = connection;
                 self.admissions += 1;
             }
             Arrival::Message(message) => {
@@ -114,8 +129,10 @@ impl Client {
     pub fn ask(&self, request: Request) {
         let keeps =
             matches!(request, Request::Chat(_) | Request::FetchReplay | Request::Pause(_) | Request::LiftFog(_));
-        if keeps || self.link != Link::Reconnecting {
-            _ = self.requests.send(request);
+        match &self.uplink {
+            Uplink::Quic(_) if self.link == Link::Reconnecting && !keeps => {}
+            Uplink::Quic(requests) => _ = requests.send(request),
+            Uplink::Memory(send) => send(Upstream::Request(request)),
         }
     }
 

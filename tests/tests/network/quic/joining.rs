@@ -1,7 +1,6 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use skulk_host::Settings;
 use skulk_net::{Join, JoinError};
 use skulk_protocol::{Fingerprint, Invite, Phase, Refusal, Request};
 use skulk_session::Notice;
@@ -127,26 +126,4 @@ fn a_player_who_has_a_replay_already_is_not_told_that_there_is_none() {
     }
     assert!(saved(&party) >= 3);
     assert!(!party.guests[ada].notices.iter().any(|notice| matches!(notice, Notice::Denied(_))));
-}
-
-#[test]
-fn a_solo_server_is_on_loopback_starts_at_once_and_leaves_only_a_replay() {
-    let (data, mut party) = (tempfile::tempdir().unwrap(), Party::default());
-    let server =
-        skulk_host::start(Settings { level: "tutorial".into(), bots: 1, ..Settings::solo(data.path()) }).unwrap();
-    assert!(server.address().ip().is_loopback());
-    let ada = party.join(stranger(&server.local_invite(), "Ada"));
-    party.until_playing(&[ada]);
-    assert_eq!(
-        (party[ada].lobby().unwrap().phase, party[ada].latest_view().unwrap().thieves.len()),
-        (Phase::Playing, 2)
-    );
-
-    drop(server);
-    party.until(|party| party.failure(ada) == Some(&JoinError::Refused(Refusal::Closed)));
-    let files = ["", "replays"].map(|folder| data.path().join(folder).read_dir().unwrap());
-    let files: Vec<_> =
-        files.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
-    assert_eq!(files.len(), 1, "{files:?}");
-    verify(&files[0]).unwrap();
 }

@@ -20,7 +20,7 @@ pub enum BanError {
 
 pub struct BanFile {
     /// With none, the bans last only as long as the server.
-    path: Option<PathBuf>,
+    path: PathBuf,
     /// As the file last was without a mistake.
     list: BanList,
     /// What the log was last told is wrong with it.
@@ -28,7 +28,7 @@ pub struct BanFile {
 }
 
 impl BanFile {
-    pub fn open(path: Option<PathBuf>) -> Result<Self, BanError> {
+    pub fn open(path: PathBuf) -> Result<Self, BanError> {
         let mut file = Self { path, list: BanList::empty(), reported: None };
         file.reload()?;
         Ok(file)
@@ -69,7 +69,7 @@ impl BanFile {
     }
 
     fn reload(&mut self) -> Result<(), BanError> {
-        let Some(path) = self.path.clone() else { return Ok(()) };
+        let path = self.path.clone();
         let text =
             std::fs::read_to_string(&path).map_err(|cause| BanError::Unreadable { path: path.clone(), cause })?;
         if text != self.list.text {
@@ -86,12 +86,10 @@ impl BanFile {
 
     /// A change is on the disk before it takes effect.
     fn write(&mut self, changed: Result<BanList, Mistake>) -> Result<(), BanError> {
-        let path = self.path.clone().unwrap_or_default();
+        let path = self.path.clone();
         let list = changed.map_err(|cause| BanError::Mistake { path: path.clone(), cause })?;
-        if self.path.is_some() {
-            skulk_disk::replace_secret(&path, list.text.as_bytes())
-                .map_err(|cause| BanError::Unwritable { path, cause })?;
-        }
+        skulk_disk::replace_secret(&path, list.text.as_bytes())
+            .map_err(|cause| BanError::Unwritable { path, cause })?;
         self.list = list;
         Ok(())
     }

@@ -7,9 +7,8 @@ use skulk_shared::printable;
 
 use super::{Answer, Command, RoomReport};
 use crate::access::bans::Ban;
-use crate::access::quotas::KeptCode;
 use crate::rooms::Door;
-use crate::{DataFolder, Host, locked};
+use crate::{Host, locked};
 
 /// An error lists no more of the levels than this.
 const MOST_LEVELS_SHOWN: usize = 40;
@@ -108,8 +107,7 @@ impl Host {
 
     /// The new code is on the disk before it takes effect.
     async fn change_code(self: &Arc<Self>) -> Result<(), String> {
-        let saved =
-            self.off_thread(|host| host.folder.as_ref().map_or_else(|| Ok(KeptCode::random()), DataFolder::make_code));
+        let saved = self.off_thread(|host| host.folder.make_code());
         let code = saved.await.map_err(|error| error.to_string())?;
         *locked(&self.code) = code;
         tracing::info!(done = "changed the join code", "admin");

@@ -61,18 +61,18 @@ impl Archive {
         self.send(Job::Close(id));
     }
 
-    /// Waits until the match's replay has been tried, and gives whether all of it is in its file.
-    pub async fn is_written(&self, id: MatchId) -> bool {
+    /// Answers once the match's replay has been tried, with whether all of it is in its file.
+    pub fn is_written(&self, id: MatchId) -> oneshot::Receiver<bool> {
         let (answer, answered) = oneshot::channel();
         self.send(Job::IsWritten(id, answer));
-        answered.await == Ok(true)
+        answered
     }
 
-    /// For a server that stops: writes all that is held, even into the disk's reserve.
-    pub async fn finish(&self) {
+    /// For a server that stops: writes all that is held, even into the disk's reserve, and then answers.
+    pub fn finish(&self) -> oneshot::Receiver<()> {
         let (done, wait) = oneshot::channel();
         self.send(Job::Finish(done));
-        _ = wait.await;
+        wait
     }
 
     fn send(&self, job: Job) {

@@ -1,0 +1,172 @@
+//! A room for one player, on a thread of its own. It has no socket and no secrets, and keeps nothing but replays.
+
+use std::net::Ipv4Addr;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Instant;
+
+use skulk_net::{Client, Downlink, Upstream};
+use skulk_protocol::{Fingerprint, Name, Player};
+use skulk_room::{BEAT, Charter, Guest, MatchId, Output, PeerId, Post, RecordingQuota, Room};
+use skulk_session::Notice;
+
+use crate::storage::archive::Archive;
+use crate::{Catalogue, DISK_TIME, LEVEL_SCAN, STOP_TIME, Settings, StartError};
+
+const PLAYER: PeerId = PeerId(0);
+
+/// Dropping it ends the match, and waits until the replay is written.
+pub struct SoloRoom {
+    commands: Sender<Command>,
+    /// It is disconnected when the room's thread ends.
+    running: Receiver<()>,
+}
+
+enum Command {
+    Enter(Name, Downlink),
+    Receive(Upstream),
+    Close,
+}
+
+impl SoloRoom {
+    /// Of the settings it uses the data folder and its reserve, the level and the bots.
+    pub fn open(settings: &Settings) -> Result<Self, StartError> {
+        let mut catalogue = Catalogue::of(&settings.data);
+        let level = catalogue.offer(&settings.level)?;
+        let archive = Archive::open(settings)?;
+        catalogue.make_folder();
+        let charter = Charter {
+            level,
+            levels: catalogue.names(),
+            bots: settings.bots,
+            autostart: true,
+            solo: true,
+            origin: Instant::now(),
+            recording_quota: RecordingQuota::new(1).into(),
+        };
+        let (commands, queue) = mpsc::channel();
+        let (is_running, running) = mpsc::channel();
+        let thread = std::thread::Builder::new().name("skulk-solo".into()).spawn(move || {
+            SoloTask { catalogue, archive, downlink: None }.run(charter, &queue);
+            drop(is_running);
+        });
+        thread.map_err(StartError::Threads)?;
+        Ok(Self { commands, running })
+    }
+
+    /// The match starts at once. Call it only once.
+    pub fn join(&self, name: Name) -> Client {
+        let commands = self.commands.clone();
+        let (client, downlink) = Client::in_memory(move |upstream| _ = commands.send(Command::Receive(upstream)));
+        _ = self.commands.send(Command::Enter(name, downlink));
+        client
+    }
+}
+
+impl Drop for SoloRoom {
+    fn drop(&mut self) {
+        _ = self.commands.send(Command::Close);
+        // The thread is quicker than this unless it or the disk is hung.
+        _ = self.running.recv_timeout(STOP_TIME + DISK_TIME);
+    }
+}
+
+struct SoloTask {
+    catalogue: Catalogue,
+    archive: Archive,
+    downlink: Option<Downlink>,
+}
+
+impl SoloTask {
+    fn run(mut self, charter: Charter, queue: &Receiver<Command>) {
+        let mut levels = charter.levels.clone();
+        let mut room = Room::new(Name::main_room(), charter);
+        loop {
+            let first = wait(queue, room.wake_at());
+            if first.is_none() && room.wake_at().is_none() {
+                let offered = self.catalogue.names();
+                if offered != levels {
+                    levels = offered;
+                    room.set_levels(levels.clone());
+                }
+            }
+            for command in first.into_iter().chain(queue.try_iter()) {
+                match command {
+                    Command::Enter(name, downlink) => {
+                        self.downlink = Some(downlink);
+                        room.enter(Instant::now(), guest(name));
+                    }
+                    Command::Receive(Upstream::Request(request)) => room.request(Instant::now(), PLAYER, request),
+                    Command::Receive(Upstream::Datagram(datagram)) => room.receive_datagram(PLAYER, &datagram),
+                    Command::Close => return self.close(room),
+                }
+            }
+            self.advance(&mut room);
+        }
+    }
+
+    fn advance(&mut self, room: &mut Room) {
+        let mut to_load = None;
+        for output in room.advance(Instant::now()) {
+            match output {
+                Output::Post(_, post) => self.deliver(post),
+                Output::Record(id, record) => self.archive.record(id, record),
+                Output::Load(level) => to_load = Some(level),
+                Output::Ended(..) => {}
+            }
+        }
+        if let Some(level) = to_load {
+            let prepared = self.catalogue.new_match(&level);
+            room.begin(Instant::now(), prepared);
+            self.advance(room);
+        }
+    }
+
+    fn deliver(&mut self, post: Post) {
+        let Some(downlink) = &mut self.downlink else { return };
+        match post {
+            Post::Frames(frames) => downlink.send_frames(&frames),
+            Post::Datagram(datagram) => downlink.send_datagram(datagram),
+            Post::Refusal(why) => downlink.refuse(why),
+            Post::Replay(id) => downlink.notify(saved_replay(&self.archive, id)),
+        }
+    }
+
+    fn close(self, room: Room) {
+        for output in room.close(false) {
+            if let Output::Record(id, record) = output {
+                self.archive.record(id, record);
+            }
+        }
+        _ = self.archive.finish().blocking_recv();
+    }
+}
+
+/// For a command, or until something is due. With nothing due, it is soon time to look at the levels folder.
+fn wait(queue: &Receiver<Command>, due: Option<Instant>) -> Option<Command> {
+    let time = due.map_or(LEVEL_SCAN, |due| due.saturating_duration_since(Instant::now()));
+    if time <= BEAT {
+        // On Windows a sleep is exact, and a time-out is up to 15 ms late.
+        std::thread::sleep(time);
+        return None;
+    }
+    match queue.recv_timeout(time) {
+        Ok(command) => Some(command),
+        Err(RecvTimeoutError::Timeout) => None,
+        Err(RecvTimeoutError::Disconnected) => Some(Command::Close),
+    }
+}
+
+fn guest(name: Name) -> Guest {
+    let player = Player { id: Fingerprint::of(b"solo"), window: 0 };
+    Guest { peer: PLAYER, address: Ipv4Addr::LOCALHOST.into(), player, name, spectate: false }
+}
+
+/// The archive writes into the player's own folder, so there is nothing to send.
+fn saved_replay(archive: &Archive, id: MatchId) -> Notice {
+    let path = archive.store.replay(&id);
+    if archive.is_written(id).blocking_recv() == Ok(true) && path.exists() {
+        Notice::ReplaySaved(path)
+    } else {
+        Notice::Denied("the replay cannot be written just now".to_owned())
+    }
+}
