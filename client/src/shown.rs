@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use skulk_scene::place;
 
 use crate::ui::Ui;
-use crate::world::{Lens, Stage};
+use crate::world::{Stage, WorldCamera};
 
 pub fn plugin(app: &mut App) {
     if bevy::log::tracing::enabled!(Level::DEBUG) {
@@ -57,8 +57,9 @@ impl Shown {
             ..default()
         };
         if let Some(stage) = world.get_resource::<Stage>() {
-            let lens = world.resource::<Lens>();
-            (shown.top_left, shown.pixels_per_metre) = (lens.to_world(Vec2::ZERO).into(), lens.pixels_per_metre);
+            let world_camera = world.resource::<WorldCamera>();
+            (shown.top_left, shown.pixels_per_metre) =
+                (world_camera.to_world(Vec2::ZERO).into(), world_camera.pixels_per_metre);
             shown.tick = Some(stage.before.tick.0);
             for thief in &stage.after.thieves {
                 let from = place(stage.before.thief(thief.id).unwrap_or(thief).motion.at);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use skulk_replay::{Parting, Reader, Summary};
+use skulk_replay::{Divergence, Reader, Summary};
 use skulk_shared::{EndReason, Level, NpcSpawn, Tick};
 
 /// The steps in which the picture holds a place and a facing.
@@ -100,7 +100,7 @@ fn a_time_out_stays_one_when_it_is_rebased() {
     let timed_out = skulk_tests::root().join("samples/0.1/levels/foundry.skulk");
     let rebased = skulk_tools::rerun::rerecord(Reader::open(&timed_out).unwrap(), Tick::NEVER).unwrap();
     assert_eq!(Summary::of(Reader::new(&rebased[..]).unwrap()).reason, Some(EndReason::TimedOut));
-    assert_eq!(Parting::of(Reader::open(&timed_out).unwrap(), Reader::new(&rebased[..]).unwrap()).event, None);
+    assert_eq!(Divergence::of(Reader::open(&timed_out).unwrap(), Reader::new(&rebased[..]).unwrap()).event, None);
 }
 
 /// Beside each file is a replay of one tick, whose head is the level as 0.1 read it.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use strum::{Display, EnumIter, IntoStaticStr, VariantNames};
 
-use crate::{Deed, Fraction, Hp, ItemId, Metres, NpcId, Point, RoomId, State, ThiefId, Tick, Ticks, Tile, Why};
+use crate::{Fraction, Hp, Interaction, ItemId, Metres, NpcId, Point, RoomId, State, ThiefId, Tick, Ticks, Tile, Why};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantNames)]
 #[serde(rename_all = "snake_case")]
@@ -15,7 +15,7 @@ pub enum Event {
     Left { thief: ThiefId },
     RoomEntered { thief: ThiefId, room: RoomId },
     /// A thief finished a deed, on the thing `at`.
-    Used { thief: ThiefId, deed: Deed, at: Point },
+    Used { thief: ThiefId, deed: Interaction, at: Point },
     Pinged { thief: ThiefId, at: Point },
     /// A sound, which NPCs hear within `range` by walking distance. With no range, only the team notices it.
     /// Out of the team's sight, the fog makes the place rough and names no thief.

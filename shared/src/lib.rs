@@ -8,7 +8,6 @@
 #![deny(clippy::float_arithmetic)]
 
 mod decimal;
-mod dice;
 mod evasion;
 mod event;
 mod figures;
@@ -27,6 +26,7 @@ mod movement;
 pub mod paths;
 mod plan;
 pub mod quantize;
+mod rng;
 mod rooms;
 mod script;
 mod senses;
@@ -38,7 +38,6 @@ mod tuning;
 mod units;
 mod view;
 
-pub use dice::Dice;
 pub use evasion::Outwitted;
 pub use event::{EndReason, Event, Outcome, Rank, Results, Sense, Sound};
 pub use figures::FigureError;
@@ -53,6 +52,7 @@ pub use level::{Flaw, Level, NpcSpawn};
 pub use map::{Barrier, Map};
 pub use movement::{BODY_RADIUS, HOUND_WHISKER, Motion, Posture, slide};
 pub use plan::{FloorPlan, Goal, Hint};
+pub use rng::Rng;
 pub use rooms::{Room, Rooms};
 pub use script::{Act, Step};
 pub use senses::Earshot;
@@ -62,4 +62,4 @@ pub use terrain::{Terrain, TileState};
 pub use text::{is_control, log_value, printable, printable_json, printable_lines};
 pub use tuning::Tuning;
 pub use units::{Fraction, Hp, Metres, Speed, TICKS_PER_SECOND, Tick, Ticks};
-pub use view::{Countdown, Deed, Missile, MissileKind, NpcView, Prompt, Status, ThiefView, VIEW_PERIOD, View};
+pub use view::{Countdown, Interaction, Missile, MissileKind, NpcView, Prompt, Status, ThiefView, VIEW_PERIOD, View};

@@ -77,7 +77,7 @@ pub struct ThiefView {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Prompt {
-    pub deed: Deed,
+    pub deed: Interaction,
     pub at: Point,
 }
 
@@ -85,7 +85,7 @@ pub struct Prompt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, FromRepr)]
 #[serde(rename_all = "snake_case")]
 #[repr(u8)]
-pub enum Deed {
+pub enum Interaction {
     Takedown,
     Revive,
     Open,

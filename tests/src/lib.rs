@@ -1,16 +1,16 @@
 //! Whole matches of Skulk, as tests. Each file under `scenarios/` and `replays/` is one; these are the helpers.
 
+mod conditions;
 pub mod party;
 pub mod relay;
-mod weather;
 
 use std::path::{Path, PathBuf};
 
+pub use conditions::LinkConditions;
 use skulk_levels::Scenario;
 use skulk_shared::{Event, Seed, Tick};
 use skulk_sim::Sim;
 use skulk_tools::simulation::{Options, Played, Simulation};
-pub use weather::Weather;
 
 /// A sim at tick 0, with no thief yet, from the text of a level file.
 #[track_caller]

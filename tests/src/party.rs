@@ -7,7 +7,7 @@ use skulk_net::{Client, Join};
 use skulk_protocol::Invite;
 use skulk_session::Notice;
 use skulk_shared::{Seed, TICKS_PER_SECOND};
-use skulk_tools::bot_client::StandIn;
+use skulk_tools::bot_client::BotClient;
 
 /// How long anything may take on a machine that is heavily loaded.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -16,7 +16,7 @@ pub struct Guest {
     pub client: Client,
     /// All but events and changes.
     pub notices: Vec<Notice>,
-    stand_in: StandIn,
+    stand_in: BotClient,
     unseen: Vec<Notice>,
 }
 
@@ -33,7 +33,7 @@ pub fn stranger(invite: &Invite, name: &str) -> Join {
 impl Party {
     /// Gives the guest's place in the party.
     pub fn add(&mut self, client: Client, style: Style) -> usize {
-        let stand_in = StandIn::new(style, Seed(self.guests.len() as u64));
+        let stand_in = BotClient::new(style, Seed(self.guests.len() as u64));
         self.guests.push(Guest { client, notices: Vec::new(), stand_in, unseen: Vec::new() });
         self.guests.len() - 1
     }

@@ -5,13 +5,13 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use skulk_protocol::Invite;
-use skulk_shared::{Dice, Seed};
+use skulk_shared::{Rng, Seed};
 use tokio::net::UdpSocket;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 
-use crate::Weather;
+use crate::LinkConditions;
 
 pub struct Relay {
     invite: Invite,
@@ -28,8 +28,8 @@ pub struct Traffic {
 
 struct State {
     server: SocketAddr,
-    weather: Weather,
-    dice: Dice,
+    conditions: LinkConditions,
+    rng: Rng,
     traffic: Traffic,
     /// The socket that stands for each client, towards the server.
     backs: HashMap<SocketAddr, Arc<UdpSocket>>,
@@ -44,15 +44,15 @@ struct Parcel {
 }
 
 impl Relay {
-    pub fn new(server: &Invite, weather: Weather) -> Self {
+    pub fn new(server: &Invite, conditions: LinkConditions) -> Self {
         let address: SocketAddr = server.address().parse().expect("the invite has an IP address");
         assert!(address.ip().is_loopback());
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("a thread starts");
         let front = runtime.block_on(bind());
         let invite = Invite { port: front.local_addr().expect("it is bound").port(), ..server.clone() };
-        let (dice, traffic, backs) = (Dice::new(Seed(0), "relay", 0), Traffic::default(), HashMap::new());
+        let (rng, traffic, backs) = (Rng::new(Seed(0), "relay", 0), Traffic::default(), HashMap::new());
         let (post, posted) = unbounded_channel();
-        let state = Arc::new(Mutex::new(State { server: address, weather, dice, traffic, backs, post }));
+        let state = Arc::new(Mutex::new(State { server: address, conditions, rng, traffic, backs, post }));
         runtime.spawn(deliver(posted));
         runtime.spawn(carry_up(front, state.clone()));
         Self { invite, state, _runtime: runtime }
@@ -63,8 +63,8 @@ impl Relay {
         self.invite.clone()
     }
 
-    pub fn set_weather(&self, weather: Weather) {
-        lock(&self.state).weather = weather;
+    pub fn set_conditions(&self, conditions: LinkConditions) {
+        lock(&self.state).conditions = conditions;
     }
 
     /// From now on the server sees every client at a new port, and what it sends to the old ones is lost.
@@ -94,13 +94,13 @@ async fn bind() -> Arc<UdpSocket> {
 
 impl State {
     fn forward(&mut self, packet: &[u8], from: &Arc<UdpSocket>, to: SocketAddr) {
-        for delay in self.weather.fate(&mut self.dice) {
+        for delay in self.conditions.fate(&mut self.rng) {
             _ = self.post.send(Parcel { due: Instant::now() + delay, packet: packet.to_vec(), from: from.clone(), to });
         }
     }
 }
 
-/// Only the weather reorders packets. With a timer for each, those due in the same millisecond would swap.
+/// Only the link conditions reorder packets. With a timer for each, those due in the same millisecond would swap.
 async fn deliver(mut posted: UnboundedReceiver<Parcel>) {
     let mut waiting = BTreeMap::new();
     for number in 0_u64.. {

@@ -12,7 +12,7 @@ use crate::settings::Settings;
 use crate::sound::{Cue, Heard};
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
-use crate::world::{Lens, Stage, ears};
+use crate::world::{Stage, WorldCamera, ears};
 
 const SECONDS: f32 = 2.5;
 
@@ -22,18 +22,19 @@ pub(super) fn draw(
     settings: Res<Settings>,
     route: Res<Route>,
     stage: If<Res<Stage>>,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     window: Single<&Window>,
     time: Res<Time<Real>>,
     mut captions: Local<Feed<(&'static str, &'static str), 4>>,
 ) {
     captions.age(&time);
     let in_plain_sight = |heard: &Heard| {
-        let ears = ears(&stage, &lens);
-        let on_screen = Rect::from_corners(Vec2::ZERO, window.size()).contains(lens.to_window(ears + heard.offset));
+        let ears = ears(&stage, &world_camera);
+        let on_screen =
+            Rect::from_corners(Vec2::ZERO, window.size()).contains(world_camera.to_window(ears + heard.offset));
         // A door hides its own middle, so the line stops short of the sound.
         let near_it = ears + heard.offset.move_towards(Vec2::ZERO, 0.8);
-        on_screen && (stage.lifted || stage.known().map.in_sight(&stage.after.smoke, point(ears), point(near_it)))
+        on_screen && (stage.omniscient || stage.known().map.in_sight(&stage.after.smoke, point(ears), point(near_it)))
     };
     for heard in sounds
         .read()

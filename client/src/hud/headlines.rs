@@ -1,7 +1,7 @@
 //! A few large words for each turn of fortune.
 
 use bevy::prelude::*;
-use skulk_shared::{Deed, Event};
+use skulk_shared::{Event, Interaction};
 
 use crate::common::{Feed, Route, Screen};
 use crate::ui::*;
@@ -35,7 +35,9 @@ fn headline(event: &Event, stage: &Stage) -> Option<(String, Color)> {
     let status = stage.after.status;
     let (words, colour) = match event {
         Event::LostGoal { .. } => ("Shaken off", SAFE),
-        Event::Used { deed: Deed::TakeLoot, .. } if status.done == status.total => ("That is the lot. Get out!", GOLD),
+        Event::Used { deed: Interaction::TakeLoot, .. } if status.done == status.total => {
+            ("That is the lot. Get out!", GOLD)
+        }
         Event::Retried { thief } if stage.own.is_some_and(|own| own.id == *thief) => ("Try again", SAFE),
         Event::InspectorCalled {} => ("They have called an inspector", AMBER),
         Event::InspectionStarted {} => ("The inspector is here", AMBER),

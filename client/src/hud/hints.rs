@@ -11,7 +11,7 @@ use crate::controls::Controls;
 use crate::settings::Action;
 use crate::ui::*;
 use crate::world::palette::{GOLD, PAPER};
-use crate::world::{Lens, Stage};
+use crate::world::{Stage, WorldCamera};
 
 /// The most of the window's width that a hint takes.
 const WIDTH: f32 = 0.46;
@@ -34,7 +34,7 @@ pub(super) fn draw(
     stage: If<Res<Stage>>,
     arrival: Res<Arrival>,
     controls: Controls,
-    (lens, window, scale): (Res<Lens>, Single<&Window>, Res<UiScale>),
+    (world_camera, window, scale): (Res<WorldCamera>, Single<&Window>, Res<UiScale>),
     mut guide: Local<Guide>,
 ) {
     let plan = stage.known().map.plan();
@@ -51,7 +51,8 @@ pub(super) fn draw(
         guide.hint = here.min_by_key(|(_, hint)| hint.at.centre().distance(at)).map(|(index, _)| index);
     }
 
-    let aloft = guide.hint.is_some() && arrival.has_set_off() && is_aloft(guide.aloft, &stage, &lens, &window, &scale);
+    let aloft =
+        guide.hint.is_some() && arrival.has_set_off() && is_aloft(guide.aloft, &stage, &world_camera, &window, &scale);
     guide.aloft = aloft;
     let strip = column().pinned(UiRect { top: MARGIN, bottom: px(TOOLS), ..UiRect::ZERO }).align(AlignItems::Center);
     ui.nest(strip.justify(if aloft { JustifyContent::Start } else { JustifyContent::End }), |ui| {
@@ -71,9 +72,9 @@ pub(super) fn draw(
 }
 
 /// A hint moves to the other edge of the window when it would hide someone, and would hide nobody there.
-fn is_aloft(was: bool, stage: &Stage, lens: &Lens, window: &Window, scale: &UiScale) -> bool {
+fn is_aloft(was: bool, stage: &Stage, world_camera: &WorldCamera, window: &Window, scale: &UiScale) -> bool {
     let hides_someone = |aloft| {
-        super::actors(stage, lens).any(|at| {
+        super::actors(stage, world_camera).any(|at| {
             let depth = if aloft { at.y / scale.0 } else { (window.height() - at.y) / scale.0 - TOOLS };
             (0.0..HEIGHT).contains(&depth) && (at.x / window.width() - 0.5).abs() < WIDTH / 2.0 + 0.02
         })

@@ -16,7 +16,7 @@ use skulk_scene::place;
 
 use crate::common::{Frame, Route, Screen};
 use crate::ui::Ui;
-use crate::world::{Lens, Stage};
+use crate::world::{Stage, WorldCamera};
 
 /// From the window's edge.
 const MARGIN: Val = Val::Px(16.0);
@@ -31,13 +31,13 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, banners::dropped_line.in_set(Frame::Notices));
 }
 
-fn hide_nobody(mut ui: ResMut<Ui>, stage: If<Res<Stage>>, lens: Res<Lens>) {
-    actors(&stage, &lens)
-        .for_each(|at| ui.keep_in_view(Rect::from_center_size(at, Vec2::splat(lens.pixels_per_metre))));
+fn hide_nobody(mut ui: ResMut<Ui>, stage: If<Res<Stage>>, world_camera: Res<WorldCamera>) {
+    actors(&stage, &world_camera)
+        .for_each(|at| ui.keep_in_view(Rect::from_center_size(at, Vec2::splat(world_camera.pixels_per_metre))));
 }
 
 /// Where each thief and NPC is in the window.
-fn actors(stage: &Stage, lens: &Lens) -> impl Iterator<Item = Vec2> {
+fn actors(stage: &Stage, world_camera: &WorldCamera) -> impl Iterator<Item = Vec2> {
     let thieves = stage.after.thieves.iter().map(|thief| thief.motion.at);
-    thieves.chain(stage.after.npcs.iter().map(|npc| npc.at)).map(|at| lens.to_window(place(at)))
+    thieves.chain(stage.after.npcs.iter().map(|npc| npc.at)).map(|at| world_camera.to_window(place(at)))
 }

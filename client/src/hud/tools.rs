@@ -9,7 +9,7 @@ use crate::session::Session;
 use crate::settings::Action;
 use crate::ui::*;
 use crate::world::palette::{CHALK, DANGER, GOLD, ICE, PAPER};
-use crate::world::{Lens, Stage};
+use crate::world::{Stage, WorldCamera};
 
 /// More health than this is shown as a number.
 const MOST_HEARTS: u8 = 5;
@@ -22,7 +22,7 @@ pub(super) fn draw(
     session: If<Res<Session>>,
     art: Res<Art>,
     controls: Controls,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     scale: Res<UiScale>,
 ) {
     let plan = stage.known().map.plan();
@@ -59,7 +59,7 @@ pub(super) fn draw(
     });
 
     if controls.device() == Device::Gamepad && controls.stick(Gamepad::right_stick).is_some() {
-        let at = lens.to_window(own.at + session.steering.aim.normalize_or_zero() * SIGHT) / scale.0 - 12.0;
+        let at = world_camera.to_window(own.at + session.steering.aim.normalize_or_zero() * SIGHT) / scale.0 - 12.0;
         ui.put(art.icon(Icon::Crosshair).square(24.0).pinned(UiRect { left: px(at.x), top: px(at.y), ..UiRect::AUTO }));
     }
 }

@@ -1,7 +1,7 @@
 //! Who is in the room, with a way to mute each of them, and for the leader to kick them.
 
 use bevy::prelude::*;
-use skulk_protocol::{Phase, Request, Role as Part};
+use skulk_protocol::{Phase, Request, Role};
 
 use crate::session::Session;
 use crate::ui::*;
@@ -23,15 +23,15 @@ pub fn list(ui: &mut Ui, session: &mut Session, size: usize, page: &mut i32) {
                 }
             });
             match member.role {
-                Part::Bot => ui.put(label("Bot", 10.0)),
+                Role::Bot => ui.put(label("Bot", 10.0)),
                 _ if !member.connected => ui.put(label("Away", 10.0).colour(AMBER)),
-                Part::Spectator => ui.put(label("Watching", 10.0)),
-                Part::Player if member.ready && lobby.phase != Phase::Playing => {
+                Role::Spectator => ui.put(label("Watching", 10.0)),
+                Role::Player if member.ready && lobby.phase != Phase::Playing => {
                     ui.put(label("✓ Ready", 10.0).colour(SAFE))
                 }
-                Part::Player => {}
+                Role::Player => {}
             }
-            if member.role == Part::Bot || Some(member.id) == me {
+            if member.role == Role::Bot || Some(member.id) == me {
                 return;
             }
             let muted = session.muted.contains(&member.name);
@@ -47,7 +47,7 @@ pub fn list(ui: &mut Ui, session: &mut Session, size: usize, page: &mut i32) {
 
 /// The button with which a player says that they are ready for the next match, or takes it back.
 pub fn ready_button(ui: &mut Ui, session: &Session) {
-    if let Some(me) = session.client.me().filter(|me| me.role == Part::Player)
+    if let Some(me) = session.client.me().filter(|me| me.role == Role::Player)
         && ui.button_as("Ready", if me.ready { "✓ Ready" } else { "Ready" }, 40.0)
     {
         session.ask(Request::Ready(!me.ready));

@@ -1,7 +1,7 @@
 //! Leaving a room. A host is asked first, since the room closes with them.
 
 use bevy::prelude::*;
-use skulk_protocol::Role as Part;
+use skulk_protocol::Role;
 
 use super::routing::leave_room;
 use super::sheet::{Pages, dialogue};
@@ -9,7 +9,7 @@ use crate::common::{Route, Screen};
 use crate::session::Session;
 
 pub fn leave(session: &Session, route: &mut Route, commands: &mut Commands) {
-    let people = session.members().iter().filter(|member| member.role != Part::Bot);
+    let people = session.members().iter().filter(|member| member.role != Role::Bot);
     if session.remote().is_none() && people.count() > 1 {
         route.open(Screen::Farewell)
     } else {

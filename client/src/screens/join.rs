@@ -80,7 +80,7 @@ pub fn draw(
                 ui.put(note("None yet. Each server that you join is kept here, with its code."));
             }
             for invite in settings.recent_servers.iter().filter_map(|invite| invite.parse::<Invite>().ok()) {
-                let it = ui.line(&format!("{}/{}", invite.address(), invite.room), Role::Button, |ui, it| {
+                let it = ui.line(&format!("{}/{}", invite.address(), invite.room), ControlKind::Button, |ui, it| {
                     ui.put(body(invite.address()).one_line().colour(if it.focused { GOLD } else { PAPER }));
                     ui.put(spring());
                     ui.put(note(invite.room.as_str()).one_line());

@@ -53,7 +53,7 @@ pub fn draw(
                     ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(label("Gamepad", 11.0)));
                 });
                 for &action in actions {
-                    let it = ui.setting(action.title(), Role::Button, |ui, _| {
+                    let it = ui.setting(action.title(), ControlKind::Button, |ui, _| {
                         bindings.of(action).iter().for_each(|binding| ui.keycap(&bindings.legend(*binding)));
                         let on_pad = note(bindings.pad_legend(action).unwrap_or("–".into())).one_line();
                         ui.nest(row().width(84.0).justify(JustifyContent::End), |ui| ui.put(on_pad));

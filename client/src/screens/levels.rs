@@ -9,7 +9,7 @@ use skulk_shared::limits;
 
 use super::bests;
 use super::connecting::enter;
-use super::preview::{self, Draughtsman};
+use super::preview::{self, PreviewCache};
 use super::sheet::Pages;
 use crate::common::{Game, Screen};
 use crate::controls::Controls;
@@ -45,7 +45,7 @@ pub fn caption(level: &str) -> String {
 
 pub fn draw(
     mut pages: Pages,
-    mut draughtsman: Draughtsman,
+    mut preview_cache: PreviewCache,
     session: Option<Res<Session>>,
     (game, settings, controls): (Res<Game>, Res<Settings>, Controls),
     mut commands: Commands,
@@ -77,7 +77,7 @@ pub fn draw(
         };
         ui.nest(column().width(330.0).gap(4.0), |ui| {
             ui.paged(levels, PAGE, page, |ui, name| {
-                offer(ui, name, Role::Button, &|ui| match BuiltIn::find(name) {
+                offer(ui, name, ControlKind::Button, &|ui| match BuiltIn::find(name) {
                     Some(level) => bests::remark(ui, level, crew, &settings),
                     None => ui.put(note("Custom").one_line()),
                 });
@@ -86,7 +86,7 @@ pub fn draw(
                 0 => (RANDOM.to_owned(), "◂ Secret ▸".to_owned()),
                 number => (format!("random:{number}"), format!("◂ No. {number} ▸")),
             };
-            let random = offer(ui, &name, Role::Dial, &|ui| ui.put(note(&position).one_line()));
+            let random = offer(ui, &name, ControlKind::Dial, &|ui| ui.put(note(&position).one_line()));
             *number = number.wrapping_add_signed(random.step as i16);
             ui.put(spring());
             if session.is_none() {
@@ -95,7 +95,7 @@ pub fn draw(
             }
         });
         ui.nest(column().grow().gap(6.0).clipped(), |ui| {
-            let preview = draughtsman.level(level, session.as_deref());
+            let preview = preview_cache.level(level, session.as_deref());
             preview::card(ui, level, preview.as_ref(), |ui| preview::briefing(ui, level, preview.as_ref(), &controls));
             bests::line(ui, BuiltIn::find(level), crew, &settings);
         });

@@ -1,10 +1,10 @@
 //! The room before a match: the level, the crew and their chat.
 
 use bevy::prelude::*;
-use skulk_protocol::{Request, Role as Part};
+use skulk_protocol::{Request, Role};
 use skulk_shared::limits;
 
-use super::preview::{self, Draughtsman};
+use super::preview::{self, PreviewCache};
 use super::sheet::Pages;
 use super::{chat, crew, farewell};
 use crate::common::Screen;
@@ -15,7 +15,7 @@ use crate::ui::*;
 pub fn draw(
     mut pages: Pages,
     mut session: If<ResMut<Session>>,
-    mut draughtsman: Draughtsman,
+    mut preview_cache: PreviewCache,
     controls: Controls,
     mut commands: Commands,
     (mut draft, mut page): (Local<String>, Local<i32>),
@@ -24,7 +24,7 @@ pub fn draw(
     let count = |role| lobby.members.iter().filter(|member| member.role == role).count() as i32;
     let left = pages.sheet(Screen::Lobby, &format!("Room “{}”", lobby.room), "Leave", |ui, route| {
         ui.nest(column().grow().gap(12.0), |ui| {
-            let preview = draughtsman.level(&lobby.level, Some(&session));
+            let preview = preview_cache.level(&lobby.level, Some(&session));
             preview::card(ui, &lobby.level, preview.as_ref(), |ui| {
                 preview::briefing(ui, &lobby.level, preview.as_ref(), &controls)
             });
@@ -47,7 +47,7 @@ pub fn draw(
         ui.nest(column().width(400.0).gap(4.0), |ui| {
             ui.nest(column().gap(4.0), |ui| {
                 crew::list(ui, &mut session, 6, &mut page);
-                let (before, seats) = (count(Part::Bot), limits::THIEVES as i32 - count(Part::Player));
+                let (before, seats) = (count(Role::Bot), limits::THIEVES as i32 - count(Role::Player));
                 let mut bots = before;
                 if session.leads() {
                     ui.dial("Bots", &mut bots, 0..=seats.max(before), |ui| ui.put(strong(before.to_string(), 17.0)));

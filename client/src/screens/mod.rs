@@ -4,7 +4,6 @@ mod bests;
 mod chat;
 mod connecting;
 mod crew;
-mod diorama;
 mod farewell;
 mod invite;
 mod join;
@@ -20,6 +19,7 @@ mod results;
 mod routing;
 mod sheet;
 mod title;
+mod title_background;
 mod trouble;
 pub mod viewer;
 
@@ -30,7 +30,7 @@ use crate::world::Stage;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(viewer::plugin).init_resource::<preview::Previews>();
-    app.add_systems(Update, diorama::stage.in_set(Frame::Stage).run_if(on(Screen::Title)));
+    app.add_systems(Update, title_background::stage.in_set(Frame::Stage).run_if(on(Screen::Title)));
     app.add_systems(
         Update,
         routing::clear_stage.in_set(Frame::Stage).run_if(resource_exists::<Stage>).run_if(not(on(Screen::Title))),

@@ -33,7 +33,7 @@ pub fn draw(mut pages: Pages, mut game: ResMut<Game>, mut shared: ParamSet<(ResM
             });
             ui.nest(bay().grow(), |ui| {
                 ui.heading("Controls");
-                if ui.setting("Keys and buttons", Role::Button, |ui, _| ui.put(strong("▸", 18.0))).pressed {
+                if ui.setting("Keys and buttons", ControlKind::Button, |ui, _| ui.put(strong("▸", 18.0))).pressed {
                     route.open(Screen::Keys);
                 }
                 ui.nest(column().grow().justify(JustifyContent::Center), |ui| {

@@ -31,14 +31,14 @@ pub struct Preview {
 pub struct Previews(Option<(String, Option<Preview>)>);
 
 #[derive(SystemParam)]
-pub struct Draughtsman<'w> {
+pub struct PreviewCache<'w> {
     last: ResMut<'w, Previews>,
     images: ResMut<'w, Assets<Image>>,
     scale: Res<'w, UiScale>,
     game: Res<'w, Game>,
 }
 
-impl Draughtsman<'_> {
+impl PreviewCache<'_> {
     /// There is none of the secret level, nor of a remote server's own: a file of that name here may be quite another.
     pub fn level(&mut self, name: &str, session: Option<&Session>) -> Option<Preview> {
         if is_secret(name) {

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use skulk_replay::{Reader, Summary};
 use skulk_shared::{EndReason, Outcome};
 
-use super::preview::{self, Draughtsman};
+use super::preview::{self, PreviewCache};
 use super::sheet::Pages;
 use super::trouble::Trouble;
 use super::viewer::Viewer;
@@ -23,7 +23,7 @@ use crate::world::palette::{AMBER, CHALK, GOLD, PAPER};
 const PAGE: usize = 8;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct ReplayList {
     /// With when each was last written.
     files: Vec<(SystemTime, PathBuf)>,
     /// The level of each that has been listed.
@@ -35,12 +35,12 @@ pub struct Shelf {
 
 pub fn draw(
     mut pages: Pages,
-    mut draughtsman: Draughtsman,
+    mut preview_cache: PreviewCache,
     game: Res<Game>,
     mut commands: Commands,
-    mut shelf: Local<Shelf>,
+    mut replays: Local<ReplayList>,
 ) {
-    let Shelf { files, levels, page, open } = &mut *shelf;
+    let ReplayList { files, levels, page, open } = &mut *replays;
     if pages.is_opening(Screen::Replays) {
         (*files, *levels, *open) = (list(&game.data.join("replays")), HashMap::new(), None);
     }
@@ -54,7 +54,7 @@ pub fn draw(
         ui.nest(column().width(330.0).gap(4.0), |ui| {
             ui.paged(files, PAGE, page, |ui, (written, path)| {
                 let name = skulk_shared::printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-                let it = ui.line(&name, Role::Button, |ui, it| {
+                let it = ui.line(&name, ControlKind::Button, |ui, it| {
                     let level = levels.entry(path.clone()).or_insert_with(|| level_of(path).unwrap_or(name.clone()));
                     let name = strong(&*level, 17.0).one_line().colour(if it.focused { GOLD } else { PAPER });
                     ui.nest(row().grow().clipped(), |ui| ui.put(name));
@@ -70,7 +70,7 @@ pub fn draw(
         });
         match open {
             Some((path, Ok(summary))) => {
-                let preview = draughtsman.plan(&path.to_string_lossy(), || Some(summary.header.plan.clone()));
+                let preview = preview_cache.plan(&path.to_string_lossy(), || Some(summary.header.plan.clone()));
                 preview::card(ui, "", preview.as_ref(), |ui| describe(ui, summary, path));
             }
             Some((_, Err(error))) => {

@@ -8,21 +8,21 @@ use super::Session;
 use crate::common::{Route, Screen};
 use crate::controls::Controls;
 use crate::settings::Action;
-use crate::world::{Lens, Own, Stagehand, next_thief};
+use crate::world::{Own, SceneWriter, WorldCamera, next_thief};
 
 pub(super) fn steer(
     session: If<ResMut<Session>>,
     controls: Controls,
     route: Res<Route>,
     window: Single<&Window>,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     time: Res<Time<Real>>,
 ) {
     let Session { client, steering, .. } = session.into_inner().into_inner();
     let picture = client.picture().filter(|_| route.shows(Screen::Play));
     let input = match picture.and_then(|picture| Some((picture.own?, picture.known.map.tuning()))) {
         Some((own, tuning)) => {
-            let cursor = window.cursor_position().map(|cursor| lens.to_world(cursor) - place(own.motion.at));
+            let cursor = window.cursor_position().map(|cursor| world_camera.to_world(cursor) - place(own.motion.at));
             steering.input(&controls, cursor, tuning)
         }
         None => steering.idle(),
@@ -53,15 +53,20 @@ pub(super) fn switch(mut session: If<ResMut<Session>>, controls: Controls, route
     }
 }
 
-pub(super) fn stage(mut session: If<ResMut<Session>>, mut stagehand: Stagehand, controls: Controls, route: Res<Route>) {
+pub(super) fn stage(
+    mut session: If<ResMut<Session>>,
+    mut scene_writer: SceneWriter,
+    controls: Controls,
+    route: Res<Route>,
+) {
     let anew = std::mem::take(&mut session.began);
     let Some((picture, lobby)) = session.client.picture().zip(session.lobby()) else { return };
     let held = |action| route.shows(Screen::Play) && controls.held(action);
-    stagehand.show(picture.known, [picture.from, picture.to], anew, |stage| {
+    scene_writer.show(picture.known, [picture.from, picture.to], anew, |stage| {
         stage.share = picture.share;
         stage.own =
             picture.own.map(|own| Own { id: own.thief, at: place(own.motion.at), aim: own.facing, gait: own.gait });
-        (stage.lifted, stage.debug) = (session.debug, session.debug);
+        (stage.omniscient, stage.debug) = (session.debug, session.debug);
         stage.map = held(Action::Map);
         stage.focus = session.focus;
         stage.use_key = controls.legend(Action::Use);

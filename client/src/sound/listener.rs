@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::prelude::*;
 use fundsp::math::rnd1;
 use skulk_scene::place;
-use skulk_shared::{Deed, Event, NpcId, Outcome, Point, Sound, Species, State, ThiefId, View};
+use skulk_shared::{Event, Interaction, NpcId, Outcome, Point, Sound, Species, State, ThiefId, View};
 
 use super::Cue;
 
@@ -77,16 +77,16 @@ impl Heard {
 }
 
 /// A deed with none is heard through the event that it causes.
-fn handling(deed: Deed) -> Option<Cue> {
+fn handling(deed: Interaction) -> Option<Cue> {
     match deed {
-        Deed::Takedown | Deed::Revive => None,
-        Deed::Open | Deed::Shut => Some(Cue::Noise(Sound::Door)),
-        Deed::Unlock | Deed::Pick => Some(Cue::Lock),
-        Deed::LampOn | Deed::LampOff => Some(Cue::Switch),
-        Deed::Hide | Deed::Emerge | Deed::Stash => Some(Cue::Locker),
-        Deed::TakeLoot => Some(Cue::Loot),
-        Deed::TakeKey => Some(Cue::Key),
-        Deed::Carry | Deed::Drop | Deed::Sweep => Some(Cue::Rustle),
+        Interaction::Takedown | Interaction::Revive => None,
+        Interaction::Open | Interaction::Shut => Some(Cue::Noise(Sound::Door)),
+        Interaction::Unlock | Interaction::Pick => Some(Cue::Lock),
+        Interaction::LampOn | Interaction::LampOff => Some(Cue::Switch),
+        Interaction::Hide | Interaction::Emerge | Interaction::Stash => Some(Cue::Locker),
+        Interaction::TakeLoot => Some(Cue::Loot),
+        Interaction::TakeKey => Some(Cue::Key),
+        Interaction::Carry | Interaction::Drop | Interaction::Sweep => Some(Cue::Rustle),
     }
 }
 

@@ -33,7 +33,7 @@ static BANK: OnceLock<Bank> = OnceLock::new();
 
 /// The game's end of the mixer.
 #[derive(Resource)]
-pub struct Desk {
+pub struct MixerHandle {
     queue: SyncSender<Heard>,
     levels: Arc<Levels>,
 }
@@ -44,7 +44,7 @@ struct Levels {
     stems: [Shared; 3],
 }
 
-impl Desk {
+impl MixerHandle {
     pub fn play(&self, heard: Heard) {
         _ = self.queue.try_send(heard);
     }
@@ -86,12 +86,12 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub fn with_desk() -> (Self, Desk) {
+    pub fn with_handle() -> (Self, MixerHandle) {
         let (sender, queue) = sync_channel(2 * VOICES);
         let levels = Arc::<Levels>::default();
-        let desk = Desk { queue: sender, levels: levels.clone() };
+        let handle = MixerHandle { queue: sender, levels: levels.clone() };
         let (voices, limiter) = (Vec::with_capacity(VOICES), limiter_stereo(0.005, 0.2));
-        (Self { queue, levels, voices, stem_gains: [0.0; 3], frame: 0, limiter, right: None }, desk)
+        (Self { queue, levels, voices, stem_gains: [0.0; 3], frame: 0, limiter, right: None }, handle)
     }
 
     /// Synthesises every clip. Mixers are silent until this has been done once.

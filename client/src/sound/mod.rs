@@ -10,34 +10,34 @@ mod synth;
 use bevy::prelude::*;
 pub use cue::Cue;
 pub use listener::Heard;
-pub use mixer::{Desk, Mixer};
+pub use mixer::{Mixer, MixerHandle};
 pub use music::Tension;
 pub(crate) use output::Output;
 pub use synth::RATE;
 
 use crate::common::{Frame, Route};
 use crate::settings::Settings;
-use crate::world::{Happened, Lens, Stage, ears};
+use crate::world::{Happened, Stage, WorldCamera, ears};
 
 pub(crate) fn plugin(app: &mut App) {
-    let (mixer, desk) = Mixer::with_desk();
-    app.add_message::<Heard>().insert_resource(desk).insert_resource(Output::new(mixer));
+    let (mixer, handle) = Mixer::with_handle();
+    app.add_message::<Heard>().insert_resource(handle).insert_resource(Output::new(mixer));
     app.add_systems(Update, (listen, play).chain().in_set(Frame::Hud));
 }
 
 fn listen(
     stage: If<Res<Stage>>,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     mut events: MessageReader<Happened>,
     mut sounds: MessageWriter<Heard>,
 ) {
-    let ears = ears(&stage, &lens);
+    let ears = ears(&stage, &world_camera);
     let hear = |event| Heard::of(event, &stage.after, ears).or_else(|| Heard::of(event, &stage.before, ears));
     sounds.write_batch(events.read().filter_map(|happened| hear(&happened.event)));
 }
 
 fn play(
-    desk: Res<Desk>,
+    handle: Res<MixerHandle>,
     mut sounds: MessageReader<Heard>,
     stage: Option<Res<Stage>>,
     route: Res<Route>,
@@ -46,6 +46,6 @@ fn play(
     let watched = stage.filter(|_| route.watches_match());
     let tension = watched.map(|stage| Tension::of(&stage.after)).unwrap_or_default();
     // Loudness is heard on a curve, and squaring makes the steps of a volume sound even.
-    desk.set(settings.effects_volume.share().powi(2), settings.music_volume.share().powi(2), tension);
-    sounds.read().for_each(|heard| desk.play(*heard));
+    handle.set(settings.effects_volume.share().powi(2), settings.music_volume.share().powi(2), tension);
+    sounds.read().for_each(|heard| handle.play(*heard));
 }

@@ -161,12 +161,12 @@ impl Source for Samples {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sound::{Cue, Desk, Tension};
+    use crate::sound::{Cue, MixerHandle, Tension};
 
     /// A machine whose devices are names, and whose streams the test plays by hand.
     struct Machine {
         output: Output,
-        desk: Desk,
+        handle: MixerHandle,
         connection: Option<Connection<Option<&'static str>, ()>>,
         stream: Option<Samples>,
     }
@@ -174,9 +174,9 @@ mod tests {
     impl Machine {
         fn new() -> Self {
             Mixer::warm_up();
-            let (mixer, desk) = Mixer::with_desk();
-            desk.set(1.0, 0.0, Tension::Calm);
-            Self { output: Output::new(mixer), desk, connection: None, stream: None }
+            let (mixer, handle) = Mixer::with_handle();
+            handle.set(1.0, 0.0, Tension::Calm);
+            Self { output: Output::new(mixer), handle, connection: None, stream: None }
         }
 
         /// Gives whether it opened a stream.
@@ -199,10 +199,10 @@ mod tests {
     fn sound_comes_with_the_first_device_and_what_it_missed_is_not_played() {
         let mut machine = Machine::new();
         assert!(!machine.check(None));
-        machine.desk.play(Cue::Won.into());
+        machine.handle.play(Cue::Won.into());
         assert!(machine.check(Some("speakers")));
         assert!(!machine.is_heard());
-        machine.desk.play(Cue::Won.into());
+        machine.handle.play(Cue::Won.into());
         assert!(machine.is_heard());
     }
 
@@ -215,7 +215,7 @@ mod tests {
         assert!(machine.check(Some("speakers")), "it took no samples");
         machine.is_heard();
         assert!(machine.check(Some("headphones")));
-        machine.desk.play(Cue::Won.into());
+        machine.handle.play(Cue::Won.into());
         assert!(machine.is_heard());
     }
 }

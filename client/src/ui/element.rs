@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Role;
+use super::ControlKind;
 use crate::world::palette::{CHALK, INK, PAPER};
 
 /// One box on the screen. Lengths are pixels of a 1280 x 720 window.
@@ -16,7 +16,7 @@ pub struct Element {
     /// Of its text or picture.
     pub(super) colour: Color,
     pub(super) content: Content,
-    pub(super) control: Option<(String, Role)>,
+    pub(super) control: Option<(String, ControlKind)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -232,7 +232,7 @@ impl Element {
     }
 
     /// Lets it take the focus, under a name that is unique on its page.
-    pub fn control(self, name: &str, role: Role) -> Self {
-        Self { control: Some((name.to_owned(), role)), ..self }
+    pub fn control(self, name: &str, kind: ControlKind) -> Self {
+        Self { control: Some((name.to_owned(), kind)), ..self }
     }
 }

@@ -15,7 +15,7 @@ use crate::sound::{Cue, Heard};
 const DETOUR: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ControlKind {
     Button,
     /// Left and right change its value.
     Dial,
@@ -30,7 +30,7 @@ pub struct Control {
     pub name: String,
     /// In logical pixels of the window.
     pub area: Rect,
-    pub(super) role: Role,
+    pub(super) kind: ControlKind,
     /// What a field holds, if the player has just changed it.
     pub(super) typed: Option<String>,
 }
@@ -74,7 +74,7 @@ impl Focus {
     }
 
     pub fn is_typing(&self) -> bool {
-        self.current().is_some_and(|control| control.role == Role::Field)
+        self.current().is_some_and(|control| control.kind == ControlKind::Field)
     }
 
     pub fn close_keypad(&mut self) {
@@ -96,16 +96,16 @@ impl Focus {
     }
 
     fn obey(&mut self, intent: Intent, device: Device) {
-        let Some(&Control { area, role, .. }) = self.current() else { return };
+        let Some(&Control { area, kind, .. }) = self.current() else { return };
         match intent {
-            Intent::Accept if role == Role::Field && device == Device::Gamepad => {
+            Intent::Accept if kind == ControlKind::Field && device == Device::Gamepad => {
                 self.keypad = self.name.replace(HOME_KEY.to_owned()).map(|field| Keypad { field, shifted: false });
             }
-            Intent::Back if role == Role::Key => self.close_keypad(),
+            Intent::Back if kind == ControlKind::Key => self.close_keypad(),
             Intent::Accept => self.response.pressed = true,
             Intent::Back => self.back = true,
-            Intent::Move(CompassQuadrant::West) if role == Role::Dial => self.response.step = -1,
-            Intent::Move(CompassQuadrant::East) if role == Role::Dial => self.response.step = 1,
+            Intent::Move(CompassQuadrant::West) if kind == ControlKind::Dial => self.response.step = -1,
+            Intent::Move(CompassQuadrant::East) if kind == ControlKind::Dial => self.response.step = 1,
             Intent::Move(direction) => self.name = self.neighbour(area, direction).or(self.name.take()),
             Intent::Cycle(by) => {
                 let index = self.controls.iter().position(|control| control.area == area).unwrap_or(0);
@@ -120,7 +120,7 @@ impl Focus {
         let dragging = was_gripped && mouse.pressed(MouseButton::Left) && !clicked;
         let under = self.controls.iter().rfind(|control| control.area.contains(cursor));
         if let Some(control) = under.filter(|_| clicked || (moved && !dragging && !self.is_typing())) {
-            self.response.pressed = clicked && control.role != Role::Field;
+            self.response.pressed = clicked && control.kind != ControlKind::Field;
             self.name = Some(control.name.clone());
         }
         if let Some(area) = self.current().map(|control| control.area).filter(|_| dragging || self.response.pressed) {

@@ -81,6 +81,6 @@ fn key(ui: &mut Ui, name: &str, legend: &str, width: f32) -> bool {
     let it = ui.poll(&name);
     let (fill, ink) = if it.focused { (GOLD, INK) } else { (PANEL, PAPER) };
     let cap = row().centred().width(width * (KEY + GAP) - GAP).height(KEY).rounded(4.0).fill(fill);
-    ui.nest(cap.control(&name, Role::Key), |ui| ui.put(strong(legend, 18.0).colour(ink).one_line()));
+    ui.nest(cap.control(&name, ControlKind::Key), |ui| ui.put(strong(legend, 18.0).colour(ink).one_line()));
     it.pressed
 }

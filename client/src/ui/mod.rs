@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use bevy::ui_widgets::ImeSystems;
 pub use element::*;
 use focus::Focus;
-pub use focus::{Control, Response, Role};
+pub use focus::{Control, ControlKind, Response};
 pub use widgets::ROW_HEIGHT;
 
 use crate::common::Frame;

@@ -9,7 +9,7 @@ use bevy::ui::ComputedStackIndex;
 use bevy::ui_widgets::TextInput;
 
 use super::element::{Content, Face};
-use super::{Control, Element, Role, Tree, Ui};
+use super::{Control, ControlKind, Element, Tree, Ui};
 use crate::world::Fonts;
 use crate::world::palette::{CHALK, GOLD, PAPER};
 
@@ -24,7 +24,7 @@ pub(super) struct Mounted {
 
 /// Marks the node of a control.
 #[derive(Component)]
-pub(super) struct Named(String, Role);
+pub(super) struct Named(String, ControlKind);
 
 /// The text that a field was last described with.
 #[derive(Component)]
@@ -71,10 +71,10 @@ pub(super) fn survey(
 ) {
     let mut typing = None;
     ui.focus.controls.clear();
-    for (entity, Named(name, role), node, transform, _) in
+    for (entity, Named(name, kind), node, transform, _) in
         nodes.iter().sort_by_key::<&ComputedStackIndex, _>(|index| index.0)
     {
-        if ui.focus.keypad.is_some() != (*role == Role::Key) {
+        if ui.focus.keypad.is_some() != (*kind == ControlKind::Key) {
             continue;
         }
         let field = fields.iter_many(children.iter_descendants(entity)).matched().next();
@@ -83,7 +83,7 @@ pub(super) fn survey(
         }
         let area = area(node, transform, &window);
         let typed = field.and_then(|(_, text, old)| Some(text.value().to_string()).filter(|new| *new != old.0));
-        ui.focus.controls.push(Control { name: name.clone(), area, role: *role, typed });
+        ui.focus.controls.push(Control { name: name.clone(), area, kind: *kind, typed });
     }
     match typing {
         _ if keyboard.get() == typing => {}
@@ -129,7 +129,7 @@ impl Mounter<'_, '_, '_> {
             node.insert(new.node.clone());
         }
         match &new.control {
-            Some((name, role)) => node.insert(Named(name.clone(), *role)),
+            Some((name, kind)) => node.insert(Named(name.clone(), *kind)),
             None => node.remove::<Named>(),
         };
         let font = |face, size: f32| {

@@ -30,7 +30,7 @@ impl Ui {
         let it = self.poll(name);
         let (fill, edge, ink) = if it.focused { (GOLD, GOLD, INK) } else { (PANEL, CHALK.with_alpha(0.35), PAPER) };
         let frame = row().centred().height(height).pad(height * 0.42, 0.0).fill(fill).outline(edge);
-        self.nest(frame.control(name, Role::Button), |ui| ui.put(label(words, 5.0 + height / 4.4).colour(ink)));
+        self.nest(frame.control(name, ControlKind::Button), |ui| ui.put(label(words, 5.0 + height / 4.4).colour(ink)));
         it.pressed
     }
 
@@ -38,7 +38,7 @@ impl Ui {
     pub fn menu_item(&mut self, name: &str) -> Response {
         let it = self.poll(name);
         let (fill, ink) = if it.focused { (GOLD, INK) } else { (Color::NONE, PAPER) };
-        self.nest(row().height(42.0).pad(16.0, 0.0).fill(fill).control(name, Role::Button), |ui| {
+        self.nest(row().height(42.0).pad(16.0, 0.0).fill(fill).control(name, ControlKind::Button), |ui| {
             ui.put(label(name, 20.0).colour(ink));
             ui.put(spring());
             ui.put(strong("▸", 20.0).colour(if it.focused { INK } else { Color::NONE }));
@@ -47,17 +47,17 @@ impl Ui {
     }
 
     /// A line of a list, which is lit while it has the focus.
-    pub fn line(&mut self, name: &str, role: Role, inside: impl FnOnce(&mut Self, Response)) -> Response {
+    pub fn line(&mut self, name: &str, kind: ControlKind, inside: impl FnOnce(&mut Self, Response)) -> Response {
         let it = self.poll(name);
         let (fill, edge) = if it.focused { (PANEL, GOLD) } else { (INK.with_alpha(0.6), CHALK.with_alpha(0.12)) };
         let frame = strip().pad(14.0, 0.0).gap(10.0);
-        self.nest(frame.fill(fill).edged(UiRect::left(px(3)), edge).control(name, role), |ui| inside(ui, it));
+        self.nest(frame.fill(fill).edged(UiRect::left(px(3)), edge).control(name, kind), |ui| inside(ui, it));
         it
     }
 
     /// A line with its name on the left and a value on the right.
-    pub fn setting(&mut self, name: &str, role: Role, value: impl FnOnce(&mut Self, Response)) -> Response {
-        self.line(name, role, |ui, it| {
+    pub fn setting(&mut self, name: &str, kind: ControlKind, value: impl FnOnce(&mut Self, Response)) -> Response {
+        self.line(name, kind, |ui, it| {
             ui.put(body(name).one_line().colour(if it.focused { GOLD } else { PAPER }));
             ui.put(spring());
             value(ui, it);
@@ -65,7 +65,7 @@ impl Ui {
     }
 
     pub fn switch(&mut self, name: &str, on: &mut bool) {
-        let it = self.setting(name, Role::Button, |ui, _| {
+        let it = self.setting(name, ControlKind::Button, |ui, _| {
             let (word, side, colour) =
                 if *on { ("On", JustifyContent::End, GOLD) } else { ("Off", JustifyContent::Start, CHALK) };
             ui.put(label(word, 12.0).colour(colour));
@@ -77,7 +77,7 @@ impl Ui {
 
     /// Steps a number through a range, by left and right or by its two arrows.
     pub fn dial(&mut self, name: &str, value: &mut i32, range: RangeInclusive<i32>, shown: impl FnOnce(&mut Self)) {
-        let it = self.line(name, Role::Dial, |ui, it| {
+        let it = self.line(name, ControlKind::Dial, |ui, it| {
             let arrow = |glyph, live| strong(glyph, 18.0).colour(if live { GOLD } else { CHALK.with_alpha(0.15) });
             ui.put(body(name).one_line().colour(if it.focused { GOLD } else { PAPER }).grow());
             ui.nest(row().grow().justify(JustifyContent::SpaceBetween), |ui| {
@@ -115,7 +115,7 @@ impl Ui {
         let content = Content::Field { name: name.to_owned(), value: value.clone(), limit };
         let edge = if it.focused { GOLD } else { CHALK.with_alpha(0.35) };
         let frame = strip().pad(12.0, 0.0).fill(INK).outline(edge);
-        self.nest(frame.control(name, Role::Field), |ui| {
+        self.nest(frame.control(name, ControlKind::Field), |ui| {
             ui.put(Element { content, ..default() }.grow());
             if value.is_empty() {
                 let hint = body(placeholder).one_line().colour(CHALK.with_alpha(0.35));

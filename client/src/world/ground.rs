@@ -8,7 +8,7 @@ use skulk_shared::{Area, Tile};
 
 use super::layers::{Layers, texture};
 use super::materials::GroundMaterial;
-use super::{Lens, Scenery, Show, Stage};
+use super::{Scenery, Show, Stage, WorldCamera};
 
 /// About how many pixels a patch has along a side.
 const SIDE: u32 = 256;
@@ -45,18 +45,18 @@ pub(super) fn tile(
     mut commands: Commands,
     stage: Res<Stage>,
     show: Res<Show>,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     layers: Res<Layers>,
     mut patches: Query<(Entity, &Patch, &mut Transform)>,
     mut images: ResMut<Assets<Image>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<GroundMaterial>>,
 ) {
-    let (scene, scale, on_screen) = (&show.scene, lens.viewport.scale, lens.viewport.tiles());
+    let (scene, scale, on_screen) = (&show.scene, world_camera.viewport.scale, world_camera.viewport.tiles());
     let quilt = Quilt { side: (SIDE / scale).max(1) as i32 };
     let placed = |patch: Tile| {
         let corner = IVec2::from_array(quilt.tiles(patch).min.into()).as_vec2();
-        Transform::from_translation(lens.anchor(corner + quilt.side as f32 / 2.0).extend(0.0))
+        Transform::from_translation(world_camera.anchor(corner + quilt.side as f32 / 2.0).extend(0.0))
     };
 
     let touched = scene.changed().iter().filter_map(|tile| Ground::touched_by(scene.map(), *tile));
@@ -85,7 +85,11 @@ pub(super) fn tile(
     });
     for (patch, sheet) in sheets {
         let (mesh, sheet) = (square(sheet.size.x as f32), texture(sheet.size, sheet.pixels));
-        let material = GroundMaterial { to_veil: layers.to_veil, veil: layers.tints.clone(), sheet: images.add(sheet) };
+        let material = GroundMaterial {
+            to_fog_mask: layers.to_fog_mask,
+            fog_mask: layers.tints.clone(),
+            sheet: images.add(sheet),
+        };
         commands.spawn((
             Patch(patch),
             placed(patch),

@@ -3,7 +3,7 @@
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
-use super::{Fonts, Lens, Scenery, Show, palette};
+use super::{Fonts, Scenery, Show, WorldCamera, palette};
 
 #[derive(Component)]
 #[require(Scenery)]
@@ -20,14 +20,14 @@ pub(super) fn prime(mut commands: Commands) {
 pub(super) fn write(
     mut commands: Commands,
     show: Res<Show>,
-    lens: Res<Lens>,
+    world_camera: Res<WorldCamera>,
     fonts: Res<Fonts>,
     mut written: Query<(Entity, &Words, &Text2d, &mut TextColor, &mut Transform)>,
 ) {
-    let (project, density) = (lens.projector(), lens.density());
+    let (project, density) = (world_camera.projector(), world_camera.density());
     let mut spare: Vec<_> = written.iter_mut().collect();
-    for label in show.scene.frame().labels.iter().filter(|label| lens.viewport.shows(label.at, 4.0)) {
-        let size = (label.size * lens.viewport.scale as f32).round().max(1.0);
+    for label in show.scene.frame().labels.iter().filter(|label| world_camera.viewport.shows(label.at, 4.0)) {
+        let size = (label.size * world_camera.viewport.scale as f32).round().max(1.0);
         let colour = TextColor(palette::of(label.colour));
         // Bevy lays text out in logical pixels.
         let placed = Transform::from_translation(project(label.at).extend(3.0)).with_scale(Vec3::splat(density));

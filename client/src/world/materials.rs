@@ -1,4 +1,4 @@
-//! The three shaders: for the ground, for cones and for shapes. Each reads the veil.
+//! The three shaders: for the ground, for cones and for shapes. Each reads the fog mask.
 
 use bevy::asset::uuid_handle;
 use bevy::mesh::MeshVertexBufferLayoutRef;
@@ -8,7 +8,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPipeline, Material2dPlugin};
-use skulk_scene::{Colour, Veil, palette};
+use skulk_scene::{Colour, FogMask, palette};
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0c1d52-8b7e-4a39-9c41-5d2e7b90a3f6");
 
@@ -25,9 +25,9 @@ pub(super) fn plugin(app: &mut App) {
 /// The scene's figures as WGSL. A software renderer would fetch a uniform anew for each pixel.
 fn constants() -> String {
     let rgb = |colour: Colour| Vec4::from(colour.to_array()).truncate();
-    let colours = [("BLUEPRINT", rgb(palette::BLUEPRINT)), ("CHALK", rgb(palette::CHALK)), ("HAZE", Veil::HAZE)];
+    let colours = [("BLUEPRINT", rgb(palette::BLUEPRINT)), ("CHALK", rgb(palette::CHALK)), ("HAZE", FogMask::HAZE)];
     let colours = colours.map(|(name, Vec3 { x, y, z })| format!("const {name} = vec3<f32>({x}, {y}, {z});\n"));
-    let numbers = [("BRIGHTEST", Veil::BRIGHTEST), ("SHEEN", Veil::SHEEN), ("STEEPEST", Veil::STEEPEST)];
+    let numbers = [("BRIGHTEST", FogMask::BRIGHTEST), ("SHEEN", FogMask::SHEEN), ("STEEPEST", FogMask::STEEPEST)];
     colours.concat() + &numbers.map(|(name, value)| format!("const {name}: f32 = {value};\n")).concat()
 }
 
@@ -36,12 +36,12 @@ macro_rules! material {
     ($material:ident { $($sheet:ident)? }, $part:literal, $alpha_mode:expr) => {
         #[derive(Asset, AsBindGroup, TypePath, Clone)]
         pub(super) struct $material {
-            /// From Bevy's space to the veil's texture coordinates.
+            /// From Bevy's space to the fog mask's texture coordinates.
             #[uniform(0)]
-            pub to_veil: Vec4,
+            pub to_fog_mask: Vec4,
             #[texture(1)]
             #[sampler(2)]
-            pub veil: Handle<Image>,
+            pub fog_mask: Handle<Image>,
             $(#[texture(3)] pub $sheet: Handle<Image>,)?
         }
 

@@ -4,8 +4,8 @@
 //! decided in `skulk_scene`; this module puts its four layers on the GPU. A software renderer is bound by fill rate,
 //! so only the ground covers the screen, and it is opaque.
 //!
-//! Bevy's own space is in physical pixels, with its origin at the veil's top left corner. Every shader can then find
-//! its place in the veil with no uniform that changes from frame to frame.
+//! Bevy's own space is in physical pixels, with its origin at the fog mask's top left corner. Every shader can then
+//! find its place in the fog mask with no uniform that changes from frame to frame.
 
 mod camera;
 mod ground;
@@ -20,8 +20,8 @@ mod style;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-pub use camera::Lens;
-pub use scene_writer::{Stagehand, ears, next_thief};
+pub use camera::WorldCamera;
+pub use scene_writer::{SceneWriter, ears, next_thief};
 pub use skulk_scene::Own;
 use skulk_scene::{Moment, Options, Scene};
 pub use stage::{Cut, Focus, Happened, Stage};
@@ -36,7 +36,7 @@ pub fn plugin(app: &mut App) {
     let frame = (open, blend, camera::follow, compose, layers::fit, layers::upload, ground::tile, labels::write);
     app.add_plugins(materials::plugin)
         .init_resource::<Fonts>()
-        .init_resource::<Lens>()
+        .init_resource::<WorldCamera>()
         .insert_resource(ClearColor(palette::BLUEPRINT))
         .add_message::<Happened>()
         .add_message::<Cut>()
@@ -89,9 +89,9 @@ fn blend(stage: Res<Stage>, mut show: ResMut<Show>, mut cuts: MessageReader<Cut>
     }
 }
 
-fn compose(stage: Res<Stage>, lens: Res<Lens>, time: Res<Time<Real>>, mut show: ResMut<Show>) {
-    let Stage { lifted, debug, throw, selected, .. } = *stage;
-    let options = Options { lifted, debug, throw, selected, names: Some(&stage.names), use_key: &stage.use_key };
+fn compose(stage: Res<Stage>, world_camera: Res<WorldCamera>, time: Res<Time<Real>>, mut show: ResMut<Show>) {
+    let Stage { omniscient, debug, throw, selected, .. } = *stage;
+    let options = Options { omniscient, debug, throw, selected, names: Some(&stage.names), use_key: &stage.use_key };
     let Show { scene, moment, .. } = &mut *show;
-    scene.draw(stage.known(), moment, &lens.viewport, &options, time.delta_secs());
+    scene.draw(stage.known(), moment, &world_camera.viewport, &options, time.delta_secs());
 }

@@ -6,12 +6,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use skulk_shared::{Known, ThiefId, View};
 
-use super::{Cut, Focus, Lens, Stage};
+use super::{Cut, Focus, Stage, WorldCamera};
 use crate::settings::Settings;
 
 /// The player hears from their thief, or with none, from the middle of the screen.
-pub fn ears(stage: &Stage, lens: &Lens) -> Vec2 {
-    stage.own.map_or(lens.centre, |own| own.at)
+pub fn ears(stage: &Stage, world_camera: &WorldCamera) -> Vec2 {
+    stage.own.map_or(world_camera.centre, |own| own.at)
 }
 
 /// The thief after the one that the camera follows, or the first.
@@ -23,13 +23,13 @@ pub fn next_thief(view: &View, focus: Focus) -> Focus {
 }
 
 #[derive(SystemParam)]
-pub struct Stagehand<'w, 's> {
+pub struct SceneWriter<'w, 's> {
     commands: Commands<'w, 's>,
     stage: Option<ResMut<'w, Stage>>,
     settings: Res<'w, Settings>,
 }
 
-impl Stagehand<'_, '_> {
+impl SceneWriter<'_, '_> {
     /// Shows a moment between two views. Another floor plan, or `anew`, starts from an empty stage.
     pub fn show(&mut self, known: &Known, views: [&View; 2], anew: bool, direct: impl FnOnce(&mut Stage)) {
         let shake = self.settings.screen_shake;

@@ -19,7 +19,7 @@ pub struct Stage {
     /// The player's thief; none for a spectator or in a replay.
     pub own: Option<Own>,
     /// Show the whole world, and not only what the team sees.
-    pub lifted: bool,
+    pub omniscient: bool,
     /// Draw each NPC's state, route, rays and ranges.
     pub debug: bool,
     /// Pull back to the map.
@@ -59,7 +59,7 @@ impl Stage {
             after: View::default(),
             share: 1.0,
             own: None,
-            lifted: false,
+            omniscient: false,
             debug: false,
             map: false,
             shake: true,

@@ -3,12 +3,12 @@
 
 import bevy_sprite_render::mesh2d::{functions::get_world_from_local, view_bindings::view};
 
-@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<uniform> to_veil: vec4<f32>;
-@group(constants::MATERIAL_BIND_GROUP) @binding(1) var veil: texture_2d<f32>;
-@group(constants::MATERIAL_BIND_GROUP) @binding(2) var veil_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<uniform> to_fog_mask: vec4<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(1) var fog_mask: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(2) var fog_mask_sampler: sampler;
 
-fn veil_at(in_veil: vec2<f32>) -> vec4<f32> {
-    return textureSampleLevel(veil, veil_sampler, in_veil, 0.0);
+fn fog_mask_at(in_fog_mask: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(fog_mask, fog_mask_sampler, in_fog_mask, 0.0);
 }
 
 // A cubic that stays within 0.002 of the true curve, and spares a software renderer three powers for each pixel.
@@ -26,7 +26,7 @@ fn ramp(value: f32, low: f32, high: f32) -> f32 {
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
-    @location(0) @interpolate(linear) in_veil: vec2<f32>,
+    @location(0) @interpolate(linear) in_fog_mask: vec2<f32>,
     @location(1) @interpolate(linear) texel: vec2<f32>,
 }
 
@@ -37,13 +37,13 @@ fn vertex(
     @location(2) texel: vec2<f32>,
 ) -> Fragment {
     let place = get_world_from_local(index) * vec4(corner, 1.0);
-    return Fragment(view.clip_from_world * place, place.xy * to_veil.xy, texel);
+    return Fragment(view.clip_from_world * place, place.xy * to_fog_mask.xy, texel);
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let ground = textureLoad(sheet, vec2<i32>(in.texel), 0);
-    let tint = veil_at(in.in_veil);
+    let tint = fog_mask_at(in.in_fog_mask);
     let gain = tint.rgb * BRIGHTEST;
     let lit = saturate(ground.rgb * gain + HAZE * max(1.0 - gain.r, 0.0));
     return vec4(to_linear(mix(mix(BLUEPRINT, CHALK, ground.a), lit, tint.a)), 1.0);
@@ -63,7 +63,7 @@ struct Vertex {
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
-    @location(0) @interpolate(linear) in_veil: vec2<f32>,
+    @location(0) @interpolate(linear) in_fog_mask: vec2<f32>,
     @location(1) @interpolate(linear) offset: vec2<f32>,
     @location(2) @interpolate(flat) style: vec3<f32>,
     @location(3) @interpolate(flat) size: vec4<f32>,
@@ -73,14 +73,14 @@ struct Fragment {
 @vertex
 fn vertex(in: Vertex) -> Fragment {
     let position = view.clip_from_world * vec4(in.place, 1.0);
-    return Fragment(position, in.place.xy * to_veil.xy, in.offset, in.style, in.size, in.colour);
+    return Fragment(position, in.place.xy * to_fog_mask.xy, in.offset, in.style, in.size, in.colour);
 }
 
 // `Cone::colour_at`. The style is the line of its side, and the size its range in the dark and in light, and its meter.
 @if(CONES)
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let light = veil_at(in.in_veil);
+    let light = fog_mask_at(in.in_fog_mask);
     let distance = length(in.offset);
     let range = mix(in.size.x, in.size.y, light.r);
     let steepness = light.b * STEEPEST * (in.size.y - in.size.x) * step(in.size.x, distance);
@@ -114,7 +114,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var colour = vec4(in.colour.rgb, in.colour.a * eased * select(1.0, eased, in.size.w > 2.0));
 
     if in.style.y != in.style.z {
-        let tint = veil_at(in.in_veil);
+        let tint = fog_mask_at(in.in_fog_mask);
         let gain = mix(vec3(1.0), tint.rgb * BRIGHTEST, in.style.y * (1.0 - SHEEN));
         colour = saturate(colour * vec4(gain, mix(in.style.z, in.style.y, tint.a)));
     }

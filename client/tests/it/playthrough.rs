@@ -12,7 +12,7 @@ use skulk_protocol::{Invite, Phase};
 use skulk_scene::place;
 use skulk_session::Notice;
 use skulk_shared::{Buttons, Gait, Input, Motion, Outcome, Seed, TICKS_PER_SECOND, Ticks};
-use skulk_tests::Weather;
+use skulk_tests::LinkConditions;
 use skulk_tests::party::stranger;
 use skulk_tests::relay::Relay;
 
@@ -145,7 +145,7 @@ fn win(level: &str, company: Company) {
     let mut host = Window::open(data.path(), &["host", level, "--listen=127.0.0.1:0", "--name=Ada", "--bots", bots]);
     let invite: Invite = host.first_line().parse().unwrap();
     let mut spectator = Client::join(Join { spectate: true, ..stranger(&invite, "Eyes") });
-    let (relay, mut pilots) = (Relay::new(&invite, Weather::FOUL), vec![Pilot::new("Ada", host)]);
+    let (relay, mut pilots) = (Relay::new(&invite, LinkConditions::FOUL), vec![Pilot::new("Ada", host)]);
     if company == Company::FarFriend {
         pilots
             .push(Pilot::new("Bo", Window::open(friend_s.path(), &["join", &relay.invite().to_string(), "--name=Bo"])));

@@ -6,7 +6,7 @@ use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use skulk::world::{self, Focus, Lens, Stage};
+use skulk::world::{self, Focus, Stage, WorldCamera};
 use skulk_scene::picture::Picture;
 use skulk_scene::{Moment, Options, Scene, Viewport};
 use skulk_shared::{Fraction, Known, State, View};
@@ -66,8 +66,13 @@ fn in_the_window(known: &Known, view: &View) -> (Vec<u8>, Viewport) {
         app.update();
         receiver.try_recv().ok()
     });
-    let lens = app.world().resource::<Lens>();
-    let viewport = Viewport { centre: lens.centre, size: SIZE, scale: lens.pixels_per_metre as u32, sign_size: 1.0 };
+    let world_camera = app.world().resource::<WorldCamera>();
+    let viewport = Viewport {
+        centre: world_camera.centre,
+        size: SIZE,
+        scale: world_camera.pixels_per_metre as u32,
+        sign_size: 1.0,
+    };
     (pixels.expect("the screenshot comes"), viewport)
 }
 

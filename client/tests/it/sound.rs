@@ -44,11 +44,11 @@ fn short_match() -> Vec<(Vec<Heard>, Tension)> {
 /// Left and right samples in turn, for a tick each.
 fn render(ticks: impl IntoIterator<Item = (Vec<Heard>, Tension)>, music: f32) -> Vec<f32> {
     Mixer::warm_up();
-    let (mut mixer, desk) = Mixer::with_desk();
+    let (mut mixer, handle) = Mixer::with_handle();
     let mut samples = Vec::new();
     for (sounds, tension) in ticks {
-        desk.set(1.0, music, tension);
-        sounds.into_iter().for_each(|heard| desk.play(heard));
+        handle.set(1.0, music, tension);
+        sounds.into_iter().for_each(|heard| handle.play(heard));
         samples.extend(mixer.by_ref().take(2 * (RATE / TICKS_PER_SECOND) as usize));
     }
     samples
@@ -129,10 +129,10 @@ fn the_music_follows_the_tension() {
 #[test]
 fn with_no_device_sounds_do_not_pile_up() {
     Mixer::warm_up();
-    let (mixer, desk) = Mixer::with_desk();
-    desk.set(1.0, 0.0, Tension::Calm);
-    (0..100_000).for_each(|_| desk.play(Cue::Focus.into()));
-    desk.play(Cue::Won.into());
+    let (mixer, handle) = Mixer::with_handle();
+    handle.set(1.0, 0.0, Tension::Calm);
+    (0..100_000).for_each(|_| handle.play(Cue::Focus.into()));
+    handle.play(Cue::Won.into());
     // Had the last sound been kept, it would still ring after a second.
     assert!(mixer.skip(2 * RATE as usize).take(1000).all(|sample| sample.abs() < 1e-4));
 }

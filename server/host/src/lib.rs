@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use quinn::Endpoint;
 use skulk_protocol::{Fingerprint, Invite, Refusal};
-use skulk_room::Charter;
+use skulk_room::RoomConfig;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{timeout, timeout_at};
@@ -66,7 +66,7 @@ struct Host {
     token: String,
     bans: Bans,
     folder: DataFolder,
-    charter: Mutex<Charter>,
+    config: Mutex<RoomConfig>,
     catalogue: Catalogue,
     archive: Archive,
     quotas: quotas::Quotas,
@@ -186,10 +186,10 @@ impl Host {
         loop {
             tokio::time::sleep(LEVEL_SCAN).await;
             let levels = self.off_thread(|host| host.catalogue.names()).await;
-            if std::mem::replace(&mut locked(&self.charter).levels, levels.clone()) != levels {
-                for door in self.rooms.all() {
+            if std::mem::replace(&mut locked(&self.config).levels, levels.clone()) != levels {
+                for handle in self.rooms.all() {
                     let levels = levels.clone();
-                    door.run(|room, _| room.set_levels(levels));
+                    handle.run(|room, _| room.set_levels(levels));
                 }
             }
         }
@@ -209,8 +209,8 @@ impl Host {
         done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
     }
 
-    fn charter(&self) -> Charter {
-        locked(&self.charter).clone()
+    fn config(&self) -> RoomConfig {
+        locked(&self.config).clone()
     }
 
     fn invite(&self) -> Invite {

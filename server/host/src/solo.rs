@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use skulk_net::{Client, Downlink, Upstream};
 use skulk_protocol::{Fingerprint, Name, Player};
-use skulk_room::{BEAT, Charter, Guest, MatchId, Output, PeerId, Post, RecordingQuota, Room};
+use skulk_room::{Guest, MatchId, NETWORK_TICK, Outgoing, Output, PeerId, RecordingQuota, Room, RoomConfig};
 use skulk_session::Notice;
 
 use crate::storage::archive::Archive;
@@ -34,7 +34,7 @@ impl SoloRoom {
         let level = catalogue.offer(&settings.level)?;
         let archive = Archive::open(settings)?;
         catalogue.make_folder();
-        let charter = Charter {
+        let config = RoomConfig {
             level,
             levels: catalogue.names(),
             bots: settings.bots,
@@ -46,7 +46,7 @@ impl SoloRoom {
         let (commands, queue) = mpsc::channel();
         let (is_running, running) = mpsc::channel();
         let thread = std::thread::Builder::new().name("skulk-solo".into()).spawn(move || {
-            SoloTask { catalogue, archive, downlink: None }.run(charter, &queue);
+            SoloTask { catalogue, archive, downlink: None }.run(config, &queue);
             drop(is_running);
         });
         thread.map_err(StartError::Threads)?;
@@ -77,9 +77,9 @@ struct SoloTask {
 }
 
 impl SoloTask {
-    fn run(mut self, charter: Charter, queue: &Receiver<Command>) {
-        let mut levels = charter.levels.clone();
-        let mut room = Room::new(Name::main_room(), charter);
+    fn run(mut self, config: RoomConfig, queue: &Receiver<Command>) {
+        let mut levels = config.levels.clone();
+        let mut room = Room::new(Name::main_room(), config);
         loop {
             let first = wait(queue, room.wake_at());
             if first.is_none() && room.wake_at().is_none() {
@@ -108,7 +108,7 @@ impl SoloTask {
         let mut to_load = None;
         for output in room.advance(Instant::now()) {
             match output {
-                Output::Post(_, post) => self.deliver(post),
+                Output::Send(_, outgoing) => self.deliver(outgoing),
                 Output::Record(id, record) => self.archive.record(id, record),
                 Output::Load(level) => to_load = Some(level),
                 Output::Ended(..) => {}
@@ -121,13 +121,13 @@ impl SoloTask {
         }
     }
 
-    fn deliver(&mut self, post: Post) {
+    fn deliver(&mut self, outgoing: Outgoing) {
         let Some(downlink) = &mut self.downlink else { return };
-        match post {
-            Post::Frames(frames) => downlink.send_frames(&frames),
-            Post::Datagram(datagram) => downlink.send_datagram(datagram),
-            Post::Refusal(why) => downlink.refuse(why),
-            Post::Replay(id) => downlink.notify(saved_replay(&self.archive, id)),
+        match outgoing {
+            Outgoing::Frames(frames) => downlink.send_frames(&frames),
+            Outgoing::Datagram(datagram) => downlink.send_datagram(datagram),
+            Outgoing::Refusal(why) => downlink.refuse(why),
+            Outgoing::Replay(id) => downlink.notify(saved_replay(&self.archive, id)),
         }
     }
 
@@ -144,7 +144,7 @@ impl SoloTask {
 /// For a command, or until something is due. With nothing due, it is soon time to look at the levels folder.
 fn wait(queue: &Receiver<Command>, due: Option<Instant>) -> Option<Command> {
     let time = due.map_or(LEVEL_SCAN, |due| due.saturating_duration_since(Instant::now()));
-    if time <= BEAT {
+    if time <= NETWORK_TICK {
         // On Windows a sleep is exact, and a time-out is up to 15 ms late.
         std::thread::sleep(time);
         return None;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use quinn::Endpoint;
 use skulk_net::quic::{self, Certificate};
 use skulk_protocol::{BadInvite, Invite};
-use skulk_room::{Charter, RecordingQuota};
+use skulk_room::{RecordingQuota, RoomConfig};
 use tokio::runtime::Builder;
 use tokio::sync::{Semaphore, watch};
 
@@ -108,7 +108,7 @@ pub fn start_measured(
     let ticks = ticks.thread_name("skulk-tick").enable_time().build().map_err(StartError::Threads)?;
     let Settings { bots, autostart, .. } = settings;
     let recording_quota = RecordingQuota::new(settings.max_per_address).into();
-    let charter = Charter { level, levels: catalogue.names(), bots, autostart, solo: false, origin, recording_quota };
+    let config = RoomConfig { level, levels: catalogue.names(), bots, autostart, solo: false, origin, recording_quota };
     let host = Arc::new(Host {
         quotas: quotas::Quotas::new(settings.max_per_address),
         settings,
@@ -119,7 +119,7 @@ pub fn start_measured(
         token,
         bans,
         folder,
-        charter: charter.into(),
+        config: config.into(),
         catalogue,
         archive,
         peers: Default::default(),

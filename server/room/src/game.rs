@@ -52,7 +52,7 @@ impl Game {
         }
         let mut game = Self::new(replay.level()?, replay.header().seed);
         // It follows from the start, so that changes which were waiting for the next view are not lost.
-        let mut world = Fog::lifted(&game.sim, PICTURE_PERIOD);
+        let mut world = Fog::omniscient(&game.sim, PICTURE_PERIOD);
         replay = replay.without_views();
         for moment in replay.by_ref().skip(1) {
             game.step(&moment.orders);
@@ -135,7 +135,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(sim: &Sim, started: Option<i64>) -> Self {
-        let world = Fog::lifted(sim, PICTURE_PERIOD);
+        let world = Fog::omniscient(sim, PICTURE_PERIOD);
         let (level, known, view) = (sim.level(), world.known(), world.view());
         Self { writer: Writer::new(RULES_VERSION, sim.seed(), started, level, known, view, sim.hash()), world }
     }

@@ -26,13 +26,13 @@ use skulk_protocol::message::Message;
 use skulk_protocol::{ChatLine, Crew, MemberId, Name, Phase, Player, Refusal, Role, frame};
 use skulk_shared::{EndReason, Outcome};
 
-pub use self::clock::{BEAT, until_beat};
+pub use self::clock::{NETWORK_TICK, until_network_tick};
 pub use self::kicks::Kicks;
 use self::members::{Member, Members, Presence};
 pub use self::recording::RecordingQuota;
 pub use self::seating::{MatchId, Seating};
 pub use self::stages::Prepared;
-use self::stages::{Instead, Resuming, Stage};
+use self::stages::{Instead, Resuming, RoomState};
 pub use self::summary::{Person, Summary};
 use crate::game::Game;
 
@@ -57,7 +57,7 @@ pub struct Guest {
 
 /// What a new room starts from.
 #[derive(Clone, Debug)]
-pub struct Charter {
+pub struct RoomConfig {
     pub level: String,
     pub levels: Arc<[String]>,
     pub bots: u8,
@@ -71,7 +71,7 @@ pub struct Charter {
 
 #[derive(Debug)]
 pub enum Output {
-    Post(PeerId, Post),
+    Send(PeerId, Outgoing),
     /// Load this level, and answer with [`Room::begin`].
     Load(String),
     Record(MatchId, Record),
@@ -79,7 +79,7 @@ pub enum Output {
 }
 
 #[derive(Debug)]
-pub enum Post {
+pub enum Outgoing {
     /// For the stream.
     Frames(Bytes),
     Datagram(Bytes),
@@ -104,12 +104,12 @@ pub enum Record {
 struct Outbox(Vec<Output>);
 
 impl Outbox {
-    fn post(&mut self, peer: PeerId, post: Post) {
-        self.0.push(Output::Post(peer, post));
+    fn send(&mut self, peer: PeerId, outgoing: Outgoing) {
+        self.0.push(Output::Send(peer, outgoing));
     }
 
     fn tell(&mut self, peer: PeerId, message: &Message) {
-        self.post(peer, Post::Frames(frame::encode(message).into()));
+        self.send(peer, Outgoing::Frames(frame::encode(message).into()));
     }
 
     fn record(&mut self, id: &MatchId, record: Record) {
@@ -119,15 +119,15 @@ impl Outbox {
 
 pub struct Room {
     name: Name,
-    charter: Charter,
+    config: RoomConfig,
     members: Members,
-    stage: Stage,
-    /// Chosen outside the lobby. Until the room is back there, the charter names the level of its match.
+    state: RoomState,
+    /// Chosen outside the lobby. Until the room is back there, the config names the level of its match.
     next_level: Option<String>,
     instead: Option<Instead>,
     /// When the next match may be loaded.
     next_load: Instant,
-    fog_lifted: bool,
+    is_omniscient: bool,
     last_finished: Option<MatchId>,
     /// When the last player went.
     deserted_since: Option<Instant>,
@@ -137,40 +137,40 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(name: Name, charter: Charter) -> Self {
+    pub fn new(name: Name, config: RoomConfig) -> Self {
         Self {
             name,
             members: Members::default(),
-            stage: Stage::Lobby,
+            state: RoomState::Lobby,
             next_level: None,
             instead: None,
-            next_load: charter.origin,
-            fog_lifted: false,
+            next_load: config.origin,
+            is_omniscient: false,
             last_finished: None,
             deserted_since: None,
             changed: false,
             outbox: Outbox::default(),
-            charter,
+            config,
         }
     }
 
     /// The room of a match that a restart cut off. Answer with [`Self::begin`].
-    pub fn resuming(now: Instant, id: MatchId, seating: Seating, charter: Charter) -> Self {
-        let room = Self::new(seating.room, Charter { level: seating.level, bots: 0, autostart: false, ..charter });
+    pub fn resuming(now: Instant, id: MatchId, seating: Seating, config: RoomConfig) -> Self {
+        let room = Self::new(seating.room, RoomConfig { level: seating.level, bots: 0, autostart: false, ..config });
         let members = Members::from_seats(now, seating.seats);
-        let stage = Stage::Resuming(Resuming { id, time_limit: seating.time_limit, crew: seating.crew });
-        Self { members, stage, next_level: seating.next_level, ..room }
+        let state = RoomState::Resuming(Resuming { id, time_limit: seating.time_limit, crew: seating.crew });
+        Self { members, state, next_level: seating.next_level, ..room }
     }
 
     pub fn enter(&mut self, now: Instant, guest: Guest) {
         let peer = guest.peer;
         if let Err(refusal) = self.members.admit(now, guest, &mut self.outbox) {
-            return self.outbox.post(peer, Post::Refusal(refusal));
+            return self.outbox.send(peer, Outgoing::Refusal(refusal));
         }
         self.changed = true;
         if self.members.leader().is_some() {
-            self.members.set_bots(self.members.bots().max(std::mem::take(&mut self.charter.bots).into()));
-            if std::mem::take(&mut self.charter.autostart) {
+            self.members.set_bots(self.members.bots().max(std::mem::take(&mut self.config.bots).into()));
+            if std::mem::take(&mut self.config.autostart) {
                 self.start();
             }
         }
@@ -191,8 +191,8 @@ impl Room {
     /// Call it after any other call, and at [`Self::wake_at`].
     pub fn advance(&mut self, now: Instant) -> impl Iterator<Item = Output> {
         self.keep_time(now);
-        if let Stage::Match(play) = &mut self.stage {
-            self.changed |= play.advance(now, self.charter.origin, &mut self.members, &mut self.outbox);
+        if let RoomState::Match(play) = &mut self.state {
+            self.changed |= play.advance(now, self.config.origin, &mut self.members, &mut self.outbox);
         }
         self.note_end();
         if self.changed && matches!(self.phase(), Phase::Lobby | Phase::Results { .. }) && self.members.all_ready() {
@@ -202,7 +202,7 @@ impl Room {
         if std::mem::take(&mut self.changed) {
             self.publish();
         }
-        if let Stage::Match(play) = &mut self.stage {
+        if let RoomState::Match(play) = &mut self.state {
             play.save(&mut self.outbox);
             play.catch_up(&mut self.members, &mut self.outbox);
             std::mem::take(&mut play.announcements).into_iter().for_each(|text| self.announce(text));
@@ -211,11 +211,11 @@ impl Room {
     }
 
     pub fn wake_at(&self) -> Option<Instant> {
-        match &self.stage {
-            Stage::Starting => Some(self.next_load),
-            Stage::Resuming(_) => None,
-            Stage::Match(play) if play.wake_at().is_some() => play.wake_at(),
-            Stage::Match(play) if !play.is_over() => self.deserted_since.map(|since| since + DESERTED),
+        match &self.state {
+            RoomState::Starting => Some(self.next_load),
+            RoomState::Resuming(_) => None,
+            RoomState::Match(play) if play.wake_at().is_some() => play.wake_at(),
+            RoomState::Match(play) if !play.is_over() => self.deserted_since.map(|since| since + DESERTED),
             _ => self.members.longest_away().map(|since| since + SEAT_HELD),
         }
     }
@@ -223,15 +223,15 @@ impl Room {
     /// Nobody is here or expected, and nothing is going on.
     pub fn is_idle(&self) -> bool {
         let at_rest =
-            matches!(&self.stage, Stage::Lobby) || matches!(&self.stage, Stage::Match(play) if play.is_over());
+            matches!(&self.state, RoomState::Lobby) || matches!(&self.state, RoomState::Match(play) if play.is_over());
         at_rest && self.members.iter().all(|member| member.role == Role::Bot)
     }
 
     /// The server is stopping. A match is closed for good, or kept for the next start.
     pub fn close(mut self, resumable: bool) -> Vec<Output> {
-        match &mut self.stage {
-            Stage::Match(play) if resumable => play.recording.suspend(&mut play.game, &mut self.outbox),
-            Stage::Resuming(resuming) => {
+        match &mut self.state {
+            RoomState::Match(play) if resumable => play.recording.suspend(&mut play.game, &mut self.outbox),
+            RoomState::Resuming(resuming) => {
                 let id = resuming.id.clone();
                 self.outbox.record(&id, Record::Seat(self.seating()));
             }
@@ -246,15 +246,15 @@ impl Room {
 
     /// The match that is being played, or whose results are up.
     pub fn game(&self) -> Option<(&MatchId, &Game)> {
-        match &self.stage {
-            Stage::Match(play) => Some((&play.id, &play.game)),
+        match &self.state {
+            RoomState::Match(play) => Some((&play.id, &play.game)),
             _ => None,
         }
     }
 
     /// Frees the seats of those who stayed away, and ends a match that everyone left.
     fn keep_time(&mut self, now: Instant) {
-        if matches!(self.phase(), Phase::Paused { .. }) && !self.charter.solo {
+        if matches!(self.phase(), Phase::Paused { .. }) && !self.config.solo {
             return self.members.restart_absences(now);
         }
         self.changed |= self.members.dismiss(|since| since + SEAT_HELD <= now);
@@ -270,20 +270,20 @@ impl Room {
             self.outbox.tell(peer, &Message::Lobby { you: member, lobby: lobby.clone() });
         }
         let seating = self.seating();
-        if let Stage::Match(play) = &mut self.stage {
+        if let RoomState::Match(play) = &mut self.state {
             play.recording.set_seating(seating);
         }
     }
 
     fn seating(&self) -> Seating {
-        let (time_limit, crew) = match &self.stage {
-            Stage::Resuming(resuming) => (resuming.time_limit, resuming.crew),
-            Stage::Match(play) => (play.time_limit, play.roster.crew),
+        let (time_limit, crew) = match &self.state {
+            RoomState::Resuming(resuming) => (resuming.time_limit, resuming.crew),
+            RoomState::Match(play) => (play.time_limit, play.roster.crew),
             _ => (None, Crew::default()),
         };
         Seating {
             room: self.name.clone(),
-            level: self.charter.level.clone(),
+            level: self.config.level.clone(),
             next_level: self.next_level.clone(),
             attempts: 0,
             seats: self.members.seats(),
@@ -314,7 +314,7 @@ impl Room {
 
     fn remove(&mut self, member: MemberId, why: Refusal) {
         if let Some(Member { presence: Presence::Here(link), .. }) = self.members.remove(member) {
-            self.outbox.post(link.peer, Post::Refusal(why));
+            self.outbox.send(link.peer, Outgoing::Refusal(why));
         }
         self.changed = true;
     }

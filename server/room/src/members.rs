@@ -8,7 +8,7 @@ use skulk_shared::{ThiefId, limits};
 
 use super::feed::Feed;
 use super::seating::Seat;
-use super::{Guest, Outbox, PeerId, Post};
+use super::{Guest, Outbox, Outgoing, PeerId};
 use crate::Kicks;
 
 const SPECTATORS: usize = 16;
@@ -163,7 +163,7 @@ impl Members {
         if let Some(place) = self.iter().position(|member| member.player == Some(player)) {
             let seat = &mut self.list[place];
             if let Some(old) = seat.peer() {
-                outbox.post(old, Post::Refusal(Refusal::Replaced));
+                outbox.send(old, Outgoing::Refusal(Refusal::Replaced));
             }
             if seat.thief.is_none() == spectate {
                 seat.presence = here;

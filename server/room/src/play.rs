@@ -11,12 +11,12 @@ use skulk_protocol::{Crew, Phase};
 use skulk_shared::{EndReason, Event, Order, Tick, Ticks, VIEW_PERIOD};
 use skulk_sim::Fog;
 
-use super::clock::{BEAT, COUNTDOWN_SECONDS, Clock, MOST_BEHIND};
+use super::clock::{COUNTDOWN_SECONDS, Clock, MOST_BEHIND, NETWORK_TICK};
 use super::feed::Feed;
 use super::members::{Members, Presence};
 use super::recording::Recording;
 use super::roster::Roster;
-use super::{MatchId, Outbox, Output, Post};
+use super::{MatchId, Outbox, Outgoing, Output};
 use crate::game::Game;
 
 /// A match is abandoned when no person has touched their controls for this long. They are warned a minute before.
@@ -45,7 +45,7 @@ pub struct Play {
     /// When a person's input last changed, if the match ends when idle.
     last_active: Option<Tick>,
     /// What a solo player is shown in place of the team's fog.
-    lifted: Option<Fog>,
+    omniscient: Option<Fog>,
     broadcast: Broadcast,
     bots: Bots,
     orders: Vec<Order>,
@@ -61,7 +61,7 @@ impl Play {
             announcements: Vec::new(),
             clock: terms.clock,
             last_active: terms.ends_when_idle.then(|| game.sim().tick()),
-            lifted: None,
+            omniscient: None,
             broadcast: Broadcast::new(game.team().view()),
             bots: Bots::new(Style::Careful, game.sim().seed()),
             orders: Vec::new(),
@@ -107,9 +107,9 @@ impl Play {
             Clock::Countdown { seconds: 1, .. } => self.set_clock(Clock::running(now, origin), members),
             Clock::Countdown { seconds, .. } => self.clock = countdown(seconds - 1),
             Clock::Running { next } => {
-                let on_time = Clock::Running { next: next + BEAT };
+                let on_time = Clock::Running { next: next + NETWORK_TICK };
                 self.clock = if now - next < MOST_BEHIND { on_time } else { Clock::running(now, origin) };
-                self.beat(members, outbox);
+                self.network_tick(members, outbox);
             }
             Clock::Paused | Clock::Over(_) => {}
         }
@@ -126,7 +126,7 @@ impl Play {
     }
 
     pub fn set_fog(&mut self, lift: bool, members: &mut Members) {
-        self.lifted = lift.then(|| Fog::lifted(self.game.sim(), VIEW_PERIOD));
+        self.omniscient = lift.then(|| Fog::omniscient(self.game.sim(), VIEW_PERIOD));
         self.broadcast = Broadcast::new(self.shown().view());
         members.links().for_each(|link| (link.has_world, link.feed) = (false, None));
     }
@@ -136,7 +136,7 @@ impl Play {
         let was_on = !self.is_over();
         if was_on {
             self.orders.push(order);
-            self.beat(members, outbox);
+            self.network_tick(members, outbox);
         }
         was_on
     }
@@ -166,7 +166,7 @@ impl Play {
             let thief = member.thief;
             let Some(link) = member.link().filter(|link| link.feed.is_none()) else { continue };
             if !std::mem::replace(&mut link.has_world, true) {
-                outbox.post(link.peer, Post::Frames(world.get_or_insert_with(|| self.world()).clone()));
+                outbox.send(link.peer, Outgoing::Frames(world.get_or_insert_with(|| self.world()).clone()));
             }
             let (snapshots, snapshot) = Subscriber::new(thief, &mut self.broadcast);
             outbox.tell(link.peer, &Message::Epoch(Epoch { number, thief, running: self.clock.runs(), snapshot }));
@@ -177,7 +177,7 @@ impl Play {
     }
 
     fn shown(&self) -> &Fog {
-        self.lifted.as_ref().unwrap_or(self.game.team())
+        self.omniscient.as_ref().unwrap_or(self.game.team())
     }
 
     fn world(&self) -> Bytes {
@@ -187,7 +187,7 @@ impl Play {
     }
 
     /// Runs the ticks up to the next view, and sends what came of them.
-    fn beat(&mut self, members: &mut Members, outbox: &mut Outbox) {
+    fn network_tick(&mut self, members: &mut Members, outbox: &mut Outbox) {
         let mut news = Vec::new();
         if self.orders.iter().all(|order| order.end_reason().is_none()) {
             self.roster.muster(self.game.sim().tick(), members, &mut self.orders);
@@ -198,15 +198,15 @@ impl Play {
                 break;
             }
         }
-        self.broadcast.publish(self.lifted.as_ref().unwrap_or(self.game.team()).view());
+        self.broadcast.publish(self.omniscient.as_ref().unwrap_or(self.game.team()).view());
 
         let news = Bytes::from(news);
         for link in members.links().filter(|link| link.has_world) {
             if !news.is_empty() {
-                outbox.post(link.peer, Post::Frames(news.clone()));
+                outbox.send(link.peer, Outgoing::Frames(news.clone()));
             }
             if let Some(feed) = &mut link.feed {
-                outbox.post(link.peer, Post::Datagram(feed.snapshot(&mut self.broadcast).into()));
+                outbox.send(link.peer, Outgoing::Datagram(feed.snapshot(&mut self.broadcast).into()));
             }
         }
         if let Some(&Event::MatchEnded { outcome, score, results, reason }) =
@@ -258,8 +258,8 @@ impl Play {
         self.watch_limits();
         self.game.step(&self.orders);
         self.orders.clear();
-        if let Some(lifted) = &mut self.lifted {
-            lifted.update(self.game.sim());
+        if let Some(omniscient) = &mut self.omniscient {
+            omniscient.update(self.game.sim());
         }
 
         let skulk_sim::News { changes, events } = self.shown().news().clone();

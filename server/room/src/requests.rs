@@ -7,8 +7,8 @@ use skulk_protocol::{MemberId, Refusal, Request};
 use skulk_shared::{Tick, Ticks};
 
 use super::clock::Clock;
-use super::stages::Stage;
-use super::{PeerId, Post, Room};
+use super::stages::RoomState;
+use super::{Outgoing, PeerId, Room};
 
 /// A younger match is not restarted: that was a double click.
 const YOUNGEST: Tick = Tick(Ticks::SECOND.0 / 2);
@@ -35,7 +35,7 @@ impl Room {
             }
             Request::FetchReplay => {
                 let id = self.last_finished.clone().ok_or("no match has finished in this room yet")?;
-                self.outbox.post(peer, Post::Replay(id));
+                self.outbox.send(peer, Outgoing::Replay(id));
                 return Ok(());
             }
             Request::Ready(ready) => member.ready = ready,
@@ -50,19 +50,19 @@ impl Room {
                 return Err("the server has no such level: choose from its list, random or random:SEED");
             }
             Request::Bots(count) => self.members.set_bots(count.into()),
-            Request::Start if matches!(&self.stage, Stage::Match(play) if play.runs_before(YOUNGEST)) => {}
+            Request::Start if matches!(&self.state, RoomState::Match(play) if play.runs_before(YOUNGEST)) => {}
             Request::Start => self.start(),
             Request::ToLobby => self.return_to_lobby(),
-            Request::Pause(_) | Request::LiftFog(_) if !self.charter.solo => return Err("that is for solo play only"),
+            Request::Pause(_) | Request::LiftFog(_) if !self.config.solo => return Err("that is for solo play only"),
             Request::Pause(pause) => {
-                if let Stage::Match(play) = &mut self.stage {
-                    let clock = if pause { Clock::Paused } else { Clock::running(now, self.charter.origin) };
+                if let RoomState::Match(play) = &mut self.state {
+                    let clock = if pause { Clock::Paused } else { Clock::running(now, self.config.origin) };
                     play.set_clock(clock, &mut self.members);
                 }
             }
             Request::LiftFog(lift) => {
-                self.fog_lifted = lift;
-                if let Stage::Match(play) = &mut self.stage {
+                self.is_omniscient = lift;
+                if let RoomState::Match(play) = &mut self.state {
                     play.set_fog(lift, &mut self.members);
                 }
             }
@@ -74,8 +74,8 @@ impl Room {
     /// Only on their own server may a player choose a generated level's size.
     fn offers(&self, level: &str) -> bool {
         let generated = level.strip_prefix("random:");
-        let legal = |recipe: &str| recipe.parse::<u64>().is_ok() && recipe.len() <= 20 || self.charter.solo;
-        let is_listed = self.charter.levels.iter().any(|listed| listed == level);
+        let legal = |recipe: &str| recipe.parse::<u64>().is_ok() && recipe.len() <= 20 || self.config.solo;
+        let is_listed = self.config.levels.iter().any(|listed| listed == level);
         let is_retry = self.revealed_level().is_some_and(|revealed| revealed == level);
         level == skulk_levels::RANDOM || generated.is_some_and(legal) || is_listed || is_retry
     }

@@ -17,7 +17,7 @@ const RESUME_HELD: Duration = Duration::from_secs(10 * 60);
 /// A room loads at most one match in this time. A start that is asked for sooner waits.
 const LOAD_PERIOD: Duration = Duration::from_secs(1);
 
-pub(super) enum Stage {
+pub(super) enum RoomState {
     Lobby,
     /// A match is wanted, and will be loaded when that is due.
     Starting,
@@ -61,30 +61,30 @@ impl Prepared {
 impl Room {
     /// For the next match.
     pub fn set_level(&mut self, level: String) {
-        match self.stage {
-            Stage::Lobby | Stage::Starting => self.charter.level = level,
+        match self.state {
+            RoomState::Lobby | RoomState::Starting => self.config.level = level,
             _ => self.next_level = Some(level),
         }
         self.changed = true;
     }
 
     pub fn set_levels(&mut self, levels: Arc<[String]>) {
-        let chosen = self.next_level.as_ref().unwrap_or(&self.charter.level);
-        if self.charter.levels.contains(chosen) && !levels.contains(chosen) {
+        let chosen = self.next_level.as_ref().unwrap_or(&self.config.level);
+        if self.config.levels.contains(chosen) && !levels.contains(chosen) {
             self.announce(&format!("The server no longer offers the level {chosen}. The leader can choose another."));
         }
-        self.charter.levels = levels;
+        self.config.levels = levels;
         self.changed = true;
     }
 
     /// Starts a new match, ending any that runs.
     pub fn start(&mut self) {
-        match self.stage {
-            Stage::Loading if self.next_level.is_none() => self.instead = None,
-            Stage::Loading | Stage::Resuming(_) => self.instead = Some(Instead::NewMatch),
+        match self.state {
+            RoomState::Loading if self.next_level.is_none() => self.instead = None,
+            RoomState::Loading | RoomState::Resuming(_) => self.instead = Some(Instead::NewMatch),
             _ => {
                 self.return_to_lobby();
-                self.stage = Stage::Starting;
+                self.state = RoomState::Starting;
                 self.changed = true;
             }
         }
@@ -92,11 +92,11 @@ impl Room {
 
     /// A match that had not ended is stopped.
     pub(super) fn return_to_lobby(&mut self) {
-        match &mut self.stage {
-            Stage::Lobby => {}
-            Stage::Starting => self.open_lobby(),
-            Stage::Loading | Stage::Resuming(_) => self.instead = Some(Instead::Lobby),
-            Stage::Match(play) => {
+        match &mut self.state {
+            RoomState::Lobby => {}
+            RoomState::Starting => self.open_lobby(),
+            RoomState::Loading | RoomState::Resuming(_) => self.instead = Some(Instead::Lobby),
+            RoomState::Match(play) => {
                 play.stop_quietly(&mut self.outbox);
                 self.note_end();
                 self.open_lobby();
@@ -105,10 +105,10 @@ impl Room {
     }
 
     pub(super) fn load_if_due(&mut self, now: Instant) {
-        if matches!(self.stage, Stage::Starting) && self.next_load <= now {
-            self.stage = Stage::Loading;
-            self.outbox.0.push(Output::Load(self.charter.level.clone()));
-            if !self.charter.solo {
+        if matches!(self.state, RoomState::Starting) && self.next_load <= now {
+            self.state = RoomState::Loading;
+            self.outbox.0.push(Output::Load(self.config.level.clone()));
+            if !self.config.solo {
                 self.next_load = now + LOAD_PERIOD;
             }
         }
@@ -119,7 +119,7 @@ impl Room {
         let instead = self.instead.take();
         match loaded {
             // A resumed match has a replay, which must be ended. A new one has none yet, and is dropped.
-            Ok(_) if instead.is_some() && matches!(self.stage, Stage::Loading) => self.open_lobby(),
+            Ok(_) if instead.is_some() && matches!(self.state, RoomState::Loading) => self.open_lobby(),
             Ok(prepared) => self.play(now, prepared),
             Err(why) => {
                 self.open_lobby();
@@ -135,16 +135,16 @@ impl Room {
 
     fn play(&mut self, now: Instant, prepared: Prepared) {
         let Prepared { id, game, time_limit, notes } = prepared;
-        let quota = (!self.charter.solo).then(|| self.charter.recording_quota.clone());
+        let quota = (!self.config.solo).then(|| self.config.recording_quota.clone());
         let mut terms = Terms {
-            clock: Clock::running(now, self.charter.origin),
+            clock: Clock::running(now, self.config.origin),
             recording: Recording::new(now, id.clone(), quota, &self.members),
             time_limit,
             crew: Crew::default(),
-            ends_when_idle: !self.charter.solo,
+            ends_when_idle: !self.config.solo,
         };
-        let (room, level, tick) = (&self.name, &self.charter.level, game.sim().tick().0);
-        if let Stage::Resuming(resuming) = &self.stage {
+        let (room, level, tick) = (&self.name, &self.config.level, game.sim().tick().0);
+        if let RoomState::Resuming(resuming) = &self.state {
             tracing::info!(%room, r#match = %id, tick, "resumed, and waiting for its players");
             terms.clock = Clock::Waiting { until: now + RESUME_HELD };
             terms.recording = terms.recording.resumed();
@@ -153,7 +153,7 @@ impl Room {
         } else {
             tracing::info!(%room, r#match = %id, level_name = level, "match began");
         }
-        self.stage = Stage::Match(Play::new(id, game, terms, self.fog_lifted, &mut self.members).into());
+        self.state = RoomState::Match(Play::new(id, game, terms, self.is_omniscient, &mut self.members).into());
         self.members.unready();
         self.changed = true;
 
@@ -165,14 +165,14 @@ impl Room {
 
     /// Ends a match that every player has left.
     pub(super) fn abandon(&mut self) {
-        if let Stage::Match(play) = &mut self.stage {
+        if let RoomState::Match(play) = &mut self.state {
             self.changed |= play.end(Order::Abandon, &mut self.members, &mut self.outbox);
         }
     }
 
     /// Once a match is over, its replay may be fetched, and the seed of a `random` level is no secret.
     pub(super) fn note_end(&mut self) {
-        let Stage::Match(play) = &self.stage else { return };
+        let RoomState::Match(play) = &self.state else { return };
         if !play.is_over() || self.last_finished.as_ref() == Some(&play.id) {
             return;
         }
@@ -185,13 +185,13 @@ impl Room {
 
     /// The name with a seed of the `random` level whose match is over.
     pub(super) fn revealed_level(&self) -> Option<String> {
-        let Stage::Match(play) = &self.stage else { return None };
-        let level = skulk_levels::Unseeded::parse(&self.charter.level).filter(|_| play.is_over())?;
+        let RoomState::Match(play) = &self.state else { return None };
+        let level = skulk_levels::Unseeded::parse(&self.config.level).filter(|_| play.is_over())?;
         Some(level.name_with(play.game.sim().seed()))
     }
 
     fn open_lobby(&mut self) {
-        self.stage = Stage::Lobby;
+        self.state = RoomState::Lobby;
         self.members.unready();
         self.changed = true;
         if let Some(level) = self.next_level.take() {

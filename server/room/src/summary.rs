@@ -6,7 +6,7 @@ use skulk_protocol::{Lobby, Phase, Player, Role};
 use skulk_shared::Tick;
 
 use super::members::Member;
-use super::stages::Stage;
+use super::stages::RoomState;
 use super::{MatchId, Room};
 
 #[derive(Clone, Debug)]
@@ -33,8 +33,8 @@ pub struct Person {
 
 impl Room {
     pub fn summary(&self) -> Summary {
-        let playing = match &self.stage {
-            Stage::Resuming(resuming) => Some((resuming.id.clone(), Tick::START)),
+        let playing = match &self.state {
+            RoomState::Resuming(resuming) => Some((resuming.id.clone(), Tick::START)),
             _ => self.game().map(|(id, game)| (id.clone(), game.sim().tick())),
         };
         Summary { lobby: self.lobby(), playing, people: self.people() }
@@ -48,8 +48,8 @@ impl Room {
     }
 
     pub(super) fn lobby(&self) -> Lobby {
-        let ended = match &self.stage {
-            Stage::Match(play) if play.is_over() => Some(&play.roster),
+        let ended = match &self.state {
+            RoomState::Match(play) if play.is_over() => Some(&play.roster),
             _ => None,
         };
         Lobby {
@@ -59,18 +59,18 @@ impl Room {
             leader: self.members.leader(),
             finishers: ended.map(|roster| roster.members().collect()).unwrap_or_default(),
             crew: ended.map(|roster| roster.crew).unwrap_or_default(),
-            level: self.charter.level.clone(),
-            levels: self.charter.levels.to_vec(),
-            solo: self.charter.solo,
+            level: self.config.level.clone(),
+            levels: self.config.levels.to_vec(),
+            solo: self.config.solo,
         }
     }
 
     pub(super) fn phase(&self) -> Phase {
-        match &self.stage {
-            Stage::Lobby => Phase::Lobby,
-            Stage::Starting | Stage::Loading => Phase::Loading,
-            Stage::Resuming(_) => Phase::Paused { countdown: None },
-            Stage::Match(play) => play.phase(),
+        match &self.state {
+            RoomState::Lobby => Phase::Lobby,
+            RoomState::Starting | RoomState::Loading => Phase::Loading,
+            RoomState::Resuming(_) => Phase::Paused { countdown: None },
+            RoomState::Match(play) => play.phase(),
         }
     }
 }

@@ -10,34 +10,35 @@ use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::goal::outcome::Verdict;
 use crate::goal::score::Tally;
-use crate::missile::Air;
-use crate::npc::conduct::Habits;
-use crate::npc::conduct::search::Claims;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::missile::Projectiles;
+use crate::npc::behaviour::Habits;
+use crate::npc::behaviour::search::Claims;
 use crate::npc::inspector::Inspector;
 use crate::npc::mind::Mind;
 use crate::npc::senses::Senses;
-use crate::npc::travel::legs::Legs;
-use crate::npc::travel::ways::Ways;
+use crate::npc::travel::locomotion::Locomotion;
+use crate::npc::travel::navigation::Navigation;
 use crate::npc::{Construct, Npc, Pose, Wounds};
 use crate::roster::Roster;
 use crate::sim::Setup;
-use crate::site::Site;
-use crate::site::items::Items;
 use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
 pub fn of(world: &World) -> StateHash {
     let mut bytes = Bytes(Vec::with_capacity(1 << 14));
     (world.resource::<Setup>().seed, world.resource::<Events>().now()).hash(&mut bytes);
-    (world.resource::<Site>(), world.resource::<Items>(), world.resource::<Air>()).hash(&mut bytes);
+    (world.resource::<MapState>(), world.resource::<Items>(), world.resource::<Projectiles>()).hash(&mut bytes);
     (world.resource::<Tally>(), world.resource::<Inspection>(), world.resource::<Verdict>()).hash(&mut bytes);
     (world.resource::<Claims>(), world.resource::<Leftovers>()).hash(&mut bytes);
-    (&world.resource::<Ways>().path_budget, &world.resource::<Ways>().flood_budget).hash(&mut bytes);
+    (&world.resource::<Navigation>().path_budget, &world.resource::<Navigation>().flood_budget).hash(&mut bytes);
     for thief in world.resource::<Roster<ThiefId>>().entities().map(|entity| world.entity(entity)) {
         (thief.get::<Thief>(), thief.get::<Kit>()).hash(&mut bytes);
     }
     for npc in world.resource::<Roster<NpcId>>().entities().map(|entity| world.entity(entity)) {
-        (npc.get::<Npc>().map(|npc| npc.id), npc.get::<Pose>(), npc.get::<Legs>(), npc.get::<Mind>()).hash(&mut bytes);
+        (npc.get::<Npc>().map(|npc| npc.id), npc.get::<Pose>(), npc.get::<Locomotion>(), npc.get::<Mind>())
+            .hash(&mut bytes);
         (npc.get::<Senses>(), npc.get::<Habits>(), npc.get::<Wounds>()).hash(&mut bytes);
         (npc.get::<Construct>(), npc.get::<Inspector>()).hash(&mut bytes);
     }

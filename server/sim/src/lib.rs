@@ -8,17 +8,17 @@
 #![deny(clippy::float_arithmetic)]
 
 mod budget;
-#[cfg(feature = "drill")]
-mod drill;
 mod events;
 mod fog;
 mod goal;
 mod hash;
+mod map_state;
 mod missile;
 mod npc;
 mod roster;
 mod sim;
-mod site;
+#[cfg(feature = "test-hooks")]
+mod test_hooks;
 mod thief;
 mod tick;
 

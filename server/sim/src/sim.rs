@@ -9,9 +9,9 @@ use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::goal::outcome::Verdict;
 use crate::goal::score::Tally;
-use crate::missile::Air;
-use crate::site::Site;
-use crate::site::items::Items;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::missile::Projectiles;
 use crate::{hash, npc, thief, tick};
 
 /// What a match was made from.
@@ -34,13 +34,13 @@ impl Sim {
     pub fn new(level: Arc<Level>, seed: Seed) -> Self {
         let schedule = tick::schedule(&level.plan.tuning);
         let mut world = World::new();
-        world.insert_resource(Site::new(&level));
+        world.insert_resource(MapState::new(&level));
         world.insert_resource(Items::new(&level));
         world.insert_resource(Tally::new(&level));
         world.insert_resource(Inspection::new(&level));
         world.insert_resource(Setup { level, seed });
         world.init_resource::<Events>();
-        world.init_resource::<Air>();
+        world.init_resource::<Projectiles>();
         world.init_resource::<Verdict>();
         thief::set_up(&mut world);
         npc::set_up(&mut world);

@@ -5,18 +5,18 @@ use bevy_ecs::schedule::SingleThreadedExecutor;
 use skulk_shared::Tuning;
 
 use crate::goal::{inspection, outcome, retry, score};
+use crate::map_state::doors;
 use crate::missile;
 use crate::npc::senses::{evidence, hearing, sight};
-use crate::npc::travel::legs;
-use crate::npc::{conduct, crowd, fight, inspector, mind};
-use crate::site::doors;
-use crate::thief::{deeds, team, tools, walk};
+use crate::npc::travel::locomotion;
+use crate::npc::{behaviour, fight, inspector, mind, spatial_index};
+use crate::thief::{interactions, team, tools, walk};
 
 pub fn schedule(tuning: &Tuning) -> Schedule {
-    let thieves_act = (walk::walk, deeds::use_things, tools::use_tools, missile::fly, team::survey);
+    let thieves_act = (walk::walk, interactions::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
-    let npcs_think = (mind::think, fight::strike, conduct::act, hearing::pass_word, inspector::inspect);
-    let npcs_move = (legs::walk, crowd::count, doors::shut_behind);
+    let npcs_think = (mind::think, fight::strike, behaviour::act, hearing::pass_word, inspector::inspect);
+    let npcs_move = (locomotion::walk, spatial_index::count, doors::shut_behind);
     let goal_follows = (inspection::keep_hours, score::keep_score, outcome::judge);
 
     let mut schedule = Schedule::default();

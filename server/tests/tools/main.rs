@@ -43,7 +43,7 @@ walk = [4, 1]
 ";
 
 /// A folder to work in, which holds `ambush.toml` and its replay, `a.skulk`.
-struct Desk(TempDir);
+struct Workspace(TempDir);
 
 struct Ran {
     status: i32,
@@ -51,12 +51,12 @@ struct Ran {
     err: String,
 }
 
-impl Desk {
+impl Workspace {
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.write("ambush.toml", AMBUSH);
-        desk.ok("simulate ambush.toml --record a.skulk");
-        desk
+        let workspace = Self(TempDir::new().unwrap());
+        workspace.write("ambush.toml", AMBUSH);
+        workspace.ok("simulate ambush.toml --record a.skulk");
+        workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -106,6 +106,6 @@ impl Desk {
 #[test]
 fn shells_get_completions() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(Desk::new().ok(&format!("completions {shell}")).contains("rebase"), "{shell}");
+        assert!(Workspace::new().ok(&format!("completions {shell}")).contains("rebase"), "{shell}");
     }
 }

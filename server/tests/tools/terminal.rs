@@ -1,14 +1,14 @@
 //! What reaches the terminal.
 
-use crate::{AMBUSH, Desk, Ran};
+use crate::{AMBUSH, Ran, Workspace};
 
 #[test]
 fn no_control_character_is_printed() {
-    let desk = Desk::new();
-    desk.write("inputs.toml", r#"inputs = "\u001b]0;title\u0007.skulk""#);
-    desk.write("key.toml", "\"\\u001b[2J\" = 1\nmap = 'P'");
-    desk.write("named.toml", AMBUSH.replace("'Ambush'", r#""\u009b2J\u202e\u007f""#));
-    desk.run("simulate named.toml --record named.skulk");
+    let workspace = Workspace::new();
+    workspace.write("inputs.toml", r#"inputs = "\u001b]0;title\u0007.skulk""#);
+    workspace.write("key.toml", "\"\\u001b[2J\" = 1\nmap = 'P'");
+    workspace.write("named.toml", AMBUSH.replace("'Ambush'", r#""\u009b2J\u202e\u007f""#));
+    workspace.run("simulate named.toml --record named.skulk");
     for arguments in [
         "simulate inputs.toml",
         "simulate key.toml",
@@ -24,7 +24,7 @@ fn no_control_character_is_printed() {
         "serve --data ambush.toml/\u{1b}[2J",
         "\u{9b}2J",
     ] {
-        let Ran { out, err, .. } = desk.run(arguments);
+        let Ran { out, err, .. } = workspace.run(arguments);
         let printed = (out + &err).replace('\n', " ");
         assert!(!printed.is_empty() && !printed.contains(skulk_shared::is_control), "{arguments:?}: {printed:?}");
     }

@@ -8,7 +8,7 @@ use skulk_shared::{Event, Input, Seed, TICKS_PER_SECOND, View};
 /// How many frames it looks at the results for, and waits before it asks again.
 const PAUSE: u32 = TICKS_PER_SECOND;
 
-pub struct StandIn {
+pub struct BotClient {
     style: Style,
     seed: Seed,
     bot: Option<Bot>,
@@ -17,7 +17,7 @@ pub struct StandIn {
     frames_to_wait: u32,
 }
 
-impl StandIn {
+impl BotClient {
     pub fn new(style: Style, seed: Seed) -> Self {
         Self { style, seed, bot: None, view: View::default(), events: Vec::new(), frames_to_wait: 0 }
     }

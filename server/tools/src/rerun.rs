@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use skulk_replay::{Clock, Ending, Moment, Parting, Reader};
+use skulk_replay::{Clock, Divergence, Ending, Moment, Reader};
 use skulk_room::game::{Recorder, agrees};
 use skulk_shared::{Order, StateHash, Tick, Ticks};
 use skulk_sim::{Fog, RULES_VERSION, Sim};
@@ -33,27 +33,27 @@ pub enum Unverified {
     #[error("{ending}; it is good up to tick {good} ({})", Clock(*.good))]
     Incomplete { ending: Ending, good: Tick },
     #[error("{0}")]
-    Diverged(Box<Divergence>),
+    Diverged(Box<Mismatch>),
 }
 
 /// The inputs do not give the match that was recorded.
 #[derive(Debug)]
-pub struct Divergence {
+pub struct Mismatch {
     /// The last tick whose hash was right.
     pub good: Tick,
     /// The first tick whose hash or events were wrong.
     pub bad: Tick,
     /// The recording, against what its inputs give.
-    pub parting: Parting,
+    pub divergence: Divergence,
 }
 
-impl fmt::Display for Divergence {
+impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { good, bad, parting } = self;
+        let Self { good, bad, divergence } = self;
         let (from, to) = (Clock(*good), Clock(*bad));
         write!(f, "its inputs give another match, between tick {good} ({from}) and tick {bad} ({to})")?;
         write!(f, "; as recorded, against as played now:")?;
-        parting.in_order().iter().try_for_each(|(what, difference)| write!(f, "\n  first {what}: {difference}"))
+        divergence.in_order().iter().try_for_each(|(what, difference)| write!(f, "\n  first {what}: {difference}"))
     }
 }
 
@@ -79,8 +79,8 @@ pub fn verify_from<R: Read>(open: impl Fn() -> std::io::Result<R>) -> Result<Ver
             let until = moment.tick + Ticks::SECOND;
             let again = rerecord(open()?, until)?;
             let before = |moment: &Moment| moment.tick < until;
-            let parting = Parting::of(open()?.take_while(before), Reader::new(&again[..])?.take_while(before));
-            return Err(Unverified::Diverged(Box::new(Divergence { good, bad: moment.tick, parting })));
+            let divergence = Divergence::of(open()?.take_while(before), Reader::new(&again[..])?.take_while(before));
+            return Err(Unverified::Diverged(Box::new(Mismatch { good, bad: moment.tick, divergence })));
         }
         if moment.hash.is_some() {
             good = moment.tick;
@@ -122,7 +122,7 @@ pub struct CloseUp<R> {
 impl<R: Read> CloseUp<R> {
     pub fn new(replay: Reader<R>, period: Ticks) -> Self {
         let sim = (replay.header().rules == RULES_VERSION).then(|| opening(&replay).ok()).flatten();
-        let exact = sim.map(|sim| (Fog::lifted(&sim, period), sim)).map(|(world, sim)| (sim, world));
+        let exact = sim.map(|sim| (Fog::omniscient(&sim, period), sim)).map(|(world, sim)| (sim, world));
         Self { replay, exact, diverged: None }
     }
 
@@ -162,9 +162,9 @@ impl<R: Read> Iterator for CloseUp<R> {
 }
 
 /// In a line or three, how a replay differs from its inputs played under today's rules.
-pub fn what_changed(parting: &Parting) -> String {
+pub fn what_changed(divergence: &Divergence) -> String {
     let event = |event: &serde_json::Value| if event.is_null() { "nothing".to_owned() } else { event.to_string() };
-    match (&parting.event, parting.in_order().first()) {
+    match (&divergence.event, divergence.in_order().first()) {
         (Some(first), _) => {
             let (tick, was, now) = (first.tick, event(&first.a), event(&first.b));
             format!("the first event to change is at tick {tick} ({})\n  was: {was}\n  now: {now}", Clock(tick))

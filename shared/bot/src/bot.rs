@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use skulk_shared::quantize::as_sent;
-use skulk_shared::{Dice, Event, Input, Known, Seed, ThiefId, Ticks, View};
+use skulk_shared::{Event, Input, Known, Rng, Seed, ThiefId, Ticks, View};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr, VariantNames};
 
 use crate::brain::{Brain, CALM_PLAN};
@@ -43,7 +43,7 @@ impl Bot {
         let Some(me) = view.thief(self.thief).filter(|_| self.style != Style::Idle) else { return Input::default() };
         let brain = self.brain.get_or_insert_with(|| {
             // Bots that start together would otherwise all think on the same ticks.
-            let start = view.tick + Ticks(Dice::new(self.seed, "bot", self.thief.0.into()).below(CALM_PLAN.0));
+            let start = view.tick + Ticks(Rng::new(self.seed, "bot", self.thief.0.into()).below(CALM_PLAN.0));
             Box::new(Brain::new(&known.map, self.style == Style::Careful, start))
         });
         as_sent(brain.input(Sight::new(known, view, me), events))

@@ -6,11 +6,11 @@ use std::collections::BinaryHeap;
 
 use skulk_shared::{Barrier, Fraction, Gait, Grid, Metres, Point, Posture, Rooms, Terrain, Ticks, Tile};
 
-use crate::compass::Compass;
-use crate::forecast::{BEAT, BEATS, Forecast, Risk, TIME};
+use crate::flow_field::FlowField;
 use crate::sight::Sight;
+use crate::threat_map::{Risk, SLICE, SLICES, TIME, ThreatMap};
 
-const HORIZON: Ticks = Ticks(BEAT.0 * (BEATS as u32 - 1));
+const HORIZON: Ticks = Ticks(SLICE.0 * (SLICES as u32 - 1));
 /// The search keeps within this many tiles, and stops after this many steps.
 const REACH: i32 = 20;
 const BUDGET: usize = 900;
@@ -37,8 +37,8 @@ pub(crate) struct Move {
 pub(crate) struct Problem<'a> {
     pub sight: Sight<'a>,
     pub rooms: &'a Rooms,
-    pub compass: &'a Compass,
-    pub forecast: &'a Forecast,
+    pub flow_field: &'a FlowField,
+    pub threat_map: &'a ThreatMap,
     /// The gait when nothing speaks against it.
     pub pace: Gait,
     /// How much risk weighs, up to [`FULL_CAUTION`]. It falls as patience runs out.
@@ -58,15 +58,15 @@ struct Node {
 /// What the search has worked out about a tile.
 #[derive(Default)]
 struct Cell {
-    /// The cheapest node and its total for each beat, before and after arriving.
-    best: [[Option<(i64, usize)>; 2]; BEATS],
+    /// The cheapest node and its total for each time slice, before and after arriving.
+    best: [[Option<(i64, usize)>; 2]; SLICES],
     light: Option<Fraction>,
-    risks: [Option<Risk>; BEATS],
+    risks: [Option<Risk>; SLICES],
 }
 
 impl Cell {
     fn best(&mut self, node: &Node) -> &mut Option<(i64, usize)> {
-        &mut self.best[beat(node.time)][usize::from(node.arrived)]
+        &mut self.best[slice(node.time)][usize::from(node.arrived)]
     }
 }
 
@@ -125,7 +125,7 @@ impl Planner {
             .into_iter()
             .filter(|step| is_free(*step) && is_free(Tile::new(step.x, 0)) && is_free(Tile::new(0, step.y)));
         for step in Tile::SIDES.into_iter().chain(diagonals) {
-            if problem.compass.toll(problem.sight, tile + step).is_some() {
+            if problem.flow_field.toll(problem.sight, tile + step).is_some() {
                 self.go(problem, from, tile + step);
             }
         }
@@ -133,14 +133,14 @@ impl Planner {
 
     fn wait(&mut self, problem: &Problem, from: usize) {
         let Node { step: Move { tile, hides: was_hidden, .. }, time, .. } = self.nodes[from];
-        let Some(risk) = self.risk(problem, tile, time + BEAT) else { return };
+        let Some(risk) = self.risk(problem, tile, time + SLICE) else { return };
         let is_locker = problem.sight.map.terrain(tile) == Terrain::Locker;
         let unseen = self.risk(problem, tile, time).is_some_and(|risk| risk.exposed < IN_PLAIN_SIGHT);
         let has_free_hands = problem.sight.me.motion.posture != Posture::Carrying;
         let hides = is_locker && (was_hidden || unseen && has_free_hands && problem.sight.is_free_locker(tile));
         let peril = if is_locker && !hides { risk.exposed } else { risk.covered };
         let step = Move { tile, gait: None, hides, risky: risk.exposed > 0 };
-        self.extend(problem, from, step, BEAT, i64::from(peril) * i64::from(BEAT.0));
+        self.extend(problem, from, step, SLICE, i64::from(peril) * i64::from(SLICE.0));
     }
 
     fn go(&mut self, problem: &Problem, from: usize, to: Tile) {
@@ -154,14 +154,14 @@ impl Planner {
 
         // A door, a lock or a wall holds the thief up on this side of it.
         let (delay, mut held) = (delay(sight, to), 0);
-        for beat in 1..=delay.0 / BEAT.0 {
-            let risk = self.risk(problem, tile, start + BEAT * beat);
-            held += i64::from(risk.map_or(0, |risk| risk.exposed)) * i64::from(BEAT.0);
+        for slice in 1..=delay.0 / SLICE.0 {
+            let risk = self.risk(problem, tile, start + SLICE * slice);
+            held += i64::from(risk.map_or(0, |risk| risk.exposed)) * i64::from(SLICE.0);
         }
 
         let motion = sight.me.motion;
         let breath = motion.fatigue.rest() * sight.tuning.breath;
-        let may_run = !motion.winded && start < breath && (problem.pace == Gait::Run || problem.forecast.is_urgent());
+        let may_run = !motion.winded && start < breath && (problem.pace == Gait::Run || problem.threat_map.is_urgent());
         let fastest = if motion.posture == Posture::Carrying {
             Gait::Sneak
         } else if may_run {
@@ -195,18 +195,18 @@ impl Planner {
         let before = &self.nodes[from];
         let mut cost = before.cost + peril * i64::from(problem.caution) / i64::from(FULL_CAUTION);
         if !before.arrived {
-            // The compass has counted this toll, and it is paid on leaving.
-            let toll = step.gait.map_or(0, |_| problem.price(problem.compass.wariness(before.step.tile)));
+            // The flow field has counted this toll, and it is paid on leaving.
+            let toll = step.gait.map_or(0, |_| problem.price(problem.flow_field.wariness(before.step.tile)));
             cost += i64::from(span.0) * i64::from(TIME) + toll;
         } else if step.gait.is_some() {
             cost += i64::from(span.0) * i64::from(TIME) / 8;
         }
-        let arrived = before.arrived || problem.compass.cost(step.tile) == Metres::ZERO;
+        let arrived = before.arrived || problem.flow_field.cost(step.tile) == Metres::ZERO;
         self.offer(problem, Node { step, from, time: before.time + span, cost, arrived });
     }
 
     fn offer(&mut self, problem: &Problem, node: Node) {
-        let to_go = if node.arrived { 0 } else { problem.price(problem.compass.cost(node.step.tile)) };
+        let to_go = if node.arrived { 0 } else { problem.price(problem.flow_field.cost(node.step.tile)) };
         let (total, index) = (node.cost + to_go, self.nodes.len());
         let Some(best) = self.cell(problem, node.step.tile).map(|cell| cell.best(&node)) else { return };
         if best.is_none_or(|(least, _)| total < least) {
@@ -226,13 +226,16 @@ impl Planner {
     }
 
     fn risk(&mut self, problem: &Problem, tile: Tile, time: Ticks) -> Option<Risk> {
-        let (Cell { light, risks, .. }, beat) = (self.cell(problem, tile)?, beat(time + BEAT / 2));
+        let (Cell { light, risks, .. }, slice) = (self.cell(problem, tile)?, slice(time + SLICE / 2));
         // A thief crosses a tile off its centre too, so the brighter of two corners counts.
         let corners = [Tile::new(1, 1), Tile::new(-1, -1)].map(|step| tile.centre() + step.corner() / 3);
         let brightest =
             || corners.map(|corner: Point| problem.sight.map.light(corner)).into_iter().max().unwrap_or_default();
         let light = || *light.get_or_insert_with(brightest);
-        Some(*risks[beat].get_or_insert_with(|| problem.forecast.risk(problem.sight, problem.rooms, tile, beat, light)))
+        Some(
+            *risks[slice]
+                .get_or_insert_with(|| problem.threat_map.risk(problem.sight, problem.rooms, tile, slice, light)),
+        )
     }
 }
 
@@ -254,6 +257,6 @@ fn delay(sight: Sight, tile: Tile) -> Ticks {
     }
 }
 
-fn beat(time: Ticks) -> usize {
-    ((time.0 / BEAT.0) as usize).min(BEATS - 1)
+fn slice(time: Ticks) -> usize {
+    ((time.0 / SLICE.0) as usize).min(SLICES - 1)
 }

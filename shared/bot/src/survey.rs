@@ -1,6 +1,6 @@
 //! Which tiles the team has had in view, and so where loot or evidence may still be.
 
-use skulk_shared::{Area, Deed, Event, Grid, Map, Point, Room, RoomId, Rooms, Terrain, Tile};
+use skulk_shared::{Area, Event, Grid, Interaction, Map, Point, Room, RoomId, Rooms, Terrain, Tile};
 
 use crate::sight::Sight;
 
@@ -29,7 +29,7 @@ impl Survey {
     }
 
     pub fn hear(&mut self, rooms: &Rooms, event: &Event) {
-        if let Event::Used { deed: Deed::TakeLoot, at, .. } = event {
+        if let Event::Used { deed: Interaction::TakeLoot, at, .. } = event {
             self.vaults.retain(|vault| rooms.at(at.tile()) != Some(*vault));
         }
     }

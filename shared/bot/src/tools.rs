@@ -3,8 +3,8 @@
 use skulk_shared::quantize::{AIM_BITS, RANGE_STEP};
 use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, Species, State, Tile};
 
-use crate::lookout::{Lookout, Track};
 use crate::sight::Sight;
+use crate::tracker::{Track, Tracker};
 
 /// A pursuer this close calls for smoke or the gun.
 const CORNERED: Metres = Metres::new(2.6);
@@ -28,8 +28,8 @@ impl Press {
 }
 
 /// A shot at the nearest NPC in the line of fire that is `fair_game`. Constructs come last, being slow.
-pub(crate) fn shot(sight: Sight, lookout: &Lookout, fair_game: impl Fn(&Track) -> bool) -> Option<Press> {
-    let in_view = lookout.tracks.values().filter(|track| track.seen == sight.now && sight.me.bolts > 0);
+pub(crate) fn shot(sight: Sight, tracker: &Tracker, fair_game: impl Fn(&Track) -> bool) -> Option<Press> {
+    let in_view = tracker.tracks.values().filter(|track| track.seen == sight.now && sight.me.bolts > 0);
     let targets = in_view.filter(|track| track.npc.species != Species::Inspector && fair_game(track));
     let aims = targets.filter_map(|track| {
         let is_construct = track.npc.species == Species::Construct;
@@ -50,20 +50,20 @@ pub(crate) fn nearest_cell(sight: Sight, construct: &NpcView) -> Option<Point> {
 }
 
 /// Smoke at its own feet, for an NPC who is nearly sure of it or at its heels.
-pub(crate) fn smoke(sight: Sight, lookout: &Lookout) -> Option<Press> {
+pub(crate) fn smoke(sight: Sight, tracker: &Tracker) -> Option<Press> {
     let is_nearly_sure = |npc: &NpcView| {
         npc.state == State::Suspicious && npc.senses == Some(sight.me.id) && npc.meter > Fraction::new(0.75)
     };
-    let threat = lookout.tracks.values().find(|track| {
+    let threat = tracker.tracks.values().find(|track| {
         sight.me.smoke_bombs > 0 && track.seen == sight.now && (is_nearly_sure(&track.npc) || is_upon_me(sight, track))
     })?;
     Some(Press { button: Buttons::SMOKE, at: sight.at.towards(threat.npc.at, Metres::HALF) })
 }
 
 /// The gun, on a pursuer that the bolts will be enough for.
-pub(crate) fn last_resort(sight: Sight, lookout: &Lookout) -> Option<Press> {
+pub(crate) fn last_resort(sight: Sight, tracker: &Tracker) -> Option<Press> {
     let can_fell = |track: &Track| track.traits.strength <= track.wounds.saturating_add(sight.me.bolts);
-    shot(sight, lookout, |track| is_upon_me(sight, track) && can_fell(track))
+    shot(sight, tracker, |track| is_upon_me(sight, track) && can_fell(track))
 }
 
 fn is_upon_me(sight: Sight, track: &Track) -> bool {
@@ -74,16 +74,16 @@ fn is_upon_me(sight: Sight, track: &Track) -> bool {
 }
 
 /// Smoke over a guard who watches the `way`.
-pub(crate) fn screen(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Press> {
-    let guard = lookout.blocker(sight, way).filter(|_| sight.me.smoke_bombs > 0)?.npc.at;
+pub(crate) fn screen(sight: Sight, tracker: &Tracker, way: &[Tile]) -> Option<Press> {
+    let guard = tracker.blocker(sight, way).filter(|_| sight.me.smoke_bombs > 0)?.npc.at;
     let at = sight.at.towards(guard, sight.tuning.throw_range);
     let is_good = at.within(sight.tuning.smoke_radius, guard) && sight.map.clear(Barrier::Body, sight.at, at);
     is_good.then_some(Press { button: Buttons::SMOKE, at })
 }
 
 /// A coin that draws a guard off the `way` that it watches, and not towards the team.
-pub(crate) fn distraction(sight: Sight, lookout: &Lookout, way: &[Tile]) -> Option<Press> {
-    let guard = lookout.blocker(sight, way).filter(|track| !track.traits.deaf && sight.me.coins > 0)?.npc.at;
+pub(crate) fn distraction(sight: Sight, tracker: &Tracker, way: &[Tile]) -> Option<Press> {
+    let guard = tracker.blocker(sight, way).filter(|track| !track.traits.deaf && sight.me.coins > 0)?.npc.at;
     let landings = Area::near(guard, sight.tuning.coin_noise).tiles().map(Tile::centre).filter(|place| {
         guard.within(sight.tuning.coin_noise - Metres::HALF, *place)
             && sight.at.within(sight.tuning.throw_range, *place)

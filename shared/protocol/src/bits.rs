@@ -2,8 +2,8 @@
 
 use bitstream_io::{BigEndian, BitRead, BitReader, BitWrite, BitWriter};
 use skulk_shared::{
-    Angle, Countdown, Deed, Gait, Metres, MissileKind, Point, Posture, Prompt, Species, State, ThiefId, Tick, Why,
-    limits,
+    Angle, Countdown, Gait, Interaction, Metres, MissileKind, Point, Posture, Prompt, Species, State, ThiefId, Tick,
+    Why, limits,
 };
 
 use crate::Malformed;
@@ -124,7 +124,7 @@ numbers! {
     ThiefId: 1, |thief| thief.0.into(), |raw| ((raw as usize) < limits::THIEVES).then_some(Self(raw as u8));
 }
 
-choices!(Gait: 1, Posture: 1, Deed: 3, MissileKind: 1, Species: 2, State: 3, Why: 4);
+choices!(Gait: 1, Posture: 1, Interaction: 3, MissileKind: 1, Species: 2, State: 3, Why: 4);
 
 impl Wire for bool {
     fn write(self, to: &mut Writer) {

@@ -72,7 +72,7 @@ impl fmt::Display for Difference {
 
 /// The first difference in each thing that a replay holds.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Parting {
+pub struct Divergence {
     pub input: Option<Difference>,
     /// In a view, or in the changes to tiles and items.
     pub picture: Option<Difference>,
@@ -82,17 +82,17 @@ pub struct Parting {
     pub length: Option<Difference>,
 }
 
-impl Parting {
+impl Divergence {
     pub fn of(mut a: impl Iterator<Item = Moment>, mut b: impl Iterator<Item = Moment>) -> Self {
-        let mut parting = Self::default();
+        let mut divergence = Self::default();
         loop {
             match (a.next(), b.next()) {
-                (Some(a), Some(b)) => parting.compare(&a, &b),
-                (None, None) => return parting,
+                (Some(a), Some(b)) => divergence.compare(&a, &b),
+                (None, None) => return divergence,
                 (a, b) => {
                     let tick = a.as_ref().or(b.as_ref()).map_or(Tick::START, |moment| moment.tick);
-                    parting.length = Difference::between(tick, "match", "recorded", a.is_some(), b.is_some());
-                    return parting;
+                    divergence.length = Difference::between(tick, "match", "recorded", a.is_some(), b.is_some());
+                    return divergence;
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! - A [`Reader`] gives them back a [`Moment`] at a time, in flat memory.
 //! - A [`Player`] seeks in the picture, for watching.
 //! - A [`Summary`] says what a whole replay holds, and a [`Story`] what happened in it.
-//! - [`Parting`] finds where two replays differ.
+//! - [`Divergence`] finds where two replays differ.
 
 mod diff;
 mod file;
@@ -15,7 +15,7 @@ mod story;
 mod summary;
 mod writer;
 
-pub use diff::{Difference, Parting};
+pub use diff::{Difference, Divergence};
 /// For the fuzzer, which must pack the CBOR that it has changed.
 #[doc(hidden)]
 pub use file::predict::Predictor;

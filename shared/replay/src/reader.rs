@@ -8,10 +8,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use skulk_shared::{FloorPlan, Level, Tick};
 
+use crate::file::body::{BodyDecoder, ChunkBody, Columns, Memory};
 use crate::file::chunk::{self, Source};
 use crate::file::pack::{from_cbor, unzip};
 use crate::file::predict::Predictor;
-use crate::file::stretch::{Columns, Memory, Stretch, Unfolding};
 use crate::file::{Closing, Head};
 use crate::{Bookmark, Ending, Error, Header, Moment, Verdict};
 
@@ -23,7 +23,7 @@ pub struct Reader<R = BufReader<File>> {
     predictor: Predictor,
     memory: Memory,
     columns: Columns,
-    unfolding: Option<Unfolding>,
+    decoder: Option<BodyDecoder>,
     /// The start of the last key.
     key: Bookmark,
     /// The end of the last good chunk, the closing mark aside.
@@ -66,9 +66,8 @@ impl<R: Read> Reader<R> {
         let header = Header { rules, seed, started, plan };
         let columns = Columns { plays: true, poses: true, bound_for: Tick::START };
         let (key, good) = (source.place(), source.place());
-        let (predictor, memory, unfolding, ending, verdict) = Default::default();
-        let mut reader =
-            Self { header, head, source, predictor, memory, columns, unfolding, key, good, ending, verdict };
+        let (predictor, memory, decoder, ending, verdict) = Default::default();
+        let mut reader = Self { header, head, source, predictor, memory, columns, decoder, key, good, ending, verdict };
         reader.load_key().map_err(Error::NoStart)?;
         Ok(reader)
     }
@@ -104,7 +103,7 @@ impl<R: Read> Reader<R> {
 
     /// The same, far quicker: it goes by the checksums, and opens nothing but the closing mark.
     pub fn skim(&mut self) -> Ending {
-        self.unfolding = None;
+        self.decoder = None;
         loop {
             match self.ending {
                 Some(ending) => return ending,
@@ -147,8 +146,8 @@ impl<R: Read> Reader<R> {
                 }
                 let cbor = self.predictor.unpack(payload).ok_or(damaged)?;
                 if kind == chunk::PLAY || opening == Opening::All {
-                    let stretch = Stretch::parse(&cbor).ok().filter(|it| kind == chunk::PLAY || it.opens_with_a_view());
-                    self.unfolding = Some(Unfolding::new(stretch.ok_or(damaged)?, start.tick, ticks));
+                    let body = ChunkBody::parse(&cbor).ok().filter(|it| kind == chunk::PLAY || it.opens_with_a_view());
+                    self.decoder = Some(BodyDecoder::new(body.ok_or(damaged)?, start.tick, ticks));
                 }
                 self.key = if kind == chunk::KEY { start } else { self.key };
             }
@@ -164,7 +163,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn unfold(&mut self) -> Option<Moment> {
-        self.unfolding.as_mut()?.next(&mut self.memory, self.columns)
+        self.decoder.as_mut()?.next(&mut self.memory, self.columns)
     }
 }
 
@@ -179,7 +178,7 @@ impl<R: Read + Seek> Reader<R> {
     /// The next moment is then that key's, and holds all that is known but the profiles.
     pub(crate) fn go_to(&mut self, key: Bookmark) -> io::Result<()> {
         self.source.go_to(key)?;
-        self.unfolding = None;
+        self.decoder = None;
         self.ending = self.load_key().err();
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use skulk_shared::{Change, Event, Known, Level, Order, Seed, StateHash, Tick, Ticks, View};
 
+use crate::file::body::{Draft, Memory};
 use crate::file::chunk::{self, Sink};
 use crate::file::pack::{to_cbor, zip};
 use crate::file::predict::Predictor;
-use crate::file::stretch::{Draft, Memory};
 use crate::file::{Closing, Head};
 use crate::{Bookmark, Verdict};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::Vec2;
-use skulk_shared::{Deed, Event, NpcId, NpcView, Posture, Sound, Species, State, ThiefId, Why};
+use skulk_shared::{Event, Interaction, NpcId, NpcView, Posture, Sound, Species, State, ThiefId, Why};
 
 use crate::figures::Pose;
 use crate::plane::{ease, turn};
@@ -26,7 +26,7 @@ pub(crate) struct Clock {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Role {
+pub(crate) struct Animation {
     pub at: Vec2,
     /// The way that its shoulders face, which trails its gaze.
     pub body: f32,
@@ -42,7 +42,7 @@ pub(crate) struct Role {
     pub acted: f32,
 }
 
-impl Role {
+impl Animation {
     pub fn new(at: Vec2, body: f32, pose: Pose) -> Self {
         let [entered, present, hurt, acted] = [LONG_AGO; 4];
         Self { at, body, pace: Vec2::ZERO, stride: 0.0, pose, entered, present, hurt, acted }
@@ -62,7 +62,7 @@ impl Role {
 }
 
 pub(crate) struct NpcRole {
-    pub role: Role,
+    pub animation: Animation,
     /// As it was last seen.
     pub view: NpcView,
     /// When it entered its state.
@@ -72,8 +72,9 @@ pub(crate) struct NpcRole {
 
 impl NpcRole {
     fn new(npc: &Placed<NpcView>, entered: f32) -> Self {
-        let role = Role { entered, ..Role::new(npc.at, npc.facing, Pose::of_npc(&npc.view, 0.0, f32::MAX)) };
-        Self { role, view: npc.view, since: entered, bark: None }
+        let animation =
+            Animation { entered, ..Animation::new(npc.at, npc.facing, Pose::of_npc(&npc.view, 0.0, f32::MAX)) };
+        Self { animation, view: npc.view, since: entered, bark: None }
     }
 
     fn say(&mut self, state: State, why: Why, now: f32) {
@@ -88,7 +89,7 @@ impl NpcRole {
 
 #[derive(Default)]
 pub(crate) struct Cast {
-    pub thieves: BTreeMap<ThiefId, Role>,
+    pub thieves: BTreeMap<ThiefId, Animation>,
     /// Those near the screen, and those lately lost from sight.
     pub npcs: BTreeMap<NpcId, NpcRole>,
 }
@@ -98,21 +99,23 @@ impl Cast {
         self.thieves.retain(|id, _| moment.thief(*id).is_some());
         for thief in &moment.thieves {
             let pose = |acted: f32| Pose::of_thief(&thief.view, clock.now, clock.now - acted);
-            let role =
-                self.thieves.entry(thief.view.id).or_insert_with(|| Role::new(thief.at, thief.facing, pose(LONG_AGO)));
-            let facing = if thief.view.motion.posture == Posture::Down { role.body } else { thief.facing };
-            role.follow(thief.at, facing, pose(role.acted), clock);
+            let animation = self
+                .thieves
+                .entry(thief.view.id)
+                .or_insert_with(|| Animation::new(thief.at, thief.facing, pose(LONG_AGO)));
+            let facing = if thief.view.motion.posture == Posture::Down { animation.body } else { thief.facing };
+            animation.follow(thief.at, facing, pose(animation.acted), clock);
         }
 
         self.npcs.retain(|id, known| match moment.npc(*id) {
             Some(npc) => viewport.shows(npc.at, WINGS),
-            None => clock.now < known.role.present + MEMORY,
+            None => clock.now < known.animation.present + MEMORY,
         });
         // Those who are there from the first frame make no entrance.
         let entered = if clock.step > 0.0 { clock.now } else { LONG_AGO };
         for npc in moment.npcs.iter().filter(|npc| viewport.shows(npc.at, WINGS)) {
             let known = self.npcs.entry(npc.view.id).or_insert_with(|| NpcRole::new(npc, entered));
-            if known.role.present + clock.step + 0.1 < clock.now && known.role.present > LONG_AGO {
+            if known.animation.present + clock.step + 0.1 < clock.now && known.animation.present > LONG_AGO {
                 *known = NpcRole::new(npc, entered);
             }
             let was = std::mem::replace(&mut known.view, npc.view);
@@ -121,23 +124,23 @@ impl Cast {
                 known.say(npc.view.state, npc.view.why, clock.now);
             }
             let head = if npc.view.species == Species::Inspector { npc.view.head.to_f32().to_radians() } else { 0.0 };
-            let pose = Pose::of_npc(&npc.view, clock.now, clock.now - known.role.acted);
-            known.role.follow(npc.at, npc.facing - head, pose, clock);
+            let pose = Pose::of_npc(&npc.view, clock.now, clock.now - known.animation.acted);
+            known.animation.follow(npc.at, npc.facing - head, pose, clock);
         }
     }
 
     pub fn hear(&mut self, event: &Event, now: f32) -> Option<()> {
         match *event {
             Event::StateChanged { npc, to, why, .. } => self.npcs.get_mut(&npc)?.say(to, why, now),
-            Event::Swung { npc } => self.npcs.get_mut(&npc)?.role.acted = now,
+            Event::Swung { npc } => self.npcs.get_mut(&npc)?.animation.acted = now,
             // A construct shows its wounds cell by cell.
             Event::NpcShot { npc, .. } => {
-                self.npcs.get_mut(&npc).filter(|npc| npc.view.species != Species::Construct)?.role.hurt = now
+                self.npcs.get_mut(&npc).filter(|npc| npc.view.species != Species::Construct)?.animation.hurt = now
             }
             Event::NpcDowned { npc, .. } | Event::ConstructDefeated { npc } => _ = self.npcs.remove(&npc),
             Event::ThiefHit { thief, .. } => self.thieves.get_mut(&thief)?.hurt = now,
             Event::Noise { sound: Sound::Shot, thief, .. } => self.thieves.get_mut(&thief?)?.acted = now,
-            Event::Used { thief, deed: Deed::Takedown, .. } => self.thieves.get_mut(&thief)?.pose = Pose::POUNCE,
+            Event::Used { thief, deed: Interaction::Takedown, .. } => self.thieves.get_mut(&thief)?.pose = Pose::POUNCE,
             _ => {}
         }
         Some(())

@@ -5,7 +5,7 @@ use skulk_shared::{Fraction, Map, Metres, NpcView, Rooms, Species, State};
 
 use crate::plane::{FARTHEST, ramp, tile_at};
 use crate::sight::{Gaze, Rays, Smoke};
-use crate::{Colour, Placed, Veil, palette};
+use crate::{Colour, FogMask, Placed, palette};
 
 /// A calm NPC's cone is cool, to stand out from lamplight.
 const BEAM: Colour = Colour::hex(0xb9ecff);
@@ -78,8 +78,8 @@ impl Cone {
     /// Its colour at a place within its rim. It is thinner over what is dim, where a little goes a long way, and has a
     /// dark edge to stand out from what is bright. The window's shader does the same sums, and a test of the
     /// client compares the two pictures.
-    pub fn colour_at(&self, place: Vec2, veil: &Veil) -> Colour {
-        let [light, backdrop, slope] = veil.light(place);
+    pub fn colour_at(&self, place: Vec2, fog_mask: &FogMask) -> Colour {
+        let [light, backdrop, slope] = fog_mask.light(place);
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
         let (distance, range) = (offset.length(), self.range_in(light));
         // At the edge of a shadow the range falls steeply, which would make the cone's own edge too thin to draw.

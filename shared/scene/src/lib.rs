@@ -3,8 +3,8 @@
 //! A picture has four layers, and a renderer needs to know nothing else of the game:
 //!
 //! 1. The [`Ground`]: what stands still, painted once in colour and as a blueprint.
-//! 2. The [`Veil`]: where the ground is seen, and how it is lit.
-//! 3. [`Cone`]s of sight, which the veil's light cuts short.
+//! 2. The [`FogMask`]: where the ground is seen, and how it is lit.
+//! 3. [`Cone`]s of sight, which the fog mask's light cuts short.
 //! 4. [`Shape`]s and [`Label`]s: doors, items, figures, effects and signs.
 //!
 //! A [`Scene`] makes the last three from a [`Moment`] between two views. The [`picture`] module is the renderer for
@@ -17,6 +17,7 @@ mod debug;
 mod earshot;
 mod effects;
 mod figures;
+mod fog_mask;
 mod font;
 mod ground;
 mod items;
@@ -32,14 +33,13 @@ mod scene;
 mod shape;
 mod sight;
 mod signs;
-mod veil;
 
 pub use colour::Colour;
 pub use cone::Cone;
+pub use fog_mask::FogMask;
 pub use ground::{Ground, Sheet};
 pub use moment::{Moment, Own, Placed};
 pub use opening::opening;
 pub use plane::{Viewport, extent, place, point};
 pub use scene::{Frame, Options, Scene, follow};
 pub use shape::{Form, Label, Shape, Shown};
-pub use veil::Veil;

@@ -18,7 +18,7 @@ const BRASS: Colour = Colour::hex(0xb98a3e);
 const FLAME: Colour = Colour::hex(0xffdf9a);
 
 /// Draws a thing in colour where it is seen, and in chalk where it is only remembered.
-pub(crate) fn veiled(pen: &mut Pen, chalk: Colour, draw: impl Fn(&mut Pen)) {
+pub(crate) fn masked(pen: &mut Pen, chalk: Colour, draw: impl Fn(&mut Pen)) {
     draw(&mut pen.here().shown(Shown::Unseen).chalk(chalk, BLUEPRINT));
     draw(&mut pen.here().shown(Shown::Seen));
 }
@@ -56,9 +56,9 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
             let mut pen = pen.at(centre(tile));
             let across = if east + west >= north + south { 0.0 } else { FRAC_PI_2 };
             let (open, armoured) = (hinges.openness(tile), map.terrain(tile) == Terrain::LockedDoor);
-            veiled(&mut pen.here().turned(across), chalk, |pen| door(pen, open, armoured));
+            masked(&mut pen.here().turned(across), chalk, |pen| door(pen, open, armoured));
             if map.is_locked(tile) {
-                veiled(&mut pen, GOLD, padlock);
+                masked(&mut pen, GOLD, padlock);
             }
         }
         Terrain::Exit => pen.glow(centre(tile), 1.3, SAFE.fade(0.2 + 0.05 * (now * 2.0).sin())),
@@ -67,7 +67,7 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
             if state == TileState::Intact {
                 pen.here().shown(Shown::Seen).glow(Vec2::ZERO, 1.5, FLAME.fade(0.55));
             }
-            veiled(&mut pen, chalk, |pen| lamp(pen, state));
+            masked(&mut pen, chalk, |pen| lamp(pen, state));
         }
         _ => {}
     }

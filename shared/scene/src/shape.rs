@@ -53,7 +53,7 @@ impl Form {
     }
 }
 
-/// What the [`crate::Veil`] does to a shape.
+/// What the [`crate::FogMask`] does to a shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shown {
     #[default]

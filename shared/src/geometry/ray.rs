@@ -91,7 +91,7 @@ fn trace(from: Point, to: Point, blocks: impl Fn(Tile) -> bool) -> Option<(Tile,
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Dice, Fraction, Grid, Seed};
+    use crate::{Fraction, Grid, Rng, Seed};
 
     #[test]
     fn sight_does_not_slip_between_diagonal_walls() {
@@ -111,11 +111,11 @@ mod tests {
     #[test]
     fn the_line_of_sight_is_symmetric() {
         for seed in (0..200).map(Seed) {
-            let mut dice = Dice::new(seed, "rays", 0);
-            let walls = Grid::from_fn(12, 12, |_| dice.chance(Fraction::new(0.15)));
+            let mut rng = Rng::new(seed, "rays", 0);
+            let walls = Grid::from_fn(12, 12, |_| rng.chance(Fraction::new(0.15)));
             // Most ends are on a coarse lattice, where rays meet corners and run along edges.
             let grain = [1, 1024, 2048, 4096][seed.0 as usize % 4];
-            let mut point = || Point::from([(); 2].map(|()| Metres(dice.range(0..=12 * 4096 - 1) / grain * grain)));
+            let mut point = || Point::from([(); 2].map(|()| Metres(rng.range(0..=12 * 4096 - 1) / grain * grain)));
             for _ in 0..500 {
                 let (a, b) = (point(), point());
                 let sees = |from, to| clear(from, to, |tile| walls[tile]);

@@ -49,7 +49,7 @@ pub fn tiles_along(corners: &[Tile]) -> impl Iterator<Item = Tile> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Dice, Fraction, Grid, Metres, Seed};
+    use crate::{Fraction, Grid, Metres, Rng, Seed};
 
     fn length(corners: &[Tile]) -> Metres {
         let tiles: Vec<_> = tiles_along(corners).collect();
@@ -60,14 +60,14 @@ mod tests {
     fn the_search_matches_dijkstra_as_walls_come_and_go() {
         let (mut finder, mut flood) = (Pathfinder::default(), Flood::default());
         for seed in (0..300).map(Seed) {
-            let mut dice = Dice::new(seed, "paths", 0);
+            let mut rng = Rng::new(seed, "paths", 0);
             // Sides on both sides of 64, where a row takes a second word.
-            let (width, height, walls) = (dice.range(1..=80), dice.range(1..=80), Fraction(dice.fraction().0 / 3));
-            let mut open = Grid::from_fn(width, height, |_| !dice.chance(walls));
+            let (width, height, walls) = (rng.range(1..=80), rng.range(1..=80), Fraction(rng.fraction().0 / 3));
+            let mut open = Grid::from_fn(width, height, |_| !rng.chance(walls));
             let mut passable = Passable::new(&open);
             for _ in 0..12 {
                 let [from, to, changed] =
-                    [(); 3].map(|()| Tile::new(dice.range(0..=width - 1), dice.range(0..=height - 1)));
+                    [(); 3].map(|()| Tile::new(rng.range(0..=width - 1), rng.range(0..=height - 1)));
                 for (tile, is_open) in [(changed, !open[changed]), (from, true)] {
                     open[tile] = is_open;
                     passable.set(tile, is_open);

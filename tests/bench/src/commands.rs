@@ -48,26 +48,26 @@ pub fn run(report: &mut Report) -> Result<()> {
     // The NPCs grow with the tiles.
     let wide = Input { side: (f64::from(small.side) * 10_f64.sqrt()).round() as i32, ..small };
     let long = Input { seconds: small.seconds * 10, ..small };
-    let (small, wide, long) = (Desk::with(small)?, Desk::with(wide)?, Desk::with(long)?);
+    let (small, wide, long) = (Workspace::with(small)?, Workspace::with(wide)?, Workspace::with(long)?);
 
     for line in ON_A_LEVEL {
         compare(report, line, &small, &[("tiles", &wide)])?;
     }
     let larger = [("tiles", &wide), ("ticks", &long)];
     compare(report, SIMULATE, &small, &larger)?;
-    [&small, &wide, &long].into_iter().try_for_each(Desk::tear)?;
+    [&small, &wide, &long].into_iter().try_for_each(Workspace::tear)?;
     ON_A_MATCH.into_iter().try_for_each(|line| compare(report, line, &small, &larger))
 }
 
-fn compare(report: &Report, line: &str, small: &Desk, larger: &[(&str, &Desk)]) -> Result<()> {
+fn compare(report: &Report, line: &str, small: &Workspace, larger: &[(&str, &Workspace)]) -> Result<()> {
     let words = line.split(' ').take_while(|word| !word.starts_with("--"));
     let name = words.filter(|word| !word.ends_with(".toml") && !word.ends_with(".skulk")).collect::<Vec<_>>().join(" ");
     let runs = report.size(3, 1);
     let base = small.best_of(runs, line)?;
     report.add(Figure::new(format_args!("{name}: time"), "ms", base.cpu.as_secs_f64() * 1e3));
     base.peak.inspect(|peak| report.add(Figure::new(format_args!("{name}: memory"), "MB", *peak as f64 / 1e6)));
-    for (what, desk) in larger {
-        let used = desk.best_of(runs, line)?;
+    for (what, workspace) in larger {
+        let used = workspace.best_of(runs, line)?;
         let times = |of, ratio| report.add(Figure::new(format_args!("{name}, 10 x the {what}: {of}"), "x", ratio));
         times("time", used.cpu.div_duration_f64(base.cpu));
         used.peak.zip(base.peak).inspect(|(large, small)| times("memory", *large as f64 / *small as f64));
@@ -76,12 +76,12 @@ fn compare(report: &Report, line: &str, small: &Desk, larger: &[(&str, &Desk)]) 
 }
 
 /// A folder with `level.toml`, in which `simulate` leaves `match.skulk`.
-struct Desk {
+struct Workspace {
     folder: tempfile::TempDir,
     length: Ticks,
 }
 
-impl Desk {
+impl Workspace {
     fn with(Input { side, seconds }: Input) -> Result<Self> {
         let recipe = Recipe { width: side, height: side, ..Recipe::new(SEED) };
         let level = skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use skulk_shared::paths::Flood;
-use skulk_shared::{BODY_RADIUS, Dice, Metres, Point, Seed, Species, Ticks, Tile, ray};
+use skulk_shared::{BODY_RADIUS, Rng, Metres, Point, Seed, Species, Ticks, Tile, ray};
 use skulk_sim::hound::{Hound, Stride, Whisker};
 
 use crate::figure::{Figure, Report};
@@ -72,12 +72,12 @@ fn add(report: &Report, name: &str, ours: &mut Detours, plain: &Detours) {
 /// The file's own problems that are of the right length. Those are few, so its other starts get targets by lot.
 fn errands(benchmark: &Benchmark, count: usize) -> Vec<(Tile, Tile, Metres)> {
     let given = benchmark.problems.iter().map(|problem| (problem.from, problem.to, Metres::new(problem.length)));
-    let (mut flood, mut dice) = (Flood::default(), Dice::new(Seed(1), "hounds", 0));
+    let (mut flood, mut rng) = (Flood::default(), Rng::new(Seed(1), "hounds", 0));
     let drawn = benchmark.problems.iter().cycle().take(count).filter_map(|problem| {
         let toll = |tile| (!benchmark.blocks(tile)).then_some(Metres::ZERO);
         flood.spread(benchmark.open.area(), problem.from, *DISTANCES.end(), toll);
         let too_near = flood.reached().partition_point(|tile| flood.cost(*tile) < Some(*DISTANCES.start()));
-        let to = *dice.pick(&flood.reached()[too_near..])?;
+        let to = *rng.pick(&flood.reached()[too_near..])?;
         Some((problem.from, to, flood.cost(to)?))
     });
     given.filter(|(.., length)| DISTANCES.contains(length)).chain(drawn).take(count).collect()

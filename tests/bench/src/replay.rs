@@ -5,7 +5,7 @@ use std::io::Cursor;
 use anyhow::Result;
 use skulk_replay::{Player, Reader};
 use skulk_room::game::Recorder;
-use skulk_shared::{Dice, Goal, Level, Seed, Tick, Ticks};
+use skulk_shared::{Rng, Goal, Level, Seed, Tick, Ticks};
 
 use crate::figure::{Figure, Report, best_of, cpu_time, micros_each};
 use crate::matches::Played;
@@ -50,8 +50,8 @@ fn seek(report: &Report, name: &str, replay: Vec<u8>) -> Result<()> {
     let mut player = None;
     let opening = cpu_time(|| player = Some(Player::new(Cursor::new(replay))));
     let mut player = player.expect("the work was done")?;
-    let (mut dice, length) = (Dice::new(Seed(1), "seek", 0), player.summary().length);
-    let mut seek = || cpu_time(|| _ = player.seek(Tick(dice.range(0..=length.0 as i32) as u32)));
+    let (mut rng, length) = (Rng::new(Seed(1), "seek", 0), player.summary().length);
+    let mut seek = || cpu_time(|| _ = player.seek(Tick(rng.range(0..=length.0 as i32) as u32)));
     let worst = (0..report.size(300, 3)).map(|_| seek()).max().unwrap_or_default();
     report.add(Figure::new(format_args!("{name}: opening"), "ms", opening.as_secs_f64() * 1e3));
     report.add(Figure::new(format_args!("{name}: the slowest seek"), "ms", worst.as_secs_f64() * 1e3));

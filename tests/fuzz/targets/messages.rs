@@ -101,7 +101,7 @@ fn greetings() -> [Vec<u8>; 7] {
 /// What a server sends in half a second of a match that is under way.
 fn session(mut demo: Demo) -> Vec<u8> {
     (0..240).for_each(|_| _ = demo.step());
-    let mut fog = Fog::lifted(&demo.sim, Ticks(2));
+    let mut fog = Fog::omniscient(&demo.sim, Ticks(2));
     let world = World { plan: fog.known().map.plan().clone(), known: fog.known().whole() };
     let packed = frame::encode(&Message::World(Packed::new(&world)));
     let (WORLD_VARIANT, packed) = decode::<(u32, Vec<u8>), FROM_SERVER>(&packed).unwrap() else { panic!("it moved") };

@@ -107,7 +107,7 @@ fn open_up(file: &[u8]) -> Vec<u8> {
 }
 
 fn record(mut demo: Demo) -> Vec<u8> {
-    let (mut fog, sim) = (Fog::lifted(&demo.sim, PICTURE_PERIOD), &demo.sim);
+    let (mut fog, sim) = (Fog::omniscient(&demo.sim, PICTURE_PERIOD), &demo.sim);
     let mut writer = Writer::new(RULES_VERSION, sim.seed(), None, sim.level(), fog.known(), fog.view(), sim.hash());
     for _ in 0..90 {
         let (order, sim) = (demo.step(), &demo.sim);

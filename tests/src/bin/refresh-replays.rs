@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use skulk_bot::Style::{self, Careful, Reckless};
 use skulk_levels::Scenario;
-use skulk_replay::{EXTENSION, Parting, Reader};
+use skulk_replay::{Divergence, EXTENSION, Reader};
 use skulk_shared::{Tick, Ticks};
 use skulk_sim::RULES_VERSION;
 use skulk_tools::rerun;
@@ -83,9 +83,9 @@ fn renew(path: &Path, anew: Option<&Simulation>, from_scratch: bool) -> Result<(
     }
     let old = Reader::open(path)?;
     let same_rules = old.header().rules == RULES_VERSION;
-    let parting = Parting::of(old, Reader::new(&new[..])?);
-    let change = rerun::what_changed(&parting);
-    if same_rules && !from_scratch && (parting.hash.is_some() || parting.event.is_some()) {
+    let divergence = Divergence::of(old, Reader::new(&new[..])?);
+    let change = rerun::what_changed(&divergence);
+    if same_rules && !from_scratch && (divergence.hash.is_some() || divergence.event.is_some()) {
         bail!("{change}\nThe rules changed, so raise RULES_VERSION. If it was never released, use --from-scratch.");
     }
     Ok((new, change))

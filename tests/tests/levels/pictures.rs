@@ -6,7 +6,7 @@ use skulk_sim::{Fog, Sim};
 /// Which way each NPC faces, as drawn and as played.
 fn facings(level: Level) -> [Vec<Angle>; 2] {
     let (_, drawn) = skulk_scene::opening(&level);
-    let played = Fog::lifted(&Sim::new(level.into(), Seed(1)), Ticks::ONE);
+    let played = Fog::omniscient(&Sim::new(level.into(), Seed(1)), Ticks::ONE);
     [&drawn, played.view()].map(|view| view.npcs.iter().map(|npc| npc.facing).collect())
 }
 

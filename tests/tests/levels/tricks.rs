@@ -3,7 +3,9 @@
 
 use rayon::prelude::*;
 use skulk_bot::Script;
-use skulk_shared::{Act, Angle, BODY_RADIUS, Barrier, Buttons, Deed, Gait, Input, ItemKind, Known, Level, Metres};
+use skulk_shared::{
+    Act, Angle, BODY_RADIUS, Barrier, Buttons, Gait, Input, Interaction, ItemKind, Known, Level, Metres,
+};
 use skulk_shared::{
     NpcView, Order, Outcome, Seed, Species, State, Step, Terrain, ThiefId, Tick, Ticks, Tile, View, ray,
 };
@@ -27,7 +29,7 @@ impl Raider {
         let at = me.motion.at;
         let mut input = self.charge(known, view).unwrap_or_else(|| self.sprint(known, view));
         let is_at_heel = |npc: &&NpcView| npc.hunting && npc.senses.is_some() && npc.at.within(Metres::new(2.5), at);
-        if me.prompt.is_some_and(|prompt| matches!(prompt.deed, Deed::TakeLoot | Deed::Takedown)) {
+        if me.prompt.is_some_and(|prompt| matches!(prompt.deed, Interaction::TakeLoot | Interaction::Takedown)) {
             input.buttons = if view.tick.every(MASH) { Buttons::USE } else { Buttons::NONE };
         } else if let Some(npc) = view.npcs.iter().find(is_at_heel).filter(|_| input.buttons == Buttons::NONE) {
             input.buttons = if me.smoke_bombs > 0 { Buttons::SMOKE } else { Buttons::SHOOT };
@@ -69,7 +71,7 @@ impl Raider {
 fn raid(level: Level, seed: u64, charges: bool) -> Outcome {
     let mut sim = Sim::new(level.into(), Seed(seed));
     sim.step(&[Order::Join { thief: THIEF, name: String::new() }]);
-    let (mut world, mut raider) = (Fog::lifted(&sim, Ticks::ONE), Raider { charges, errand: None });
+    let (mut world, mut raider) = (Fog::omniscient(&sim, Ticks::ONE), Raider { charges, errand: None });
     loop {
         sim.step(&[Order::Play { thief: THIEF, input: raider.input(world.known(), world.view()) }]);
         world.update(&sim);

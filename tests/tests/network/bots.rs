@@ -3,10 +3,10 @@
 use skulk_levels::Scenario;
 use skulk_replay::Reader;
 use skulk_shared::{Buttons, Order, ThiefId, Tick, Ticks};
-use skulk_tests::Weather;
+use skulk_tests::LinkConditions;
 use skulk_tools::simulation::{Options, Simulation};
 
-use crate::table::{Table, level, seconds};
+use crate::harness::{Harness, level, seconds};
 
 /// Thief 0 stays in a cell. The bots must draw a guard from its post with a coin.
 const LEVEL: &str = "
@@ -34,10 +34,10 @@ fn orders_to_bots(replay: &[u8]) -> Vec<(Tick, Order)> {
 
 #[test]
 fn a_room_and_simulate_play_the_same_match() {
-    let mut table = Table::with(level(LEVEL), 1, |charter| charter.bots = 2);
-    table.seat("Ada", Weather::FAIR);
-    table.run(seconds(65.0));
-    let (seed, live) = (table.game().sim().seed(), table.replays.first_key_value().unwrap().1);
+    let mut harness = Harness::with(level(LEVEL), 1, |config| config.bots = 2);
+    harness.seat("Ada", LinkConditions::FAIR);
+    harness.run(seconds(65.0));
+    let (seed, live) = (harness.game().sim().seed(), harness.replays.first_key_value().unwrap().1);
 
     let scenario = Scenario::parse("level.toml", &format!("{LEVEL}do = [{{ walk = [0, 0] }}]")).unwrap();
     let options = Options { bots: Some(2), length: Some(LENGTH), ..Options::default() };

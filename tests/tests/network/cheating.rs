@@ -4,9 +4,9 @@ use skulk_protocol::inputs::{Upload, WINDOW};
 use skulk_protocol::snapshot::{Broadcast, Receiver, Subscriber};
 use skulk_protocol::{MemberId, Phase, Request};
 use skulk_shared::{Angle, Gait, Input, Metres, Order, View};
-use skulk_tests::Weather;
+use skulk_tests::LinkConditions;
 
-use crate::table::{Table, hall, seconds};
+use crate::harness::{Harness, hall, seconds};
 
 fn upload(epoch: u8, count: u32, input: Input) -> Vec<u8> {
     let (_, snapshot) = Subscriber::new(None, &mut Broadcast::new(&View::default()));
@@ -16,55 +16,55 @@ fn upload(epoch: u8, count: u32, input: Input) -> Vec<u8> {
 
 #[test]
 fn more_inputs_are_no_more_speed() {
-    let mut table = Table::new(hall(), 0);
-    let [honest, cheat] = ["Ada", "Eve"].map(|name| table.seat(name, Weather::FAIR));
-    table.run(seconds(1.0));
+    let mut harness = Harness::new(hall(), 0);
+    let [honest, cheat] = ["Ada", "Eve"].map(|name| harness.seat(name, LinkConditions::FAIR));
+    harness.run(seconds(1.0));
     let run = Input { heading: Some(Angle::EAST), gait: Gait::Run, ..Input::default() };
-    table.players[honest].controls = run;
-    table.players[cheat].frame_time = seconds(60.0);
+    harness.players[honest].controls = run;
+    harness.players[cheat].frame_time = seconds(60.0);
     for burst in 1..=1000 {
-        table.send_datagram(cheat, upload(table.players[cheat].epochs[0], 100 + burst * WINDOW as u32, run));
-        table.run(seconds(0.01));
+        harness.send_datagram(cheat, upload(harness.players[cheat].epochs[0], 100 + burst * WINDOW as u32, run));
+        harness.run(seconds(0.01));
     }
-    let [honest, cheat] = [honest, cheat].map(|place| table.place_of(place).x);
+    let [honest, cheat] = [honest, cheat].map(|place| harness.place_of(place).x);
     assert!(cheat > Metres::whole(30), "the forged inputs were not taken up at all");
     assert!(cheat < honest + Metres::HALF, "{cheat:?} against {honest:?}");
 }
 
 #[test]
 fn inputs_from_before_a_reconnect_are_not_taken() {
-    let mut table = Table::new(hall(), 0);
-    let ada = table.seat("Ada", Weather::FAIR);
+    let mut harness = Harness::new(hall(), 0);
+    let ada = harness.seat("Ada", LinkConditions::FAIR);
     for _ in 0..5 {
-        table.run(seconds(1.0));
-        table.crash(ada);
+        harness.run(seconds(1.0));
+        harness.crash(ada);
     }
-    table.run(seconds(1.0));
-    let (epochs, still) = (table.players[ada].epochs.clone(), table.place_of(ada));
+    harness.run(seconds(1.0));
+    let (epochs, still) = (harness.players[ada].epochs.clone(), harness.place_of(ada));
     assert_eq!(epochs, [1, 2, 3, 4, 5, 6]);
     for stale in &epochs[..5] {
-        table.send_datagram(ada, upload(*stale, 200, Input { heading: Some(Angle::EAST), ..Input::default() }));
+        harness.send_datagram(ada, upload(*stale, 200, Input { heading: Some(Angle::EAST), ..Input::default() }));
     }
-    table.run(seconds(1.0));
-    assert_eq!(table.place_of(ada), still);
+    harness.run(seconds(1.0));
+    assert_eq!(harness.place_of(ada), still);
 }
 
 #[test]
 fn random_datagrams_give_one_legal_input_a_tick_for_the_senders_own_thief() {
-    let mut table = Table::new(hall(), 0);
-    let [ada, eve] = ["Ada", "Eve"].map(|name| table.seat(name, Weather::FAIR));
-    let watcher = table.arrive("Sid", Weather::FAIR, true);
-    table.run(seconds(1.0));
-    let still = table.place_of(ada);
+    let mut harness = Harness::new(hall(), 0);
+    let [ada, eve] = ["Ada", "Eve"].map(|name| harness.seat(name, LinkConditions::FAIR));
+    let watcher = harness.arrive("Sid", LinkConditions::FAIR, true);
+    harness.run(seconds(1.0));
+    let still = harness.place_of(ada);
     for _ in 0..3000 {
-        let noise: Vec<_> = (0..table.dice.below(90)).map(|_| table.dice.below(256) as u8).collect();
+        let noise: Vec<_> = (0..harness.rng.below(90)).map(|_| harness.rng.below(256) as u8).collect();
         for place in [eve, watcher] {
-            table.send_datagram(place, [&table.players[place].epochs[..1], &noise].concat());
+            harness.send_datagram(place, [&harness.players[place].epochs[..1], &noise].concat());
         }
-        table.run(seconds(0.002));
+        harness.run(seconds(0.002));
     }
-    assert_eq!(table.place_of(ada), still);
-    let (thief, (orders, _)) = (table.players[eve].thief(), table.finish());
+    assert_eq!(harness.place_of(ada), still);
+    let (thief, (orders, _)) = (harness.players[eve].thief(), harness.finish());
     let inputs = |wanted: bool| {
         orders.iter().filter_map(move |order| match order {
             Order::Play { thief: whose, input } if (*whose == thief) == wanted => Some(*input),
@@ -78,10 +78,10 @@ fn random_datagrams_give_one_legal_input_a_tick_for_the_senders_own_thief() {
 
 #[test]
 fn only_the_leader_leads_and_only_a_solo_player_pauses_or_lifts_the_fog() {
-    let mut table = Table::new(hall(), 0);
-    let [ada, eve] = ["Ada", "Eve"].map(|name| table.seat(name, Weather::FAIR));
-    table.run(seconds(1.0));
-    let before = table.room.summary().lobby;
+    let mut harness = Harness::new(hall(), 0);
+    let [ada, eve] = ["Ada", "Eve"].map(|name| harness.seat(name, LinkConditions::FAIR));
+    harness.run(seconds(1.0));
+    let before = harness.room.summary().lobby;
     for request in [
         Request::Start,
         Request::ToLobby,
@@ -89,15 +89,15 @@ fn only_the_leader_leads_and_only_a_solo_player_pauses_or_lifts_the_fog() {
         Request::Kick(MemberId(0)),
         Request::Level("second".into()),
     ] {
-        table.ask(eve, request);
+        harness.ask(eve, request);
     }
     for path in ["../secret", "/etc/passwd", "first.toml", "random:1:1024x1024"] {
-        table.ask(ada, Request::Level(path.into()));
+        harness.ask(ada, Request::Level(path.into()));
     }
-    [Request::Pause(true), Request::LiftFog(true)].into_iter().for_each(|request| table.ask(ada, request));
-    table.run(seconds(1.0));
+    [Request::Pause(true), Request::LiftFog(true)].into_iter().for_each(|request| harness.ask(ada, request));
+    harness.run(seconds(1.0));
 
-    assert_eq!((table.room.summary().lobby, table.phase(), table.replays.len()), (before, Phase::Playing, 1));
-    assert!(table.players[eve].was_denied("leader"));
-    assert!(table.players[ada].was_denied("no such level") && table.players[ada].was_denied("solo"));
+    assert_eq!((harness.room.summary().lobby, harness.phase(), harness.replays.len()), (before, Phase::Playing, 1));
+    assert!(harness.players[eve].was_denied("leader"));
+    assert!(harness.players[ada].was_denied("no such level") && harness.players[ada].was_denied("solo"));
 }

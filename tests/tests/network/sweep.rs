@@ -5,10 +5,10 @@ use std::panic::catch_unwind;
 use rayon::prelude::*;
 use skulk_bot::Style;
 use skulk_protocol::{Phase, Request};
-use skulk_shared::{Dice, Seed};
-use skulk_tests::Weather;
+use skulk_shared::{Rng, Seed};
+use skulk_tests::LinkConditions;
 
-use crate::table::{Table, seconds};
+use crate::harness::{Harness, seconds};
 
 const LEVELS: [&str; 6] = ["rooms", "manor", "museum", "docks", "apartment", "foundry"];
 
@@ -19,47 +19,47 @@ fn clients_end_up_agreeing_with_the_server_and_every_replay_verifies() {
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
-fn newcomer(table: &mut Table, dice: &mut Dice) -> usize {
-    let weather = Weather::new(dice.below(300).into(), dice.below(50).into(), dice.below(16), dice.below(6));
-    table.seat_bot(*dice.pick(&[Style::Careful, Style::Careful, Style::Reckless]).unwrap(), weather)
+fn newcomer(harness: &mut Harness, rng: &mut Rng) -> usize {
+    let conditions = LinkConditions::new(rng.below(300).into(), rng.below(50).into(), rng.below(16), rng.below(6));
+    harness.seat_bot(*rng.pick(&[Style::Careful, Style::Careful, Style::Reckless]).unwrap(), conditions)
 }
 
 fn play(seed: u64) {
-    let mut dice = Dice::new(Seed(seed), "faults", 0);
-    let name = LEVELS.get(dice.below(8) as usize).map_or(format!("random:{seed}"), |name| name.to_string());
+    let mut rng = Rng::new(Seed(seed), "faults", 0);
+    let name = LEVELS.get(rng.below(8) as usize).map_or(format!("random:{seed}"), |name| name.to_string());
     // A solo server can pause, which lets the test compare both ends at one tick.
-    let bots = dice.below(2) as u8;
-    let mut table =
-        Table::with(skulk_levels::load(&name).unwrap(), seed, |charter| (charter.solo, charter.bots) = (true, bots));
-    let mut present: Vec<_> = (0..=dice.below(3)).map(|_| newcomer(&mut table, &mut dice)).collect();
+    let bots = rng.below(2) as u8;
+    let mut harness =
+        Harness::with(skulk_levels::load(&name).unwrap(), seed, |config| (config.solo, config.bots) = (true, bots));
+    let mut present: Vec<_> = (0..=rng.below(3)).map(|_| newcomer(&mut harness, &mut rng)).collect();
 
     for _ in 0..6 {
-        table.run(seconds(f64::from(dice.range(100..=5000)) / 1000.0));
-        let someone = *dice.pick(&present).unwrap();
-        match dice.below(8) {
-            0 => table.restart(false),
-            1 => table.restart(true),
-            2 => table.block(someone, seconds(f64::from(dice.range(100..=6000)) / 1000.0)),
-            3 => table.crash(someone),
-            4 => present.push(newcomer(&mut table, &mut dice)),
-            5 => present.iter().for_each(|place| table.ask(*place, Request::Start)),
-            6 if someone != present[0] && table.players[someone].is_connected() => {
+        harness.run(seconds(f64::from(rng.range(100..=5000)) / 1000.0));
+        let someone = *rng.pick(&present).unwrap();
+        match rng.below(8) {
+            0 => harness.restart(false),
+            1 => harness.restart(true),
+            2 => harness.block(someone, seconds(f64::from(rng.range(100..=6000)) / 1000.0)),
+            3 => harness.crash(someone),
+            4 => present.push(newcomer(&mut harness, &mut rng)),
+            5 => present.iter().for_each(|place| harness.ask(*place, Request::Start)),
+            6 if someone != present[0] && harness.players[someone].is_connected() => {
                 present.retain(|place| *place != someone);
-                table.quit(someone);
+                harness.quit(someone);
             }
             _ => {}
         }
     }
-    table.run(seconds(11.0));
-    if table.phase() == Phase::Lobby {
-        present.iter().for_each(|place| table.ask(*place, Request::Start));
-        table.run(seconds(5.0));
+    harness.run(seconds(11.0));
+    if harness.phase() == Phase::Lobby {
+        present.iter().for_each(|place| harness.ask(*place, Request::Start));
+        harness.run(seconds(5.0));
     }
-    present.iter().for_each(|place| table.ask(*place, Request::Pause(true)));
-    table.run(seconds(6.0));
-    present.iter().for_each(|place| table.assert_agreement(*place));
+    present.iter().for_each(|place| harness.ask(*place, Request::Pause(true)));
+    harness.run(seconds(6.0));
+    present.iter().for_each(|place| harness.assert_agreement(*place));
 
-    present.iter().for_each(|place| table.ask(*place, Request::ToLobby));
-    table.run_until(seconds(6.0), |table| table.phase() == Phase::Lobby);
-    table.assert_replays_verify();
+    present.iter().for_each(|place| harness.ask(*place, Request::ToLobby));
+    harness.run_until(seconds(6.0), |harness| harness.phase() == Phase::Lobby);
+    harness.assert_replays_verify();
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use skulk_shared::Dice;
-use skulk_tests::Weather;
+use skulk_shared::Rng;
+use skulk_tests::LinkConditions;
 
 #[derive(Clone)]
 pub enum Packet {
@@ -21,14 +21,21 @@ pub struct Wire {
 
 impl Wire {
     /// Nothing gets through before `blocked_until`. The stream makes up for what is lost, late and in order.
-    pub fn send(&mut self, now: Instant, packet: Packet, weather: &Weather, blocked_until: Instant, dice: &mut Dice) {
+    pub fn send(
+        &mut self,
+        now: Instant,
+        packet: Packet,
+        conditions: &LinkConditions,
+        blocked_until: Instant,
+        rng: &mut Rng,
+    ) {
         if let Packet::Stream(_) = packet {
-            let mut tries = (0..).map(|retry| now.max(blocked_until) + weather.round_trip * 3 / 2 * retry);
-            let arrives = tries.find_map(|sent| Some(sent + weather.fate(dice).pop()?));
+            let mut tries = (0..).map(|retry| now.max(blocked_until) + conditions.round_trip * 3 / 2 * retry);
+            let arrives = tries.find_map(|sent| Some(sent + conditions.fate(rng).pop()?));
             self.stream_clear_at = self.stream_clear_at.max(arrives);
             self.put(self.stream_clear_at.unwrap(), packet);
         } else if now >= blocked_until {
-            weather.fate(dice).into_iter().for_each(|delay| self.put(now + delay, packet.clone()));
+            conditions.fate(rng).into_iter().for_each(|delay| self.put(now + delay, packet.clone()));
         }
     }
 

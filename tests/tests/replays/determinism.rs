@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use skulk_replay::{Parting, Reader};
-use skulk_shared::{Angle, Dice, Event, Order, Seed, StateHash, Tick};
+use skulk_replay::{Divergence, Reader};
+use skulk_shared::{Angle, Event, Order, Rng, Seed, StateHash, Tick};
 use skulk_sim::Sim;
 use skulk_tools::rerun::{self, Unverified};
 
@@ -20,7 +20,7 @@ fn the_same_seed_gives_the_same_match_and_another_seed_another() {
 fn a_replay_that_is_written_out_again_is_the_same() {
     let replay = record(1, 10);
     let copy = rewrite(&replay, |_| ());
-    assert_eq!(Parting::of(read(&replay), read(&copy)), Parting::default());
+    assert_eq!(Divergence::of(read(&replay), read(&copy)), Divergence::default());
     assert_eq!(verify(&copy).unwrap(), verify(&replay).unwrap());
 }
 
@@ -38,11 +38,11 @@ fn one_changed_input_fails_verify_which_names_the_place() {
 
     let Err(Unverified::Diverged(fault)) = verify(&forged) else { panic!("the forgery passed") };
     assert!(fault.good < changed && changed <= fault.bad && fault.bad.0 - fault.good.0 <= 60, "{fault}");
-    let seen = fault.parting.picture.as_ref().unwrap();
+    let seen = fault.divergence.picture.as_ref().unwrap();
     assert_eq!((seen.tick.0, &*seen.actor, &*seen.field), (changed.0.next_multiple_of(6), "thief 1", "motion.at"));
     assert!(fault.to_string().contains("thief 1, motion.at"), "{fault}");
 
-    let input = Parting::of(read(&replay), read(&forged)).input.unwrap();
+    let input = Divergence::of(read(&replay), read(&forged)).input.unwrap();
     assert_eq!((input.tick, &*input.actor, &*input.field), (changed, "thief 1", "heading"));
 }
 
@@ -86,10 +86,10 @@ fn play_again(replay: &[u8], mut meddle: impl FnMut(&mut Sim)) -> (Vec<StateHash
 /// Whether the match comes out the same when the ECS's storage is reshuffled all the way through.
 fn survives_stirring(replay: &[u8], prepare: fn(&mut Sim)) -> bool {
     let play = |stirred: bool| {
-        let mut dice = Dice::new(Seed(1), "stir", 0);
+        let mut rng = Rng::new(Seed(1), "stir", 0);
         play_again(replay, |sim| match sim.tick().0 {
             0 => prepare(sim),
-            tick if stirred && tick % 7 == 0 => sim.stir(&mut dice),
+            tick if stirred && tick % 7 == 0 => sim.stir(&mut rng),
             _ => {}
         })
     };

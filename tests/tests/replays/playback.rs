@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use skulk_replay::{PICTURE_PERIOD, Player};
-use skulk_shared::{Angle, Dice, Fraction, Known, Metres, Motion, NpcView, Seed, ThiefView, Tick, View};
+use skulk_shared::{Angle, Fraction, Known, Metres, Motion, NpcView, Rng, Seed, ThiefView, Tick, View};
 use skulk_tools::rerun::CloseUp;
 
 use crate::{read, record};
@@ -54,8 +54,8 @@ fn seeking_gives_what_playing_through_gives() {
         samples.extend(moment.view.map(|view| (view, known.whole())));
     }
 
-    let (mut player, mut dice) = (Player::new(Cursor::new(replay)).unwrap(), Dice::new(Seed(1), "seek", 0));
-    let anywhere: Vec<_> = (0..40).map(|_| dice.range(0..=15_000) as u32).collect();
+    let (mut player, mut rng) = (Player::new(Cursor::new(replay)).unwrap(), Rng::new(Seed(1), "seek", 0));
+    let anywhere: Vec<_> = (0..40).map(|_| rng.range(0..=15_000) as u32).collect();
     for tick in [0, 15_000, 7200, 7199, 7201, 7206, 14_400, 1].into_iter().chain(anywhere) {
         player.seek(Tick(tick));
         let index = (tick / PICTURE_PERIOD.0) as usize;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use skulk_host::storage::replay_file;
-use skulk_replay::{Ending, Parting, Reader};
+use skulk_replay::{Divergence, Ending, Reader};
 use skulk_room::game::{Game, ResumeError};
 use skulk_shared::{Seed, ThiefId, Tick};
 use skulk_tools::rerun;
@@ -26,7 +26,7 @@ fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
 
     let finished = [&start[..keep as usize], &game.take_replay()].concat();
     assert_eq!(verify(&finished).unwrap(), verify(whole).unwrap());
-    assert_eq!(Parting::of(read(&finished), read(whole)), Parting::default());
+    assert_eq!(Divergence::of(read(&finished), read(whole)), Divergence::default());
 }
 
 #[test]

@@ -99,7 +99,7 @@ struct Watch {
 impl Watch {
     /// Call it after each step.
     fn follow(&mut self, sim: &Sim) {
-        let world = self.world.get_or_insert_with(|| Fog::lifted(sim, Ticks::ONE));
+        let world = self.world.get_or_insert_with(|| Fog::omniscient(sim, Ticks::ONE));
         world.update(sim);
         for npc in &world.view().npcs {
             if let Some(fault) = self.records.entry(npc.id).or_default().follow(npc, world.view()) {

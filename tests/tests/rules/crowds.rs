@@ -104,12 +104,12 @@ fn a_guard_among_much_evidence_comes_to_the_piece_that_it_can_see() {
 fn every_chaser_in_a_crowd_has_its_turn_to_find_a_path() {
     let guards = 600;
     let mut sim = start(hall(Terrain::Glass, Species::Guard, guards, all_seeing));
-    let posts = Fog::lifted(&sim, Ticks::ONE).view().npcs.clone();
+    let posts = Fog::omniscient(&sim, Ticks::ONE).view().npcs.clone();
     for tick in 0..Ticks::seconds(4).0 {
         let heading = Some(Angle::degrees(tick as i32 * 6));
         sim.step(&[Order::Play { thief: THIEF, input: Input { heading, gait: Gait::Sneak, ..Input::default() } }]);
     }
-    let world = Fog::lifted(&sim, Ticks::ONE);
+    let world = Fog::omniscient(&sim, Ticks::ONE);
     let has_set_out = |index: &usize| !world.view().npcs[*index].at.within(Metres::ONE, posts[*index].at);
     let left_behind: BTreeSet<_> = (0..guards).filter(|index| !has_set_out(index)).collect();
     assert!(left_behind.is_empty(), "{} guards never moved, from {:?} on", left_behind.len(), left_behind.first());

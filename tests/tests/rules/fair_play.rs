@@ -15,7 +15,7 @@ const LENGTH: Ticks = Ticks::seconds(40);
 /// Plays a random match, and shows the whole world after each tick. Sums what `look` gives.
 fn watch(seed: Seed, mut look: impl FnMut(&Sim, &View, &Known) -> usize) -> usize {
     let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
-    let (mut world, mut total) = (Fog::lifted(&sim, Ticks::ONE), 0);
+    let (mut world, mut total) = (Fog::omniscient(&sim, Ticks::ONE), 0);
     while sim.outcome().is_none() && sim.tick().elapsed() < LENGTH {
         sim.step(&mashers.orders());
         world.update(&sim);
@@ -50,16 +50,16 @@ fn an_npc_that_senses_you_is_shown() {
 #[test]
 fn an_npc_knows_only_what_it_sensed_or_was_told() {
     let ticks_of_hunting = over_seeds(150, |seed| {
-        let parting = Tick::START + Ticks::seconds(3) + Ticks(seed.0 as u32 * 37 % 900);
+        let divergence = Tick::START + Ticks::seconds(3) + Ticks(seed.0 as u32 * 37 % 900);
         let mut twins = [Angle::EAST, Angle::HALF].map(|way| {
             let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
-            while sim.tick() < parting && sim.outcome().is_none() {
+            while sim.tick() < divergence && sim.outcome().is_none() {
                 sim.step(&mashers.orders());
             }
             let input =
                 Input { heading: Some(way + Angle(seed.0 as u16 % 64 * 1000)), gait: Gait::Sneak, ..Input::default() };
             let orders: Vec<_> = (0..chaos::THIEVES).map(|id| Order::Play { thief: ThiefId(id), input }).collect();
-            (Fog::lifted(&sim, Ticks::ONE), sim, orders)
+            (Fog::omniscient(&sim, Ticks::ONE), sim, orders)
         });
 
         let mut hunting = 0;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use skulk_shared::paths::Flood;
-use skulk_shared::{Barrier, Dice, Event, Goal, Grid, ItemKind, KindId, Known, Level, Metres, NpcSpawn, Point, Seed};
+use skulk_shared::{Barrier, Event, Goal, Grid, ItemKind, KindId, Known, Level, Metres, NpcSpawn, Point, Rng, Seed};
 use skulk_shared::{Order, Species, Terrain, ThiefId, Ticks, Tile, VIEW_PERIOD};
 use skulk_sim::{Fog, Sim};
 
@@ -16,33 +16,33 @@ const GAP: i32 = 24;
 
 /// Two wings with solid rock between them. What is in the far one follows from `secret`.
 fn two_wings(seed: Seed, secret: u64) -> Arc<Level> {
-    let (dice, hidden) = (&mut Dice::new(seed, "level", 0), &mut Dice::new(seed, "secret", secret));
-    let terrain = chaos::terrain(2 * WING + GAP, WING, dice);
+    let (rng, hidden) = (&mut Rng::new(seed, "level", 0), &mut Rng::new(seed, "secret", secret));
+    let terrain = chaos::terrain(2 * WING + GAP, WING, rng);
     let is_rock = |tile: Tile| (WING..WING + GAP).contains(&tile.x);
     let terrain =
         Grid::from_fn(terrain.width(), WING, |tile| if is_rock(tile) { Terrain::Wall } else { terrain[tile] });
-    let mut level = chaos::bare_level(terrain, dice);
+    let mut level = chaos::bare_level(terrain, rng);
     let (near, far) = (chaos::floor(&level, |tile| tile.x < WING), chaos::floor(&level, |tile| tile.x >= WING));
-    level.spawns = vec![*dice.pick(&near).unwrap()];
+    level.spawns = vec![*rng.pick(&near).unwrap()];
 
     // Hidden items and NPCs come first, and in any number, so that the true ids of the others differ between the two worlds.
-    let strew = |floor: &[Tile], dice: &mut Dice| -> Vec<_> {
+    let strew = |floor: &[Tile], rng: &mut Rng| -> Vec<_> {
         let kinds = [ItemKind::Key, ItemKind::Evidence];
-        (0..dice.range(1..=6)).map(|_| (*dice.pick(&kinds).unwrap(), *dice.pick(floor).unwrap())).collect()
+        (0..rng.range(1..=6)).map(|_| (*rng.pick(&kinds).unwrap(), *rng.pick(floor).unwrap())).collect()
     };
-    level.items = [strew(&far, hidden), strew(&near, dice)].concat();
+    level.items = [strew(&far, hidden), strew(&near, rng)].concat();
     for _ in 0..2 {
         chaos::staff(&mut level, hidden.below(8) as usize, &far, hidden);
-        chaos::staff(&mut level, 4, &near, dice);
+        chaos::staff(&mut level, 4, &near, rng);
     }
     // Two on one tile, who must drift apart, and an inspector.
-    let at = *dice.pick(&near).unwrap();
+    let at = *rng.pick(&near).unwrap();
     for species in [Species::Guard, Species::Guard, Species::Inspector] {
         let kind = level.kinds.iter().position(|kind| kind.species == species).unwrap();
         level.npcs.push(NpcSpawn { kind: KindId(kind as u16), at, ..NpcSpawn::default() });
     }
     // In a cover-up with no inspector of its own, one comes in from outside.
-    if dice.below(2) == 0 {
+    if rng.below(2) == 0 {
         let plan = Arc::make_mut(&mut level.plan);
         (plan.goal, plan.tuning.head_start) = (Goal::Coverup, Ticks::SECOND);
         level.npcs.pop();
@@ -99,7 +99,7 @@ fn an_inspector_s_ray_is_shown_only_to_evidence_in_the_team_s_sight() {
 fn the_team_is_shown_all_in_its_sight_and_nothing_far_round_a_corner() {
     let hidden_nearby = over_seeds(20, |seed| {
         let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
-        let (mut team, mut whole) = (Fog::team(&sim), Fog::lifted(&sim, VIEW_PERIOD));
+        let (mut team, mut whole) = (Fog::team(&sim), Fog::omniscient(&sim, VIEW_PERIOD));
         let (mut client, mut flood, mut hidden_nearby) = (team.known().clone(), Flood::default(), 0);
         let mut watched = Vec::new();
         while sim.outcome().is_none() && sim.tick().elapsed() < LENGTH {

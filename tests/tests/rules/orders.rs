@@ -1,6 +1,6 @@
 //! What scenarios cannot script: leaving, joining, an input's delay, and a key that is pressed on every tick.
 
-use skulk_shared::{Angle, Buttons, Deed, Event, Holder, Input, ItemKind, Order, Outcome, ThiefId, Ticks};
+use skulk_shared::{Angle, Buttons, Event, Holder, Input, Interaction, ItemKind, Order, Outcome, ThiefId, Ticks};
 use skulk_sim::{Fog, Sim};
 
 const THIEF: ThiefId = ThiefId(0);
@@ -22,7 +22,7 @@ fn a_thief_who_leaves_drops_all_that_they_held_and_can_drop_in_again() {
         press_use(&mut sim, aim, Ticks::ZERO);
     }
     let lying = |sim: &Sim| -> Vec<_> {
-        let world = Fog::lifted(sim, Ticks::ONE);
+        let world = Fog::omniscient(sim, Ticks::ONE);
         world.known().items.values().filter(|item| item.holder == Holder::Floor).map(|item| item.kind).collect()
     };
     assert_eq!((lying(&sim), sim.score()), (vec![], 1));
@@ -60,11 +60,11 @@ fn no_key_is_quick_enough_to_hold_a_door_against_an_inspector() {
     for _ in 0..Ticks::seconds(4).0 {
         let prompt = Fog::team(&sim).view().thieves[0].prompt;
         match prompt.map(|prompt| prompt.deed) {
-            Some(Deed::Shut) => press_use(&mut sim, Angle::EAST, Ticks::ZERO),
+            Some(Interaction::Shut) => press_use(&mut sim, Angle::EAST, Ticks::ZERO),
             _ => sim.step(&[]),
         };
     }
-    let inspector = Fog::lifted(&sim, Ticks::ONE).view().npcs[0];
+    let inspector = Fog::omniscient(&sim, Ticks::ONE).view().npcs[0];
     assert!(inspector.at.tile().x < 3, "{inspector:?}");
 }
 

@@ -25,7 +25,7 @@ fn routes_are_convex_and_sentries_keep_moving_in_their_rooms() {
     let with_sides: [AtomicUsize; 6] = Default::default();
     over_seeds(1000, |seed| {
         let mut sim = Sim::new(level.clone(), seed);
-        let mut world = Fog::lifted(&sim, Ticks(3));
+        let mut world = Fog::omniscient(&sim, Ticks(3));
         let mut last_headway: Vec<_> = world.view().npcs.iter().map(|npc| (Tick::START, npc.at)).collect();
         while sim.tick().elapsed() < Ticks::seconds(30) {
             for event in sim.step(&[]) {
@@ -65,7 +65,7 @@ fn a_sentry_that_bumps_takes_its_next_leg_from_where_it_stands() {
     let mut legs_after_a_bump = 0;
     for seed in (0..20).map(Seed) {
         let mut sim = Sim::new(level.clone(), seed);
-        let (mut world, mut last_path) = (Fog::lifted(&sim, Ticks::ONE), Vec::new());
+        let (mut world, mut last_path) = (Fog::omniscient(&sim, Ticks::ONE), Vec::new());
         for _ in 0..Ticks::seconds(40).0 {
             let (from, _) = (world.view().npcs[0].at, sim.step(&[]));
             world.update(&sim);

@@ -9,7 +9,7 @@ use super::Viewer;
 use crate::controls::Controls;
 use crate::settings::Action;
 use crate::ui::Ui;
-use crate::world::{Focus, Lens, Stage};
+use crate::world::{Focus, Stage, WorldCamera};
 
 /// In pixels a second.
 const PAN_SPEED: f32 = 900.0;
@@ -25,13 +25,13 @@ pub(super) fn steer(
     controls: Controls,
     (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
     window: Single<&Window>,
-    (lens, ui, time): (Res<Lens>, Res<Ui>, Res<Time>),
+    (world_camera, ui, time): (Res<WorldCamera>, Res<Ui>, Res<Time>),
 ) {
     let by_keys =
         PAN_KEYS.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum::<Vec2>().try_normalize();
     if let Some(way) = controls.stick(Gamepad::right_stick).or(by_keys) {
-        let from = if let Focus::Place(at) = viewer.focus { at } else { lens.centre };
-        let to = from + way * PAN_SPEED * time.delta_secs() / lens.pixels_per_metre;
+        let from = if let Focus::Place(at) = viewer.focus { at } else { world_camera.centre };
+        let to = from + way * PAN_SPEED * time.delta_secs() / world_camera.pixels_per_metre;
         viewer.focus = Focus::Place(to.clamp(Vec2::ZERO, extent(viewer.player.known().map.plan())));
     }
 
@@ -42,7 +42,7 @@ pub(super) fn steer(
         let view = viewer.player.views().0;
         let npcs = view.npcs.iter().map(|npc| (npc.at, Focus::Npc(npc.id)));
         let everyone = npcs.chain(view.thieves.iter().map(|thief| (thief.motion.at, Focus::Thief(thief.id))));
-        let near = everyone.map(|(at, who)| (lens.to_window(place(at)).distance(click), who));
+        let near = everyone.map(|(at, who)| (world_camera.to_window(place(at)).distance(click), who));
         match near.filter(|(distance, _)| *distance < PICK_RADIUS).min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, who)) => viewer.follow(who),
             None => viewer.selected = None,

@@ -68,7 +68,7 @@ fn timeline(ui: &mut Ui, viewer: &mut Viewer) {
     };
     ui.nest(row().gap(14.0), |ui| {
         ui.put(strong(Clock(Tick(viewer.now as u32)).to_string(), 16.0).one_line().width(72.0));
-        ui.nest(row().grow().height(36.0).control("Timeline", Role::Dial), |ui| {
+        ui.nest(row().grow().height(36.0).control("Timeline", ControlKind::Dial), |ui| {
             let colour = if it.focused { GOLD } else { PAPER };
             ui.nest(row().grow().height(4.0).fill(CHALK.with_alpha(0.2)), |ui| {
                 ui.put(row().height(4.0).fill(colour).with(|node| node.width = percent(100.0 * viewer.now / length)));

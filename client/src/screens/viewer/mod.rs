@@ -16,7 +16,7 @@ use crate::common::{Frame, Screen, on};
 use crate::controls::Controls;
 use crate::session::open_replay;
 use crate::settings::Action;
-use crate::world::{Cut, Focus, Happened, Stagehand};
+use crate::world::{Cut, Focus, Happened, SceneWriter};
 
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 3;
@@ -109,13 +109,13 @@ fn advance(
     events.write_batch(passed.into_iter().map(|(tick, event)| Happened { tick, event }));
 }
 
-fn stage(viewer: If<Res<Viewer>>, mut stagehand: Stagehand, controls: Controls) {
+fn stage(viewer: If<Res<Viewer>>, mut scene_writer: SceneWriter, controls: Controls) {
     let (player, names) = (&viewer.player, &viewer.player.summary().names);
     let (before, after) = player.views();
-    stagehand.show(player.known(), [before, after], false, |stage| {
+    scene_writer.show(player.known(), [before, after], false, |stage| {
         let span = f64::from((after.tick - before.tick).0.max(1));
         stage.share = ((viewer.now - f64::from(before.tick.0)) / span).clamp(0.0, 1.0) as f32;
-        (stage.lifted, stage.debug, stage.map) = (viewer.whole_world, viewer.debug, controls.held(Action::Map));
+        (stage.omniscient, stage.debug, stage.map) = (viewer.whole_world, viewer.debug, controls.held(Action::Map));
         (stage.focus, stage.zoom, stage.selected) = (viewer.focus, viewer.zoom.round() as i32, viewer.selected);
         stage.names = after.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, after.tick))).collect();
     });

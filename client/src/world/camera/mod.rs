@@ -25,7 +25,7 @@ const SETTLE: f32 = 0.5;
 
 /// Where the camera looks. Window places are in logical pixels from the top left, as the cursor's are.
 #[derive(Resource, Clone, Copy, Debug)]
-pub struct Lens {
+pub struct WorldCamera {
     /// The place in the middle of the window, in metres.
     pub centre: Vec2,
     pub pixels_per_metre: f32,
@@ -34,13 +34,13 @@ pub struct Lens {
     pub(super) viewport: Viewport,
 }
 
-impl Default for Lens {
+impl Default for WorldCamera {
     fn default() -> Self {
         Self::new(Viewport { centre: Vec2::ZERO, size: UVec2::new(1280, 720), scale: 45, sign_size: 1.0 }, 1.0)
     }
 }
 
-impl Lens {
+impl WorldCamera {
     fn new(viewport: Viewport, density: f32) -> Self {
         let (pixels_per_metre, window) = (viewport.scale as f32 / density, viewport.size.as_vec2() / density);
         Self { centre: viewport.centre, pixels_per_metre, window, viewport }
@@ -61,8 +61,8 @@ impl Lens {
 
     /// Where a place of the ground is in Bevy's space.
     pub(super) fn anchor(&self, place: Vec2) -> Vec2 {
-        let veil = IVec2::from_array(self.viewport.tiles().min.into()).as_vec2();
-        (place - veil) * self.viewport.scale as f32 * Vec2::new(1.0, -1.0)
+        let fog_mask = IVec2::from_array(self.viewport.tiles().min.into()).as_vec2();
+        (place - fog_mask) * self.viewport.scale as f32 * Vec2::new(1.0, -1.0)
     }
 
     /// Where the camera is in Bevy's space. It moves by whole pixels, which keeps the ground sharp.
@@ -103,8 +103,8 @@ impl Rig {
         self.tremor = self.tremor.max(jolt);
     }
 
-    /// The lens for the next frame, which comes `step` seconds after the last.
-    fn advance(&mut self, stage: &Stage, moment: &Moment, size: UVec2, density: f32, step: f32) -> Lens {
+    /// The camera for the next frame, which comes `step` seconds after the last.
+    fn advance(&mut self, stage: &Stage, moment: &Moment, size: UVec2, density: f32, step: f32) -> WorldCamera {
         let level = extent(stage.known().map.plan());
         let usual = size.y as f32 / HEIGHT;
         let scale = if stage.map {
@@ -126,13 +126,13 @@ impl Rig {
         let centre = target.map_or(self.last.map_or(level / 2.0, |(at, _)| at), |target| self.glide(target, step));
 
         let sign_size = (usual / scale as f32 * if stage.map { 0.8 } else { 1.0 }).max(0.8);
-        let mut lens = Lens::new(Viewport { centre, size, scale, sign_size }, density);
+        let mut world_camera = WorldCamera::new(Viewport { centre, size, scale, sign_size }, density);
         self.tremor = (self.tremor - step / SETTLE).max(0.0);
         if stage.shake && !stage.map {
             let wobble = Vec2::new((self.tremor * 37.0).sin(), (self.tremor * 29.0).cos());
-            lens.viewport.centre += wobble * self.tremor.powi(2) * SHAKE;
+            world_camera.viewport.centre += wobble * self.tremor.powi(2) * SHAKE;
         }
-        lens
+        world_camera
     }
 
     /// The exact path of a follower whose target moved evenly during the step, so it is the same at any frame rate.
@@ -168,16 +168,16 @@ pub(super) fn follow(
     stage: Res<Stage>,
     time: Res<Time<Real>>,
     mut show: ResMut<Show>,
-    mut lens: ResMut<Lens>,
+    mut world_camera: ResMut<WorldCamera>,
     window: Single<&Window, With<PrimaryWindow>>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
 ) {
     let size = window.physical_size().max(UVec2::ONE);
     let Show { moment, rig, .. } = &mut *show;
-    *lens = rig.advance(&stage, moment, size, window.scale_factor(), time.delta_secs());
+    *world_camera = rig.advance(&stage, moment, size, window.scale_factor(), time.delta_secs());
 
     let (mut transform, mut projection) = camera.into_inner();
-    transform.translation = lens.eye().extend(0.0);
+    transform.translation = world_camera.eye().extend(0.0);
     let scaling_mode = ScalingMode::Fixed { width: size.x as f32, height: size.y as f32 };
     *projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }.into();
 }

@@ -18,8 +18,8 @@ fn thief_at(at: Vec2) -> Moment {
     Moment::of(&View { thieves: vec![ThiefView::default()], ..default() }).with_own(Some(own))
 }
 
-/// The thief and the lens in each frame of three seconds. The thief runs east for two, far from the origin.
-fn run(rate: u16) -> Vec<(Vec2, Lens)> {
+/// The thief and the camera in each frame of three seconds. The thief runs east for two, far from the origin.
+fn run(rate: u16) -> Vec<(Vec2, WorldCamera)> {
     let (stage, mut rig, step) = (stage(1024), Rig::default(), f32::from(rate).recip());
     let frame = |index: u16| {
         let at = Vec2::new(900.0 + SPEED * (f32::from(index) * step).min(2.0), 900.0);
@@ -30,7 +30,8 @@ fn run(rate: u16) -> Vec<(Vec2, Lens)> {
 
 #[test]
 fn the_camera_takes_the_same_path_at_every_frame_rate() {
-    let sixths = |rate: u16| run(rate).into_iter().step_by(usize::from(rate / 6)).map(|(_, lens)| lens.centre);
+    let sixths =
+        |rate: u16| run(rate).into_iter().step_by(usize::from(rate / 6)).map(|(_, world_camera)| world_camera.centre);
     for rate in RATES {
         assert!(sixths(rate).zip(sixths(60)).all(|(a, b)| a.distance(b) < 0.005), "{rate} frames a second");
     }
@@ -52,9 +53,14 @@ fn the_camera_never_jerks_or_overshoots() {
 fn a_thief_at_a_steady_speed_holds_still_on_screen_while_the_ground_moves_by_whole_pixels() {
     for rate in RATES {
         let frames = &run(rate)[usize::from(rate * 3 / 2)..usize::from(rate * 2)];
-        let on_screen = |(at, lens): &(Vec2, Lens)| lens.projector()(*at) - lens.eye();
+        let on_screen = |(at, world_camera): &(Vec2, WorldCamera)| world_camera.projector()(*at) - world_camera.eye();
         assert!(frames.iter().all(|frame| on_screen(frame).distance(on_screen(&frames[0])) < 0.1));
-        assert!(frames.iter().all(|(_, lens)| (lens.anchor(Vec2::splat(900.0)) - lens.eye()).fract() == Vec2::ZERO));
+        assert!(
+            frames
+                .iter()
+                .all(|(_, world_camera)| (world_camera.anchor(Vec2::splat(900.0)) - world_camera.eye()).fract()
+                    == Vec2::ZERO)
+        );
     }
 }
 
@@ -86,10 +92,10 @@ fn the_map_shows_all_of_a_level_or_the_part_round_the_thief() {
 
 #[test]
 fn the_cursor_finds_the_same_place_on_a_dense_screen() {
-    let lens = |density: u32| {
+    let world_camera = |density: u32| {
         Rig::default().advance(&stage(100), &thief_at(Vec2::splat(50.0)), WINDOW * density, density as f32, 0.0)
     };
     let cursor = Vec2::new(1000.0, 90.0);
-    assert_eq!(lens(1).to_world(cursor), lens(2).to_world(cursor));
-    assert!(lens(2).to_window(lens(2).to_world(cursor)).distance(cursor) < 0.01);
+    assert_eq!(world_camera(1).to_world(cursor), world_camera(2).to_world(cursor));
+    assert!(world_camera(2).to_window(world_camera(2).to_world(cursor)).distance(cursor) < 0.01);
 }

@@ -43,7 +43,7 @@ impl Host {
         Status {
             alive: probe.is_ok() && all_answered,
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            uptime_seconds: self.charter().origin.elapsed().as_secs(),
+            uptime_seconds: self.config().origin.elapsed().as_secs(),
             public: self.settings.public,
             rooms: rooms.len(),
             players: rooms.iter().map(|room| room.connected(Role::Player)).sum(),

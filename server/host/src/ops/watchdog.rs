@@ -43,9 +43,9 @@ pub async fn watch(host: &Arc<Host>, step: Duration) -> Fault {
 async fn probe(host: Arc<Host>) {
     _ = host.ticks.spawn(async {}).await;
     let mut answers = Vec::new();
-    for door in host.rooms.all() {
+    for handle in host.rooms.all() {
         let (answer, answered) = oneshot::channel();
-        door.run(move |_, _| _ = answer.send(()));
+        handle.run(move |_, _| _ = answer.send(()));
         answers.push(answered);
     }
     for answered in answers {

@@ -14,15 +14,15 @@ use tokio::sync::{mpsc, oneshot};
 
 use self::task::Command;
 use super::{Host, locked};
-use crate::transport::connections::Line;
+use crate::transport::connections::SendHalf;
 
 /// A room that takes longer than this to answer is hung.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
-pub struct Door(pub mpsc::UnboundedSender<Command>);
+pub struct RoomHandle(pub mpsc::UnboundedSender<Command>);
 
-impl Door {
+impl RoomHandle {
     /// Runs on the room's task. If the room is gone, it does not.
     pub fn run(&self, errand: impl FnOnce(&mut Room, Instant) + Send + 'static) {
         _ = self.0.send(Command::Run(Box::new(errand)));
@@ -43,44 +43,44 @@ impl Door {
 
 /// Names that pass for each other name one room.
 #[derive(Default)]
-pub struct Rooms(Mutex<BTreeMap<NameKey, Door>>);
+pub struct Rooms(Mutex<BTreeMap<NameKey, RoomHandle>>);
 
 impl Rooms {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<NameKey, Door>> {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<NameKey, RoomHandle>> {
         locked(&self.0)
     }
 
-    pub fn get(&self, name: &Name) -> Option<Door> {
+    pub fn get(&self, name: &Name) -> Option<RoomHandle> {
         self.lock().get(&name.key()).cloned()
     }
 
-    /// Nobody can come to the room's door between the question and the removal.
+    /// Nobody can enter the room between the question and the removal.
     pub fn remove_if(&self, name: &Name, question: impl FnOnce() -> bool) -> bool {
         let mut rooms = self.lock();
         question() && rooms.remove(&name.key()).is_some()
     }
 
-    pub fn all(&self) -> Vec<Door> {
+    pub fn all(&self) -> Vec<RoomHandle> {
         self.lock().values().cloned().collect()
     }
 
     /// Of each room that answers, by name; and whether every room did.
     pub async fn summaries(&self) -> (Vec<Summary>, bool) {
-        let asked: Vec<_> = self.all().into_iter().map(|door| (door.ask(|room| room.summary()), door)).collect();
+        let asked: Vec<_> = self.all().into_iter().map(|handle| (handle.ask(|room| room.summary()), handle)).collect();
         let (mut summaries, mut all_answered) = (Vec::new(), true);
-        for (answer, door) in asked {
+        for (answer, handle) in asked {
             match answer.await {
                 Some(summary) => summaries.push(summary),
-                None => all_answered &= door.0.is_closed(),
+                None => all_answered &= handle.0.is_closed(),
             }
         }
         (summaries, all_answered)
     }
 
     pub async fn close_all(&self) {
-        let close = |door: Door| {
+        let close = |handle: RoomHandle| {
             let (done, closed) = oneshot::channel();
-            _ = door.0.send(Command::Close(done));
+            _ = handle.0.send(Command::Close(done));
             closed
         };
         for closed in self.all().into_iter().map(close).collect::<Vec<_>>() {
@@ -91,7 +91,7 @@ impl Rooms {
 
 impl Host {
     /// Opens the room if it is not there.
-    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, line: Line) -> Result<Door, Refusal> {
+    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, send_half: SendHalf) -> Result<RoomHandle, Refusal> {
         let key = name.key();
         let name = if key == Name::main_room().key() { Name::main_room() } else { name };
         let mut rooms = self.rooms.lock();
@@ -100,15 +100,14 @@ impl Host {
         if !rooms.contains_key(&key) && !may_open(rooms.len()) {
             return Err(Refusal::ServerFull);
         }
-        let door = rooms
-            .entry(key)
-            .or_insert_with(|| task::start(self, name.clone(), Room::new(name.clone(), self.charter())));
-        _ = door.0.send(Command::Enter(guest, line));
-        Ok(door.clone())
+        let handle =
+            rooms.entry(key).or_insert_with(|| task::start(self, name.clone(), Room::new(name.clone(), self.config())));
+        _ = handle.0.send(Command::Enter(guest, send_half));
+        Ok(handle.clone())
     }
 
     /// Gives none if the name is taken.
-    pub fn open_room(self: &Arc<Self>, name: Name, room: Room) -> Option<Door> {
+    pub fn open_room(self: &Arc<Self>, name: Name, room: Room) -> Option<RoomHandle> {
         match self.rooms.lock().entry(name.key()) {
             Entry::Vacant(place) => Some(place.insert(task::start(self, name, room)).clone()),
             Entry::Occupied(_) => None,
@@ -118,7 +117,7 @@ impl Host {
     /// Makes a match on a thread that may block, and hands it to its room.
     pub fn prepare(
         self: &Arc<Self>,
-        door: Door,
+        handle: RoomHandle,
         make: impl FnOnce(&Self) -> Result<Prepared, String> + Send + 'static,
     ) {
         let host = self.clone();
@@ -129,7 +128,7 @@ impl Host {
                 move || make(&host)
             });
             let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
-            door.run(|room, now| room.begin(now, made));
+            handle.run(|room, now| room.begin(now, made));
         });
     }
 }

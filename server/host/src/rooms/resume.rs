@@ -11,7 +11,7 @@ use skulk_room::game::Game;
 use skulk_room::{MatchId, Prepared, Room, Seating};
 use tokio::sync::Semaphore;
 
-use super::Door;
+use super::RoomHandle;
 use crate::storage::replay_file;
 use crate::{Host, cores};
 
@@ -29,24 +29,24 @@ impl Host {
                 self.give_up(id, "its seating is damaged");
                 continue;
             };
-            let room = Room::resuming(Instant::now(), id.clone(), seating.clone(), self.charter());
+            let room = Room::resuming(Instant::now(), id.clone(), seating.clone(), self.config());
             match self.open_room(seating.room.clone(), room) {
-                Some(door) => waiting.push((id, seating, door)),
+                Some(handle) => waiting.push((id, seating, handle)),
                 None => self.give_up(id, "its room has a newer match"),
             }
         }
         // Short matches go first.
         waiting.sort_by_cached_key(|(id, ..)| self.archive.store.replay(id).metadata().map_or(0, |file| file.len()));
         let turns = Arc::new(Semaphore::new(cores()));
-        for (id, seating, door) in waiting {
-            self.network.spawn(self.clone().resume(id, seating, door, turns.clone()));
+        for (id, seating, handle) in waiting {
+            self.network.spawn(self.clone().resume(id, seating, handle, turns.clone()));
         }
     }
 
-    async fn resume(self: Arc<Self>, id: MatchId, seating: Seating, door: Door, turns: Arc<Semaphore>) {
+    async fn resume(self: Arc<Self>, id: MatchId, seating: Seating, handle: RoomHandle, turns: Arc<Semaphore>) {
         if seating.attempts >= MOST_ATTEMPTS {
             self.give_up(id, "the server went down each time that it tried");
-            return door.run(|room, now| room.begin(now, Err(APOLOGY.to_owned())));
+            return handle.run(|room, now| room.begin(now, Err(APOLOGY.to_owned())));
         }
         if seating.attempts > 0 {
             tokio::time::sleep(FIRST_BACKOFF * (1 << (seating.attempts - 1))).await;
@@ -60,7 +60,7 @@ impl Host {
             self.give_up(id.clone(), "the server failed on it");
             None
         });
-        door.run(|room, now| {
+        handle.run(|room, now| {
             room.begin(now, game.map(|game| Prepared::new(id, game)).ok_or_else(|| APOLOGY.to_owned()))
         });
     }

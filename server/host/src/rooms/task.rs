@@ -7,11 +7,11 @@ use std::task::Context;
 use std::time::{Duration, Instant};
 
 use skulk_protocol::Name;
-use skulk_room::{BEAT, Guest, MatchId, Output, Room};
+use skulk_room::{Guest, MatchId, NETWORK_TICK, Output, Room};
 use tokio::sync::{mpsc, oneshot};
 
-use super::Door;
-use crate::transport::connections::{Courier, Line};
+use super::RoomHandle;
+use crate::transport::connections::{Connections, SendHalf};
 use crate::transport::driver::UNHURRIED;
 use crate::{Host, Measurement, Mode};
 
@@ -24,40 +24,40 @@ const MANY_NPCS: usize = 200;
 const MANY_TILES: i32 = 200 * 200;
 
 pub enum Command {
-    Enter(Guest, Line),
+    Enter(Guest, SendHalf),
     Run(Box<dyn FnOnce(&mut Room, Instant) + Send>),
     Close(oneshot::Sender<()>),
 }
 
-struct Keeper {
+struct RoomTask {
     host: Arc<Host>,
     name: Name,
-    door: Door,
+    handle: RoomHandle,
     commands: mpsc::UnboundedReceiver<Command>,
-    courier: Courier,
+    connections: Connections,
     /// The match whose replay is open.
     unfinished: Option<MatchId>,
     slow_until: Instant,
 }
 
-pub fn start(host: &Arc<Host>, name: Name, room: Room) -> Door {
-    let (door, commands) = mpsc::unbounded_channel();
-    let door = Door(door);
-    let courier = Courier::new(host.clone(), door.clone());
-    let keeper = Keeper {
+pub fn start(host: &Arc<Host>, name: Name, room: Room) -> RoomHandle {
+    let (handle, commands) = mpsc::unbounded_channel();
+    let handle = RoomHandle(handle);
+    let connections = Connections::new(host.clone(), handle.clone());
+    let task = RoomTask {
         host: host.clone(),
         name,
-        door: door.clone(),
+        handle: handle.clone(),
         commands,
-        courier,
+        connections,
         unfinished: None,
         slow_until: Instant::now(),
     };
-    host.ticks.spawn(keeper.run(room));
-    door
+    host.ticks.spawn(task.run(room));
+    handle
 }
 
-impl Keeper {
+impl RoomTask {
     async fn run(mut self, mut room: Room) {
         loop {
             let due = room.wake_at();
@@ -91,11 +91,11 @@ impl Keeper {
         command: Option<Command>,
         due: Option<Instant>,
     ) -> ControlFlow<Option<oneshot::Sender<()>>> {
-        self.courier.collect(|peer, datagram| room.receive_datagram(peer, datagram));
+        self.connections.collect(|peer, datagram| room.receive_datagram(peer, datagram));
         let now = Instant::now();
         match command {
-            Some(Command::Enter(guest, line)) => {
-                self.courier.connect(guest.peer, line);
+            Some(Command::Enter(guest, send_half)) => {
+                self.connections.connect(guest.peer, send_half);
                 room.enter(now, guest);
             }
             Some(Command::Run(errand)) => errand(room, now),
@@ -109,24 +109,24 @@ impl Keeper {
         if let Some(((after, before), due)) = tick(room).zip(before).zip(due)
             && after > before
         {
-            let late = due.elapsed() > BEAT;
+            let late = due.elapsed() > NETWORK_TICK;
             self.host.meter.record(Measurement::Ticked { ticks: after - before, took: now.elapsed(), late });
         }
-        self.courier.dispatch(&mut Context::from_waker(UNHURRIED));
+        self.connections.dispatch(&mut Context::from_waker(UNHURRIED));
         if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
             return ControlFlow::Break(None);
         }
         ControlFlow::Continue(())
     }
 
-    /// For a command, or until something is due. Packets wait for a beat that is near, and so wake nobody.
+    /// For a command, or until something is due. Packets wait for a network tick that is near, and so wake nobody.
     async fn wait(&mut self, due: Option<Instant>) -> Option<Command> {
-        let due = due.into_iter().chain(self.courier.wake_at()).min();
+        let due = due.into_iter().chain(self.connections.wake_at()).min();
         let now = Instant::now();
-        let can_wait = due.is_some_and(|due| due <= now + BEAT) && !self.courier.is_hurried(now);
+        let can_wait = due.is_some_and(|due| due <= now + NETWORK_TICK) && !self.connections.is_hurried(now);
         let command = poll_fn(|context| {
             if !can_wait {
-                self.courier.dispatch(context);
+                self.connections.dispatch(context);
             }
             self.commands.poll_recv(context)
         });
@@ -143,9 +143,9 @@ impl Keeper {
     fn carry_out(&mut self, outputs: impl IntoIterator<Item = Output>) {
         for output in outputs {
             match output {
-                Output::Post(peer, post) => self.courier.post(peer, post),
+                Output::Send(peer, outgoing) => self.connections.send(peer, outgoing),
                 Output::Load(level) => {
-                    self.host.prepare(self.door.clone(), move |host| host.catalogue.new_match(&level))
+                    self.host.prepare(self.handle.clone(), move |host| host.catalogue.new_match(&level))
                 }
                 Output::Record(id, record) => {
                     self.unfinished = Some(id.clone());
@@ -168,7 +168,7 @@ fn is_large(room: &Room) -> bool {
 }
 
 /// After a panic, the room's name is free again and its replay is closed. Its players dial again into a new lobby.
-impl Drop for Keeper {
+impl Drop for RoomTask {
     fn drop(&mut self) {
         if std::thread::panicking() {
             tracing::error!(room = %self.name, "the room failed, and was closed");
@@ -193,7 +193,7 @@ mod tests {
         let end = Instant::now() + Duration::from_secs(60);
         while !done(clients) {
             assert!(Instant::now() < end);
-            std::thread::sleep(BEAT);
+            std::thread::sleep(NETWORK_TICK);
             clients.iter_mut().for_each(|client| client.update(Instant::now(), Default::default()));
         }
     }
@@ -246,7 +246,7 @@ mod tests {
 
         let (release, held) = std::sync::mpsc::channel::<()>();
         server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
-        assert_eq!(watch(BEAT, Duration::from_secs(60)), Ok(Fault::Hung));
+        assert_eq!(watch(NETWORK_TICK, Duration::from_secs(60)), Ok(Fault::Hung));
         drop(release);
     }
 

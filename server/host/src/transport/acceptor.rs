@@ -13,7 +13,7 @@ use skulk_protocol::{Name, Refusal};
 use skulk_room::{Guest, PeerId};
 use tokio::time::{timeout, timeout_at};
 
-use super::connections::Line;
+use super::connections::SendHalf;
 use super::driver::Driver;
 use super::handshakes::{Handshakes, MOST_HANDSHAKES, Place};
 use super::peer;
@@ -31,7 +31,7 @@ const SPARE_CONNECTIONS: usize = 16 * MOST_HANDSHAKES;
 struct Admitted {
     room: Name,
     guest: Guest,
-    line: Line,
+    send_half: SendHalf,
     inbox: Inbox<FROM_CLIENT>,
     pass: Pass,
 }
@@ -71,8 +71,8 @@ async fn attend(host: Arc<Host>, incoming: Incoming, place: Place) {
         () = lost => Err(Refusal::TooSlow),
     };
     let outcome = match answered {
-        Ok(Some(Admitted { room, guest, line, inbox, pass: _pass })) => {
-            peer::serve(&host, room, guest, line, inbox).await
+        Ok(Some(Admitted { room, guest, send_half, inbox, pass: _pass })) => {
+            peer::serve(&host, room, guest, send_half, inbox).await
         }
         other => other.map(drop),
     };
@@ -114,8 +114,8 @@ impl Host {
                 let room = application.room.clone();
                 let guest = self.vet(application, address, &quic::binding(connection)).await?;
                 let pass = self.quotas.connect(address).ok_or(Refusal::AddressFull)?;
-                let line = Line { connection: connection.clone(), stream: send, driver };
-                return Ok(Some(Admitted { room, guest, line, inbox, pass }));
+                let send_half = SendHalf { connection: connection.clone(), stream: send, driver };
+                return Ok(Some(Admitted { room, guest, send_half, inbox, pass }));
             }
             Hello::Status => (serde_json::json!(self.status().await), false),
             Hello::Admin { token, command } => {
@@ -142,7 +142,9 @@ impl Host {
         let player = ticket.check(binding).ok_or(Refusal::BadTicket)?;
         // A new join code must not lock out someone whose line dropped.
         let seated = match self.rooms.get(&room) {
-            Some(door) if !self.settings.public => door.ask(move |room| room.has_seat_for(player)).await == Some(true),
+            Some(handle) if !self.settings.public => {
+                handle.ask(move |room| room.has_seat_for(player)).await == Some(true)
+            }
             _ => false,
         };
         // Nothing is awaited from here until the room has the guest, so that no kick or ban misses them.

@@ -1,5 +1,5 @@
-//! A room's connections: it brings in their datagrams, and sends what the room posts. A beat's news and snapshot leave
-//! in one packet, and it never waits for one client while others have post.
+//! A room's connections: it brings in their datagrams, and sends what the room puts out. A network tick's news and
+//! snapshot leave in one packet, and it never waits for one client while others have messages.
 
 use std::collections::VecDeque;
 use std::pin::{Pin, pin};
@@ -10,33 +10,33 @@ use std::time::{Duration, Instant};
 use bytes::{Buf, Bytes};
 use quinn::{Connection, SendStream};
 use skulk_protocol::Refusal;
-use skulk_room::{MatchId, PeerId, Post};
+use skulk_room::{MatchId, Outgoing, PeerId};
 use tokio::fs::File;
 use tokio::io::BufReader;
 use tokio::task::JoinHandle;
 
 use super::driver::{Driver, UNHURRIED};
-use crate::rooms::Door;
+use crate::rooms::RoomHandle;
 use crate::{Host, Measurement};
 
 /// How many messages may wait for a client.
 const BACKLOG: usize = 512;
 /// How long a client may take none of its stream.
 const STALL: Duration = Duration::from_secs(5);
-/// A longer message takes more than a beat's packets, and is hurried for a while.
+/// A longer message takes more than a network tick's packets, and is hurried for a while.
 const BULK: usize = 4 << 10;
 const HURRY: Duration = Duration::from_secs(2);
 
 /// The sending half of a member's connection.
-pub struct Line {
+pub struct SendHalf {
     pub connection: Connection,
     pub stream: SendStream,
     pub driver: Driver,
 }
 
-struct Outlet {
+struct SendQueue {
     peer: PeerId,
-    line: Line,
+    send_half: SendHalf,
     backlog: VecDeque<Bytes>,
     /// Since when the stream has taken nothing.
     stalled: Option<Instant>,
@@ -44,28 +44,35 @@ struct Outlet {
     upload: Option<JoinHandle<()>>,
 }
 
-pub struct Courier {
+pub struct Connections {
     host: Arc<Host>,
-    door: Door,
-    outlets: Vec<Outlet>,
+    handle: RoomHandle,
+    queues: Vec<SendQueue>,
 }
 
-impl Courier {
-    pub fn new(host: Arc<Host>, door: Door) -> Self {
-        Self { host, door, outlets: Vec::new() }
+impl Connections {
+    pub fn new(host: Arc<Host>, handle: RoomHandle) -> Self {
+        Self { host, handle, queues: Vec::new() }
     }
 
-    pub fn connect(&mut self, peer: PeerId, line: Line) {
+    pub fn connect(&mut self, peer: PeerId, send_half: SendHalf) {
         let (backlog, stalled, upload) = Default::default();
-        self.outlets.push(Outlet { peer, line, backlog, stalled, hurried_until: Instant::now() + HURRY, upload });
+        self.queues.push(SendQueue {
+            peer,
+            send_half,
+            backlog,
+            stalled,
+            hurried_until: Instant::now() + HURRY,
+            upload,
+        });
     }
 
     /// Takes in all that has come, and forgets the connections that have ended.
     pub fn collect(&mut self, mut receive: impl FnMut(PeerId, &[u8])) {
         let context = &mut Context::from_waker(UNHURRIED);
-        self.outlets.retain_mut(|Outlet { peer, line, .. }| {
-            line.driver.run(context);
-            while let Poll::Ready(read) = pin!(line.connection.read_datagram()).poll(context) {
+        self.queues.retain_mut(|SendQueue { peer, send_half, .. }| {
+            send_half.driver.run(context);
+            while let Poll::Ready(read) = pin!(send_half.connection.read_datagram()).poll(context) {
                 let Ok(datagram) = read else { return false };
                 receive(*peer, &datagram);
             }
@@ -74,32 +81,32 @@ impl Courier {
     }
 
     /// It leaves with the next [`Self::dispatch`].
-    pub fn post(&mut self, peer: PeerId, post: Post) {
-        let Some(outlet) = self.outlets.iter_mut().find(|outlet| outlet.peer == peer) else { return };
-        let connection = &outlet.line.connection;
-        match post {
-            Post::Frames(frames) => {
+    pub fn send(&mut self, peer: PeerId, outgoing: Outgoing) {
+        let Some(queue) = self.queues.iter_mut().find(|queue| queue.peer == peer) else { return };
+        let connection = &queue.send_half.connection;
+        match outgoing {
+            Outgoing::Frames(frames) => {
                 if frames.len() > BULK {
-                    outlet.hurried_until = Instant::now() + HURRY;
+                    queue.hurried_until = Instant::now() + HURRY;
                 }
-                outlet.backlog.push_back(frames);
+                queue.backlog.push_back(frames);
             }
-            Post::Datagram(datagram) => {
+            Outgoing::Datagram(datagram) => {
                 self.host.meter.record(Measurement::SnapshotSent { bytes: datagram.len() });
                 _ = connection.send_datagram(datagram);
             }
-            Post::Refusal(why) => self.host.turn_away(connection, why),
-            Post::Replay(_) if outlet.is_uploading() => {}
-            Post::Replay(id) => {
-                let (host, connection, door) = (self.host.clone(), connection.clone(), self.door.clone());
-                outlet.upload = Some(self.host.network.spawn(async move {
+            Outgoing::Refusal(why) => self.host.turn_away(connection, why),
+            Outgoing::Replay(_) if queue.is_uploading() => {}
+            Outgoing::Replay(id) => {
+                let (host, connection, handle) = (self.host.clone(), connection.clone(), self.handle.clone());
+                queue.upload = Some(self.host.network.spawn(async move {
                     if host.archive.is_written(id.clone()).await != Ok(true) {
-                        return door.run(move |room, _| room.deny(peer, "the server cannot write replays just now"));
+                        return handle.run(move |room, _| room.deny(peer, "the server cannot write replays just now"));
                     }
                     match File::open(host.archive.store.replay(&id)).await {
                         // A client that has the file already stops the stream.
                         Ok(file) => _ = upload(&connection, &id, file).await,
-                        Err(_) => door.run(move |room, _| room.deny(peer, "that match was not recorded")),
+                        Err(_) => handle.run(move |room, _| room.deny(peer, "that match was not recorded")),
                     }
                 }));
             }
@@ -108,34 +115,33 @@ impl Courier {
 
     /// Sends what can be sent now. The context is woken when there is more to do.
     pub fn dispatch(&mut self, context: &mut Context) {
-        self.outlets.retain_mut(|outlet| {
-            let kept_up = outlet.flush(context).inspect_err(|why| self.host.turn_away(&outlet.line.connection, *why));
-            outlet.line.driver.run(context);
+        self.queues.retain_mut(|queue| {
+            let kept_up =
+                queue.flush(context).inspect_err(|why| self.host.turn_away(&queue.send_half.connection, *why));
+            queue.send_half.driver.run(context);
             kept_up.is_ok()
         });
     }
 
-    /// Someone has more to be sent than a few packets each beat would carry.
+    /// Someone has more to be sent than a few packets each network tick would carry.
     pub fn is_hurried(&self, now: Instant) -> bool {
-        self.outlets
-            .iter()
-            .any(|outlet| now < outlet.hurried_until || !outlet.backlog.is_empty() || outlet.is_uploading())
+        self.queues.iter().any(|queue| now < queue.hurried_until || !queue.backlog.is_empty() || queue.is_uploading())
     }
 
     /// When it will give up on a client that takes nothing.
     pub fn wake_at(&self) -> Option<Instant> {
-        self.outlets.iter().filter_map(|outlet| Some(outlet.stalled? + STALL)).min()
+        self.queues.iter().filter_map(|queue| Some(queue.stalled? + STALL)).min()
     }
 }
 
 /// Any client that is still there when its room ends dials again.
-impl Drop for Courier {
+impl Drop for Connections {
     fn drop(&mut self) {
-        self.outlets.iter().for_each(|outlet| self.host.turn_away(&outlet.line.connection, Refusal::Restarting));
+        self.queues.iter().for_each(|queue| self.host.turn_away(&queue.send_half.connection, Refusal::Restarting));
     }
 }
 
-impl Outlet {
+impl SendQueue {
     fn is_uploading(&self) -> bool {
         self.upload.as_ref().is_some_and(|upload| !upload.is_finished())
     }
@@ -143,7 +149,7 @@ impl Outlet {
     /// Writes what the stream will take now.
     fn flush(&mut self, context: &mut Context) -> Result<(), Refusal> {
         while let Some(frames) = self.backlog.front_mut() {
-            match Pin::new(&mut self.line.stream).poll_write(context, frames) {
+            match Pin::new(&mut self.send_half.stream).poll_write(context, frames) {
                 Poll::Ready(Ok(written)) => frames.advance(written),
                 Poll::Pending if self.stalled.get_or_insert_with(Instant::now).elapsed() < STALL => break,
                 _ => return Err(Refusal::TooSlow),

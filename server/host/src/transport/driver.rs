@@ -1,8 +1,8 @@
 //! Lets a room run its own connections.
 //!
 //! `quinn` gives each connection a task, its *driver*, which wakes for every packet and timer. A room takes those
-//! tasks over, and runs them just before and after each beat. A connection's state is then fetched from memory once a
-//! beat and not three times, and the work of QUIC spreads over the cores with the rooms.
+//! tasks over, and runs them just before and after each network tick. A connection's state is then fetched from memory
+//! once a network tick and not three times, and the work of QUIC spreads over the cores with the rooms.
 
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};

@@ -11,9 +11,9 @@ use skulk_protocol::frame::FROM_CLIENT;
 use skulk_protocol::{Name, Refusal};
 use skulk_room::{Guest, PeerId};
 
-use super::connections::Line;
+use super::connections::SendHalf;
 use crate::Host;
-use crate::rooms::Door;
+use crate::rooms::RoomHandle;
 
 const REQUESTS: Quota = Quota::per_second(NonZeroU32::new(20).unwrap()).allow_burst(NonZeroU32::new(100).unwrap());
 /// Ten times what a game sends.
@@ -26,21 +26,21 @@ pub async fn serve(
     host: &Arc<Host>,
     room: Name,
     guest: Guest,
-    line: Line,
+    send_half: SendHalf,
     inbox: Inbox<FROM_CLIENT>,
 ) -> Result<(), Refusal> {
     let Guest { peer, address, player, name, .. } = guest.clone();
-    let connection = line.connection.clone();
-    let door = host.enter(room.clone(), guest, line)?;
+    let connection = send_half.connection.clone();
+    let handle = host.enter(room.clone(), guest, send_half)?;
     tracing::info!(%room, player = %name, key = %player.id, %address, "came in");
 
     let refusal = tokio::select! {
-        refusal = relay_requests(&door, peer, inbox) => refusal,
+        refusal = relay_requests(&handle, peer, inbox) => refusal,
         refusal = watch_traffic(&connection) => refusal,
     };
     let reason = connection.close_reason();
     let on_purpose = matches!(&reason, Some(ConnectionError::ApplicationClosed(close)) if close.error_code == GOODBYE);
-    door.run(move |room, now| room.depart(now, peer, on_purpose));
+    handle.run(move |room, now| room.depart(now, peer, on_purpose));
     match reason {
         None => return Err(refusal),
         Some(ConnectionError::LocallyClosed) => {}
@@ -51,13 +51,13 @@ pub async fn serve(
     Ok(())
 }
 
-async fn relay_requests(door: &Door, peer: PeerId, mut inbox: Inbox<FROM_CLIENT>) -> Refusal {
+async fn relay_requests(handle: &RoomHandle, peer: PeerId, mut inbox: Inbox<FROM_CLIENT>) -> Refusal {
     let allowance = RateLimiter::direct(REQUESTS);
     while let Ok(Some(request)) = inbox.next().await {
         if allowance.check().is_err() {
             return Refusal::Flooding;
         }
-        door.run(move |room, now| room.request(now, peer, request));
+        handle.run(move |room, now| room.request(now, peer, request));
     }
     Refusal::Malformed
 }

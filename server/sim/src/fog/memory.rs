@@ -4,36 +4,36 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Change, Holder, NpcId};
 
 use super::Fog;
-use super::eyes::Eyes;
-use crate::npc::conduct::Habits;
-use crate::npc::travel::legs::Legs;
-use crate::npc::{Construct, Papers};
+use super::visibility::Visibility;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::npc::behaviour::Habits;
+use crate::npc::travel::locomotion::Locomotion;
+use crate::npc::{Construct, NpcProfile};
 use crate::roster::Roster;
-use crate::site::Site;
-use crate::site::items::Items;
 
 impl Fog {
-    pub(super) fn remember_tiles(&mut self, world: &World, eyes: &Eyes) {
-        let site = world.resource::<Site>();
-        let (truth, mut stale) = (site.map(), std::mem::take(&mut self.stale_tiles));
-        if std::mem::replace(&mut self.site_edition, site.edition()) != site.edition() {
+    pub(super) fn remember_tiles(&mut self, world: &World, visibility: &Visibility) {
+        let map_state = world.resource::<MapState>();
+        let (truth, mut stale) = (map_state.map(), std::mem::take(&mut self.stale_tiles));
+        if std::mem::replace(&mut self.site_edition, map_state.edition()) != map_state.edition() {
             let changed = truth.changed().keys().chain(self.known.map.changed().keys()).copied();
             stale = changed.filter(|tile| truth.state(*tile) != self.known.map.state(*tile)).collect();
             stale.sort_unstable();
             stale.dedup();
         }
-        for tile in stale.extract_if(.., |tile| eyes.sees_tile(*tile)) {
+        for tile in stale.extract_if(.., |tile| visibility.sees_tile(*tile)) {
             self.learn(Change::Tile { tile, state: truth.state(tile) });
         }
         self.stale_tiles = stale;
     }
 
-    pub(super) fn remember_items(&mut self, world: &World, eyes: &Eyes) {
+    pub(super) fn remember_items(&mut self, world: &World, visibility: &Visibility) {
         let items = world.resource::<Items>();
         self.stale_items.extend(&items.journal()[std::mem::replace(&mut self.items_read, items.journal().len())..]);
 
         // Only thieves move items, so the team knows of any that is not on the floor.
-        let is_seen = |id: &_| items[*id].holder != Holder::Floor || eyes.sees(items[*id].at);
+        let is_seen = |id: &_| items[*id].holder != Holder::Floor || visibility.sees(items[*id].at);
         let mut seen: Vec<_> = self.stale_items.extract_if(.., is_seen).collect();
         // By place, since the order of true ids could tell of what is hidden.
         seen.sort_by_key(|id| items[*id].at);
@@ -50,8 +50,10 @@ impl Fog {
     pub(super) fn meet(&mut self, npc: NpcId, world: &World) -> NpcId {
         self.npcs.get(npc).unwrap_or_else(|| {
             let id = self.npcs.meet(npc);
-            if let Some(papers) = world.resource::<Roster<NpcId>>().get(npc).and_then(|it| world.get::<Papers>(it)) {
-                self.learn(Change::Npc { id, profile: papers.0.clone().into() });
+            if let Some(npc_profile) =
+                world.resource::<Roster<NpcId>>().get(npc).and_then(|it| world.get::<NpcProfile>(it))
+            {
+                self.learn(Change::Npc { id, profile: npc_profile.0.clone().into() });
             }
             id
         })
@@ -69,20 +71,20 @@ impl Fog {
     }
 
     /// A path is told when it is new, and not again as its corners are passed.
-    pub(super) fn read_mind(&mut self, id: NpcId, legs: &Legs, habits: Option<&Habits>) {
-        let (route, dead_end) = (habits.map_or(&[][..], |habits| &habits.patrol.route), legs.is_in_dead_end());
+    pub(super) fn read_mind(&mut self, id: NpcId, locomotion: &Locomotion, habits: Option<&Habits>) {
+        let (route, dead_end) = (habits.map_or(&[][..], |habits| &habits.patrol.route), locomotion.is_in_dead_end());
         let is_known = self.known.minds.get(&id).is_some_and(|mind| {
-            let left = legs.path().count();
+            let left = locomotion.path().count();
             let is_on_path = (left == 0) == mind.path.is_empty()
                 && mind
                     .path
                     .len()
                     .checked_sub(left)
-                    .is_some_and(|done| legs.path().eq(mind.path[done..].iter().copied()));
+                    .is_some_and(|done| locomotion.path().eq(mind.path[done..].iter().copied()));
             mind.route == route && mind.dead_end == dead_end && is_on_path
         });
         if !is_known {
-            let mind = skulk_shared::Mind { route: route.to_vec(), path: legs.path().collect(), dead_end };
+            let mind = skulk_shared::Mind { route: route.to_vec(), path: locomotion.path().collect(), dead_end };
             self.learn(Change::Mind { id, mind: mind.into() });
         }
     }

@@ -4,10 +4,10 @@
 //! events. So NPCs, items and missiles are numbered in the order that the team meets them.
 
 mod aliases;
-mod eyes;
-mod hearsay;
+mod event_filter;
 mod memory;
 mod picture;
+mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,8 +15,8 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Change, Event, ItemId, Known, NpcId, Ticks, Tile, VIEW_PERIOD, View};
 
 use self::aliases::Aliases;
-use self::eyes::Eyes;
 pub(crate) use self::picture::NpcParts;
+use self::visibility::Visibility;
 use crate::Sim;
 
 /// What one tick brought. Apply the changes first.
@@ -28,7 +28,7 @@ pub struct News {
 
 /// It only reads the sim, so it has no part in the match's hash.
 pub struct Fog {
-    is_lifted: bool,
+    is_omniscient: bool,
     period: Ticks,
     view: View,
     known: Known,
@@ -55,19 +55,19 @@ impl Fog {
     }
 
     /// The whole world under its true ids, and what each NPC has in mind, with a view every `period`.
-    pub fn lifted(sim: &Sim, period: Ticks) -> Self {
+    pub fn omniscient(sim: &Sim, period: Ticks) -> Self {
         Self::new(sim, true, period.max(Ticks::ONE))
     }
 
-    fn new(sim: &Sim, is_lifted: bool, period: Ticks) -> Self {
+    fn new(sim: &Sim, is_omniscient: bool, period: Ticks) -> Self {
         let mut fog = Self {
-            is_lifted,
+            is_omniscient,
             period,
             view: View::default(),
             known: Known::new(sim.level().plan.clone()),
             news: News::default(),
-            npcs: Aliases::new(is_lifted),
-            items: Aliases::new(is_lifted),
+            npcs: Aliases::new(is_omniscient),
+            items: Aliases::new(is_omniscient),
             missiles: BTreeMap::new(),
             next_missile: 0,
             shown: Vec::new(),
@@ -77,7 +77,7 @@ impl Fog {
             items_read: 0,
             npc_query: None,
         };
-        fog.refresh(&sim.world, &Eyes::new(&sim.world, is_lifted));
+        fog.refresh(&sim.world, &Visibility::new(&sim.world, is_omniscient));
         fog
     }
 
@@ -90,12 +90,12 @@ impl Fog {
             return &self.news;
         }
 
-        let eyes = Eyes::new(&sim.world, self.is_lifted);
+        let visibility = Visibility::new(&sim.world, self.is_omniscient);
         // An NPC that is felled in view has its last events before it leaves the view.
-        sim.events().iter().for_each(|event| self.relay(event, &sim.world, &eyes));
+        sim.events().iter().for_each(|event| self.relay(event, &sim.world, &visibility));
         if is_due {
-            self.refresh(&sim.world, &eyes);
-            self.hear_patrols(&sim.world, &eyes);
+            self.refresh(&sim.world, &visibility);
+            self.hear_patrols(&sim.world, &visibility);
         }
         &self.news
     }
@@ -113,10 +113,10 @@ impl Fog {
         &self.known
     }
 
-    fn refresh(&mut self, world: &World, eyes: &Eyes) {
-        self.remember_tiles(world, eyes);
-        self.remember_items(world, eyes);
-        self.draw(world, eyes);
+    fn refresh(&mut self, world: &World, visibility: &Visibility) {
+        self.remember_tiles(world, visibility);
+        self.remember_items(world, visibility);
+        self.draw(world, visibility);
     }
 
     fn learn(&mut self, change: Change) {

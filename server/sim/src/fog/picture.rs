@@ -5,17 +5,17 @@ use bevy_ecs::query::QueryData;
 use skulk_shared::{Metres, Missile, NpcId, NpcView, Point, Species, Status, ThiefId, ThiefView, Tick, Ticks, Tile};
 
 use super::Fog;
-use super::eyes::Eyes;
+use super::visibility::Visibility;
 use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::goal::score::Tally;
-use crate::missile::Air;
-use crate::npc::conduct::Habits;
-use crate::npc::crowd::Crowd;
+use crate::missile::Projectiles;
+use crate::npc::behaviour::Habits;
 use crate::npc::inspector::Inspector;
 use crate::npc::mind::Mind;
 use crate::npc::senses::Senses;
-use crate::npc::travel::legs::Legs;
+use crate::npc::spatial_index::SpatialIndex;
+use crate::npc::travel::locomotion::Locomotion;
 use crate::npc::{Construct, Npc, Pose};
 use crate::roster::Roster;
 use crate::thief::prompt::Reach;
@@ -29,7 +29,7 @@ pub struct NpcParts {
     npc: &'static Npc,
     pose: &'static Pose,
     mind: &'static Mind,
-    legs: &'static Legs,
+    locomotion: &'static Locomotion,
     senses: Option<&'static Senses>,
     habits: Option<&'static Habits>,
     inspector: Option<&'static Inspector>,
@@ -37,31 +37,31 @@ pub struct NpcParts {
 }
 
 impl Fog {
-    pub(super) fn draw(&mut self, world: &World, eyes: &Eyes) {
+    pub(super) fn draw(&mut self, world: &World, visibility: &Visibility) {
         let (now, tally, inspection) =
             (world.resource::<Events>().now(), world.resource::<Tally>(), world.resource::<Inspection>());
         let Tally { score, done, total, .. } = *tally;
         self.view.tick = now;
         self.view.status =
             Status { score, done, total, warnings: inspection.warnings(), countdown: inspection.countdown };
-        self.view.smoke.clone_from(&world.resource::<Air>().smoke);
+        self.view.smoke.clone_from(&world.resource::<Projectiles>().smoke);
 
         self.view.thieves.clear();
         let thieves = world.resource::<Roster<ThiefId>>().entities();
         self.view.thieves.extend(thieves.filter_map(|thief| draw_thief(world.entity(thief), world, now)));
-        self.draw_npcs(world, eyes, now);
-        self.draw_missiles(world, eyes);
+        self.draw_npcs(world, visibility, now);
+        self.draw_missiles(world, visibility);
     }
 
-    fn draw_npcs(&mut self, world: &World, eyes: &Eyes, now: Tick) {
-        let (roster, crowd) = (world.resource::<Roster<NpcId>>(), world.resource::<Crowd>());
+    fn draw_npcs(&mut self, world: &World, visibility: &Visibility, now: Tick) {
+        let (roster, spatial_index) = (world.resource::<Roster<NpcId>>(), world.resource::<SpatialIndex>());
         let mut shown = std::mem::take(&mut self.shown);
         shown.clear();
-        shown.extend(crowd.iter().filter_map(|(id, npc)| {
+        shown.extend(spatial_index.iter().filter_map(|(id, npc)| {
             // Fair play: an NPC that has sensed a thief since the last view is shown, wherever it is.
             let is_watching = npc.sensed_thief.is_some_and(|when| now - when < self.period);
-            let sees_hull = || hull_points(world.get(roster.get(id)?)?, npc.at).find(|point| eyes.sees(*point));
-            (is_watching || eyes.sees(npc.at) || npc.species == Species::Construct && sees_hull().is_some())
+            let sees_hull = || hull_points(world.get(roster.get(id)?)?, npc.at).find(|point| visibility.sees(*point));
+            (is_watching || visibility.sees(npc.at) || npc.species == Species::Construct && sees_hull().is_some())
                 .then_some(id)
         }));
 
@@ -73,8 +73,8 @@ impl Fog {
             if let Some(construct) = parts.construct {
                 self.remember_hull(id, construct);
             }
-            if self.is_lifted {
-                self.read_mind(id, parts.legs, parts.habits);
+            if self.is_omniscient {
+                self.read_mind(id, parts.locomotion, parts.habits);
             }
         }
         self.npc_query = Some(query);
@@ -82,10 +82,10 @@ impl Fog {
         self.shown = shown;
     }
 
-    fn draw_missiles(&mut self, world: &World, eyes: &Eyes) {
+    fn draw_missiles(&mut self, world: &World, visibility: &Visibility) {
         let before = std::mem::take(&mut self.missiles);
         self.view.missiles.clear();
-        for flight in world.resource::<Air>().flights.iter().filter(|flight| eyes.sees(flight.at())) {
+        for flight in world.resource::<Projectiles>().flights.iter().filter(|flight| visibility.sees(flight.at())) {
             let id = before.get(&flight.serial).copied().unwrap_or_else(|| {
                 self.next_missile = self.next_missile.wrapping_add(1);
                 self.next_missile
@@ -105,9 +105,10 @@ fn hull_points(Construct { hull }: &Construct, at: Point) -> impl Iterator<Item 
 
 fn draw_thief(entity: EntityRef, world: &World, now: Tick) -> Option<ThiefView> {
     let (thief, kit) = (entity.get::<Thief>()?, entity.get::<Kit>()?);
-    let (site, items, crowd, team) = (world.resource(), world.resource(), world.resource(), world.resource());
+    let (map_state, items, spatial_index, team) =
+        (world.resource(), world.resource(), world.resource(), world.resource());
     let offer = thief.task.map(|task| task.offer);
-    let offer = offer.or_else(|| Reach { thief, kit, site, items, crowd, team }.offer(Ticks::ZERO));
+    let offer = offer.or_else(|| Reach { thief, kit, map_state, items, spatial_index, team }.offer(Ticks::ZERO));
     Some(ThiefView {
         id: thief.id,
         motion: thief.motion,

@@ -6,11 +6,11 @@ use skulk_shared::{
 };
 
 use crate::events::Events;
-use crate::npc::Staff;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::npc::Spawner;
 use crate::npc::factory::Origin;
 use crate::sim::Setup;
-use crate::site::Site;
-use crate::site::items::Items;
 
 /// An inspector who cannot get back to the exit in this time is gone all the same.
 const TIME_TO_LEAVE: Ticks = Ticks::seconds(90);
@@ -57,28 +57,28 @@ impl Inspection {
         u8::from(self.warning.is_some()) + u8::from(self.is_busted)
     }
 
-    fn admit_visitor(&mut self, staff: &mut Staff, setup: &Setup, site: &Site) {
+    fn admit_visitor(&mut self, spawner: &mut Spawner, setup: &Setup, map_state: &MapState) {
         let Level { kinds, npcs, .. } = &*setup.level;
         let has_own = npcs.iter().any(|npc| kinds[npc.kind.index()].species == Species::Inspector);
         self.leaves_by = None;
-        if staff.roster.get(self.visitor).is_none() && !(self.is_coverup && has_own) {
+        if spawner.roster.get(self.visitor).is_none() && !(self.is_coverup && has_own) {
             let usual = Kind::from(Species::Inspector);
             let kind = kinds.iter().find(|kind| kind.name == usual.name && kind.species == usual.species);
             let spawn = NpcSpawn { at: self.entrance, ..NpcSpawn::default() };
-            staff.hire(self.visitor, Origin::Visitor, &spawn, kind.unwrap_or(&usual), setup, site);
+            spawner.hire(self.visitor, Origin::Visitor, &spawn, kind.unwrap_or(&usual), setup, map_state);
         }
     }
 }
 
 pub fn keep_hours(
     inspection: ResMut<Inspection>,
-    mut staff: Staff,
+    mut spawner: Spawner,
     setup: Res<Setup>,
-    site: Res<Site>,
+    map_state: Res<MapState>,
     items: Res<Items>,
     mut events: ResMut<Events>,
 ) {
-    let (inspection, now, tuning) = (inspection.into_inner(), events.now(), site.tuning());
+    let (inspection, now, tuning) = (inspection.into_inner(), events.now(), map_state.tuning());
     events.react(|event, answers| match *event {
         Event::EvidenceNoticed { .. } if setup.level.plan.goal == Goal::Heist && inspection.countdown.is_none() => {
             inspection.countdown = Some(Countdown::InspectionStarts(now + tuning.inspector_delay));
@@ -95,7 +95,7 @@ pub fn keep_hours(
     match inspection.countdown {
         Some(Countdown::InspectionStarts(start)) if now >= start => {
             inspection.countdown = Some(Countdown::InspectionEnds(now + tuning.inspection));
-            inspection.admit_visitor(&mut staff, &setup, &site);
+            inspection.admit_visitor(&mut spawner, &setup, &map_state);
             events.publish(Event::InspectionStarted {});
         }
         Some(Countdown::InspectionEnds(end)) if now >= end => {
@@ -106,8 +106,8 @@ pub fn keep_hours(
     }
 
     let (visitor, exit) = (inspection.visitor, inspection.entrance.centre());
-    let is_out = || staff.crowd.get(visitor).is_none_or(|npc| npc.at.within(Metres::HALF, exit));
+    let is_out = || spawner.spatial_index.get(visitor).is_none_or(|npc| npc.at.within(Metres::HALF, exit));
     if inspection.leaves_by.take_if(|latest| now >= *latest || is_out()).is_some() {
-        staff.dismiss(visitor);
+        spawner.dismiss(visitor);
     }
 }

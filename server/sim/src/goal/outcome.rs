@@ -6,8 +6,8 @@ use skulk_shared::{Area, BODY_RADIUS, EndReason, Event, Goal, Outcome, Terrain, 
 use super::retry::Retries;
 use super::score::Tally;
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::roster::Roster;
-use crate::site::Site;
 use crate::thief::Thief;
 
 #[derive(Resource, Default, Hash)]
@@ -23,12 +23,12 @@ pub fn judge(
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<&Thief>,
     tally: Res<Tally>,
-    site: Res<Site>,
+    map_state: Res<MapState>,
     mut events: ResMut<Events>,
 ) {
     let (now, is_all_done) = (events.now(), tally.done >= tally.total);
     let is_at_exit = |thief: &Thief| {
-        Area::near(thief.at(), BODY_RADIUS).tiles().any(|tile| site.map().terrain(tile) == Terrain::Exit)
+        Area::near(thief.at(), BODY_RADIUS).tiles().any(|tile| map_state.map().terrain(tile) == Terrain::Exit)
     };
     let (mut present, mut standing, mut out) = (0, 0, 0);
     roster.each(&mut thieves, |thief| {
@@ -38,10 +38,10 @@ pub fn judge(
     });
 
     let happened = |wanted: fn(&Event) -> bool| events.all().iter().any(wanted);
-    let is_wiped_out = present > 0 && standing == 0 && !verdict.retries.any_left(site.tuning());
+    let is_wiped_out = present > 0 && standing == 0 && !verdict.retries.any_left(map_state.tuning());
     let is_lost = is_wiped_out || happened(|event| matches!(event, Event::Busted { .. }));
-    let is_won = match site.map().plan().goal {
-        Goal::Evade => (1..=tally.score).contains(&site.tuning().target_score.into()),
+    let is_won = match map_state.map().plan().goal {
+        Goal::Evade => (1..=tally.score).contains(&map_state.tuning().target_score.into()),
         Goal::Heist => standing > 0 && out == standing,
         Goal::Coverup => happened(|event| matches!(event, Event::InspectionEnded {})),
         Goal::Siege => is_all_done,

@@ -7,9 +7,9 @@ use skulk_shared::{Event, Metres, Point, RoomId, State, ThiefId, Tick, Ticks, Tu
 
 use super::outcome::Verdict;
 use crate::events::Events;
-use crate::npc::crowd::Crowd;
+use crate::map_state::MapState;
+use crate::npc::spatial_index::SpatialIndex;
 use crate::roster::Roster;
-use crate::site::Site;
 use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
@@ -40,11 +40,11 @@ pub fn start_again(
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&mut Thief, &mut Kit)>,
     mut leftovers: ResMut<Leftovers>,
-    crowd: Res<Crowd>,
-    site: Res<Site>,
+    spatial_index: Res<SpatialIndex>,
+    map_state: Res<MapState>,
     mut events: ResMut<Events>,
 ) {
-    let (retries, tuning, now) = (&mut verdict.into_inner().retries, site.tuning(), events.now());
+    let (retries, tuning, now) = (&mut verdict.into_inner().retries, map_state.tuning(), events.now());
     if retries.used == tuning.retries {
         return;
     }
@@ -68,8 +68,8 @@ pub fn start_again(
 
     let Some((at, lain)) = retries.threshold.zip(retries.fallen.map(|then| now - then)) else { return };
     // Or they would get up into the same hunt, or under someone's nose.
-    let is_clear = lain >= PATIENCE || crowd.near(at, ELBOW_ROOM).next().is_none();
-    if lain < LESSON || !is_clear || crowd.iter().any(|(_, npc)| npc.hunting || npc.state == State::Howl) {
+    let is_clear = lain >= PATIENCE || spatial_index.near(at, ELBOW_ROOM).next().is_none();
+    if lain < LESSON || !is_clear || spatial_index.iter().any(|(_, npc)| npc.hunting || npc.state == State::Howl) {
         return;
     }
     (retries.used, retries.fallen) = (retries.used + 1, None);

@@ -1,12 +1,12 @@
 //! The score, and the figures for the results screen.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Deed, Event, Goal, ItemKind, Level, Outcome, Outwitted, Rank, Results, ThiefId, Tick, Why};
+use skulk_shared::{Event, Goal, Interaction, ItemKind, Level, Outcome, Outwitted, Rank, Results, ThiefId, Tick, Why};
 
 use super::outcome::Verdict;
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::roster::Roster;
-use crate::site::Site;
 use crate::thief::{Kit, Thief};
 
 #[derive(Resource, Hash)]
@@ -48,7 +48,7 @@ pub fn keep_score(
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&Thief, &Kit)>,
     verdict: Res<Verdict>,
-    site: Res<Site>,
+    map_state: Res<MapState>,
     mut events: ResMut<Events>,
 ) {
     let tally = tally.into_inner();
@@ -57,11 +57,12 @@ pub fn keep_score(
         match *event {
             Event::LostGoal { npc, .. } => {
                 tally.results.shaken_off += 1;
-                tally.score += u32::from(tally.goal == Goal::Evade && tally.outwitted.shake_off(npc, site.tuning()));
+                tally.score +=
+                    u32::from(tally.goal == Goal::Evade && tally.outwitted.shake_off(npc, map_state.tuning()));
             }
             // Counted afresh, since a thief who leaves or goes down drops theirs.
-            Event::Used { deed: Deed::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
-                tally.results.loot = loot_in_hand(&roster, &mut thieves, verdict.retries.any_left(site.tuning()));
+            Event::Used { deed: Interaction::TakeLoot, .. } | Event::Left { .. } | Event::Caught { .. } => {
+                tally.results.loot = loot_in_hand(&roster, &mut thieves, verdict.retries.any_left(map_state.tuning()));
                 tally.done = if tally.goal == Goal::Siege { tally.done } else { tally.results.loot };
             }
             Event::ConstructDefeated { .. } => tally.done += u32::from(tally.goal == Goal::Siege),

@@ -44,26 +44,26 @@ impl Flight {
 }
 
 #[derive(Resource, Default, Hash)]
-pub struct Air {
+pub struct Projectiles {
     pub flights: Vec<Flight>,
     pub smoke: Vec<Cloud>,
     launched: u64,
 }
 
-impl Air {
+impl Projectiles {
     pub fn launch(&mut self, kind: MissileKind, sender: Sender, origin: Point, heading: Angle, range: Metres) {
         self.flights.push(Flight { serial: self.launched, kind, sender, origin, heading, flown: Metres::ZERO, range });
         self.launched += 1;
     }
 }
 
-pub fn fly(air: ResMut<Air>, mut targets: Targets) {
-    let Air { flights, smoke, .. } = air.into_inner();
+pub fn fly(projectiles: ResMut<Projectiles>, mut targets: Targets) {
+    let Projectiles { flights, smoke, .. } = projectiles.into_inner();
     smoke.retain(|cloud| cloud.until > targets.events.now());
     flights.retain_mut(|flight| {
         let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
-        flight.flown = (flight.flown + flight.speed(targets.site.tuning())).min(flight.range);
-        let (to, wall) = targets.site.map().flight(from, flight.at());
+        flight.flown = (flight.flown + flight.speed(targets.map_state.tuning())).min(flight.range);
+        let (to, wall) = targets.map_state.map().flight(from, flight.at());
         let spent = wall.is_some() || flight.flown == flight.range;
 
         if matches!(flight.kind, MissileKind::Coin | MissileKind::SmokeBomb) {

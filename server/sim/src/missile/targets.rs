@@ -7,11 +7,11 @@ use skulk_shared::{Ticks, TileState, ray};
 
 use super::{Flight, Sender};
 use crate::events::Events;
+use crate::map_state::items::Items;
+use crate::map_state::{MapState, damage};
 use crate::npc::senses::Senses;
-use crate::npc::{Construct, Npc, Staff, Wounds};
+use crate::npc::{Construct, Npc, Spawner, Wounds};
 use crate::roster::Roster;
-use crate::site::items::Items;
-use crate::site::{Site, damage};
 use crate::thief::Thief;
 
 const LAMP_RADIUS: Metres = Metres::new(0.3);
@@ -28,9 +28,9 @@ enum Victim {
 /// All that a missile can strike.
 #[derive(SystemParam)]
 pub struct Targets<'w, 's> {
-    pub(super) site: ResMut<'w, Site>,
+    pub(super) map_state: ResMut<'w, MapState>,
     items: ResMut<'w, Items>,
-    staff: Staff<'w, 's>,
+    spawner: Spawner<'w, 's>,
     npcs: Query<'w, 's, (&'static Npc, &'static mut Senses, &'static mut Wounds)>,
     constructs: Query<'w, 's, &'static mut Construct>,
     team: Res<'w, Roster<ThiefId>>,
@@ -57,13 +57,13 @@ impl Targets<'_, '_> {
         }
         if let Some(wall) = wall {
             self.events.publish(Event::faint(Sound::Impact, to));
-            self.site.strike(wall.at, flight.thief(), &mut self.items, &mut self.events);
+            self.map_state.strike(wall.at, flight.thief(), &mut self.items, &mut self.events);
         }
         false
     }
 
     pub(super) fn land(&mut self, flight: &Flight, at: Point) -> Option<Cloud> {
-        let (tuning, is_coin) = (self.site.tuning(), flight.kind == MissileKind::Coin);
+        let (tuning, is_coin) = (self.map_state.tuning(), flight.kind == MissileKind::Coin);
         let (sound, range) = if is_coin { (Sound::Coin, tuning.coin_noise) } else { (Sound::Smoke, Metres::ZERO) };
         self.events.publish(Event::Noise { sound, at, range, thief: flight.thief() });
         (!is_coin).then(|| Cloud { at, until: self.events.now() + tuning.smoke_time })
@@ -72,14 +72,14 @@ impl Targets<'_, '_> {
     /// A lamp does not stop a bolt. One that hangs right over the shooter is out of its way.
     fn break_lamps(&mut self, flight: &Flight, from: Point, to: Point) {
         for tile in Area::around(from.tile(), 0).including(to.tile()).tiles() {
-            let (map, lamp) = (self.site.map(), tile.centre());
+            let (map, lamp) = (self.map_state.map(), tile.centre());
             if map.terrain(tile) == Terrain::Lamp
                 && map.state(tile) != TileState::Broken
                 && lamp.within(LAMP_RADIUS, lamp.nearest_on(from, to))
                 && !lamp.within(LAMP_RADIUS, flight.origin)
             {
-                self.site.set(tile, TileState::Broken);
-                let range = self.site.tuning().coin_noise;
+                self.map_state.set(tile, TileState::Broken);
+                let range = self.map_state.tuning().coin_noise;
                 self.events.publish(Event::Noise { sound: Sound::Glass, at: lamp, range, thief: flight.thief() });
             }
         }
@@ -96,12 +96,12 @@ impl Targets<'_, '_> {
                 );
             }),
             Sender::Thief(thief) => {
-                for (id, npc) in self.staff.crowd.near(to, from.distance(to) + LARGEST_HULL) {
+                for (id, npc) in self.spawner.spatial_index.near(to, from.distance(to) + LARGEST_HULL) {
                     if npc.species.is_flesh() {
                         victims.extend(graze(npc.at).map(|at| (at, Victim::Npc(id, thief))));
-                    } else if let Some(construct) = self.staff.roster.find(&mut self.constructs, id) {
+                    } else if let Some(construct) = self.spawner.roster.find(&mut self.constructs, id) {
                         // In the hull's own frame, so that its last step counts as well as the bolt's.
-                        let was_at = self.staff.crowd.recall(id, Ticks::ONE).map_or(npc.at, |npc| npc.at);
+                        let was_at = self.spawner.spatial_index.recall(id, Ticks::ONE).map_or(npc.at, |npc| npc.at);
                         let hull = &construct.hull;
                         let start = hull.to_grid(from - if just_fired { npc.at } else { was_at });
                         let hit = ray::cast(start, hull.to_grid(to - npc.at), |cell| hull.is_solid(cell));
@@ -116,7 +116,7 @@ impl Targets<'_, '_> {
     }
 
     fn wound(&mut self, victim: Victim, origin: Point, at: Point) {
-        let Self { site, items, staff, npcs, constructs, team, thieves, events } = self;
+        let Self { map_state, items, spawner, npcs, constructs, team, thieves, events } = self;
         let (id, thief, contact) = match victim {
             Victim::Thief(id, npc) => {
                 return team.find(thieves, id).into_iter().for_each(|mut it| it.hurt(1, npc, events));
@@ -124,25 +124,25 @@ impl Targets<'_, '_> {
             Victim::Npc(id, thief) => (id, thief, None),
             Victim::Construct(id, thief, contact) => (id, thief, Some(contact)),
         };
-        let Some((npc, mut senses, mut wounds)) = staff.roster.find(npcs, id) else { return };
+        let Some((npc, mut senses, mut wounds)) = spawner.roster.find(npcs, id) else { return };
         if senses.focus.turns_to_hit(thief, events.now()) {
             senses.shot_from = Some(origin);
         }
         events.publish(Event::NpcShot { npc: id, thief });
 
-        if let Some((contact, mut construct)) = contact.zip(staff.roster.find(constructs, id)) {
-            if damage::strike_hull(&mut construct.hull, id, contact, site.tuning(), events) {
-                let range = site.tuning().brick_noise;
+        if let Some((contact, mut construct)) = contact.zip(spawner.roster.find(constructs, id)) {
+            if damage::strike_hull(&mut construct.hull, id, contact, map_state.tuning(), events) {
+                let range = map_state.tuning().brick_noise;
                 events.publish(Event::Noise { sound: Sound::Rubble, at, range, thief: Some(thief) });
             }
             if construct.hull.solid_cells().next().is_none() {
-                staff.dismiss(id);
+                spawner.dismiss(id);
                 events.publish(Event::ConstructDefeated { npc: id });
             }
         } else {
             wounds.0 += 1;
             if wounds.0 >= npc.traits.strength {
-                staff.fell(id, thief, false, items, events);
+                spawner.fell(id, thief, false, items, events);
             }
         }
     }

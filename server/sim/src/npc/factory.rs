@@ -1,15 +1,15 @@
 //! The one factory. It makes every NPC from its kind and the match's seed, each a little different.
 
-use skulk_shared::{Dice, Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Seed, Species, Tile, Traits};
+use skulk_shared::{Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Rng, Seed, Species, Tile, Traits};
 
-use super::conduct::Habits;
+use super::behaviour::Habits;
 use super::inspector::Inspector;
 use super::mind::Mind;
 use super::senses::Senses;
-use super::travel::legs::Legs;
-use super::{Construct, Npc, Papers, Pose, Staff, Wounds, names};
+use super::travel::locomotion::Locomotion;
+use super::{Construct, Npc, NpcProfile, Pose, Spawner, Wounds, names};
+use crate::map_state::MapState;
 use crate::sim::Setup;
-use crate::site::Site;
 
 /// What an NPC's chance follows from, besides the seed.
 ///
@@ -23,33 +23,41 @@ pub enum Origin {
 }
 
 impl Origin {
-    fn dice(self, seed: Seed, purpose: &str) -> Dice {
+    fn rng(self, seed: Seed, purpose: &str) -> Rng {
         let owner = match self {
             Self::Placed { tile, earlier } => u64::from(earlier) << 32 | (tile.y as u64) << 16 | tile.x as u64,
             Self::Visitor => u64::MAX,
         };
-        Dice::new(seed, purpose, owner)
+        Rng::new(seed, purpose, owner)
     }
 }
 
-impl Staff<'_, '_> {
-    pub fn hire(&mut self, id: NpcId, origin: Origin, spawn: &NpcSpawn, kind: &Kind, setup: &Setup, site: &Site) {
-        let dice = |purpose| origin.dice(setup.seed, purpose);
-        let (species, traits) = (kind.species, vary(kind.traits, &mut dice("traits")));
-        let name = spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut dice("name")));
-        let (at, room) = (spawn.at.centre(), site.rooms.at(spawn.at));
-        let pose = Pose { at, facing: spawn.initial_facing(site.map()) };
-        let phase = dice("phase").below(1 << u16::BITS) as u16;
+impl Spawner<'_, '_> {
+    pub fn hire(
+        &mut self,
+        id: NpcId,
+        origin: Origin,
+        spawn: &NpcSpawn,
+        kind: &Kind,
+        setup: &Setup,
+        map_state: &MapState,
+    ) {
+        let rng = |purpose| origin.rng(setup.seed, purpose);
+        let (species, traits) = (kind.species, vary(kind.traits, &mut rng("traits")));
+        let name = spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut rng("name")));
+        let (at, room) = (spawn.at.centre(), map_state.rooms.at(spawn.at));
+        let pose = Pose { at, facing: spawn.initial_facing(map_state.map()) };
+        let phase = rng("phase").below(1 << u16::BITS) as u16;
         let npc = Npc { id, species, traits, cell: room.filter(|_| traits.confined), partner: spawn.partner, phase };
-        let hull = spawn.body.clone().map(|parts| Hull::new(parts, site.tuning().cell_hp));
+        let hull = spawn.body.clone().map(|parts| Hull::new(parts, map_state.tuning().cell_hp));
 
-        let legs = Legs::new(&npc, hull.as_ref());
-        let papers = Papers(Profile { name, kind: kind.name.clone(), species, traits });
-        let mut entity = self.commands.spawn((npc, papers, pose, legs, Mind::default()));
+        let locomotion = Locomotion::new(&npc, hull.as_ref());
+        let npc_profile = NpcProfile(Profile { name, kind: kind.name.clone(), species, traits });
+        let mut entity = self.commands.spawn((npc, npc_profile, pose, locomotion, Mind::default()));
         if species == Species::Inspector {
-            entity.insert(Inspector::new(spawn, pose, dice("rounds")));
+            entity.insert(Inspector::new(spawn, pose, rng("rounds")));
         } else {
-            entity.insert((Senses::default(), Wounds::default(), Habits::new(spawn, pose, room, dice)));
+            entity.insert((Senses::default(), Wounds::default(), Habits::new(spawn, pose, room, rng)));
         }
         if let Some(hull) = hull {
             entity.insert(Construct { hull });
@@ -59,9 +67,9 @@ impl Staff<'_, '_> {
 }
 
 /// Reach and strength are left alone: a player must be able to learn them.
-fn vary(mut traits: Traits, dice: &mut Dice) -> Traits {
+fn vary(mut traits: Traits, rng: &mut Rng) -> Traits {
     let (whole, most) = (i64::from(Fraction::ONE.0), i32::from(traits.vary.0));
-    let mut roll = |figure: i64| figure * (whole + i64::from(dice.range(-most..=most))) / whole;
+    let mut roll = |figure: i64| figure * (whole + i64::from(rng.range(-most..=most))) / whole;
 
     let Traits { view, howl, smell, escape, walk, run, confirm, search, .. } = &mut traits;
     for length in [view, howl, smell, escape, &mut walk.0, &mut run.0] {

@@ -2,15 +2,17 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skulk_shared::{Barrier, Deed, Event, Metres, MissileKind, NpcId, Point, Posture, Sound, Species, State, ThiefId};
+use skulk_shared::{
+    Barrier, Event, Interaction, Metres, MissileKind, NpcId, Point, Posture, Sound, Species, State, ThiefId,
+};
 
 use super::mind::Mind;
 use super::senses::Senses;
 use super::{Npc, Pose};
 use crate::events::Events;
-use crate::missile::{Air, Sender};
+use crate::map_state::{MapState, Occupant};
+use crate::missile::{Projectiles, Sender};
 use crate::roster::Roster;
-use crate::site::{Occupant, Site};
 use crate::thief::Thief;
 use crate::thief::team::Team;
 
@@ -24,8 +26,8 @@ pub struct Brawl<'w, 's> {
     roster: Res<'w, Roster<ThiefId>>,
     thieves: Query<'w, 's, &'static mut Thief>,
     team: Res<'w, Team>,
-    site: ResMut<'w, Site>,
-    air: ResMut<'w, Air>,
+    map_state: ResMut<'w, MapState>,
+    projectiles: ResMut<'w, Projectiles>,
     events: ResMut<'w, Events>,
 }
 
@@ -53,20 +55,20 @@ pub fn strike(roster: Res<Roster<NpcId>>, mut npcs: Query<(&Npc, &Pose, &Senses,
 impl Brawl<'_, '_> {
     fn open_locker(&mut self, pose: &Pose, mind: &mut Mind) {
         let is_at_hand =
-            |at: Point| at.within(ARMS_LENGTH, pose.at) && self.site.map().clear(Barrier::Body, pose.at, at);
+            |at: Point| at.within(ARMS_LENGTH, pose.at) && self.map_state.map().clear(Barrier::Body, pose.at, at);
         if let Some(locker) = mind.locker.take_if(|locker| is_at_hand(locker.centre()))
-            && let Some(&Occupant::Thief(id)) = self.site.lockers.get(&locker)
+            && let Some(&Occupant::Thief(id)) = self.map_state.lockers.get(&locker)
             && let Some(mut thief) = self.roster.find(&mut self.thieves, id)
         {
-            thief.emerge(&mut self.site);
-            self.events.publish(Event::Used { thief: id, deed: Deed::Emerge, at: thief.at() });
+            thief.emerge(&mut self.map_state);
+            self.events.publish(Event::Used { thief: id, deed: Interaction::Emerge, at: thief.at() });
         }
     }
 
     fn touch(&mut self, npc: &Npc, pose: &Pose) {
         for mark in self.team.iter().filter(|mark| mark.posture != Posture::Hidden) {
             if npc.minds(mark.room)
-                && npc.reaches(pose, mark.at, &self.site)
+                && npc.reaches(pose, mark.at, &self.map_state)
                 && let Some(mut thief) = self.roster.find(&mut self.thieves, mark.id).filter(|thief| thief.is_about())
             {
                 self.events.publish(Event::Swung { npc: npc.id });
@@ -77,7 +79,7 @@ impl Brawl<'_, '_> {
 
     /// A wind-up ends in a blow, and the rest after a blow in the next wind-up.
     fn swing(&mut self, npc: &Npc, pose: &Pose, mind: &mut Mind) {
-        let (tuning, shoots) = (self.site.tuning(), npc.species == Species::Construct);
+        let (tuning, shoots) = (self.map_state.tuning(), npc.species == Species::Construct);
         let rest = if shoots { tuning.construct_reload } else { tuning.recovery };
         mind.winding_up = !mind.winding_up;
         mind.deadline = Some(self.events.now() + if mind.winding_up { tuning.wind_up } else { rest });
@@ -88,11 +90,11 @@ impl Brawl<'_, '_> {
         self.events.publish(Event::Swung { npc: npc.id });
         if shoots {
             let (aim, range) = (pose.at.angle_to(mind.last_known), tuning.bolt_range.max(npc.traits.reach));
-            self.air.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, range);
+            self.projectiles.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, range);
             self.events.publish(Event::faint(Sound::Shot, pose.at));
         } else if let Some(mut thief) = mind.quarry.and_then(|(id, _)| self.roster.find(&mut self.thieves, id))
             && thief.is_about()
-            && npc.reaches(pose, thief.at(), &self.site)
+            && npc.reaches(pose, thief.at(), &self.map_state)
             && (thief.at() == pose.at || pose.facing.covers(pose.at.angle_to(thief.at()), SWING_ARC))
         {
             thief.hurt(1, npc.id, &mut self.events);

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Barrier, Dice, Event, ItemId, Metres, NpcId, NpcSpawn, Point, RoomId, State, ThiefId};
+use skulk_shared::{Angle, Barrier, Event, ItemId, Metres, NpcId, NpcSpawn, Point, Rng, RoomId, State, ThiefId};
 use skulk_shared::{Tick, Ticks, Tile, Tuning, Why};
 
 use super::mind::Mind;
-use super::travel::legs::{Legs, Pace};
-use super::travel::ways::Ways;
+use super::travel::locomotion::{Locomotion, Pace};
+use super::travel::navigation::Navigation;
 use super::{Npc, Pose};
 use crate::budget;
 use crate::events::Events;
 use crate::goal::inspection::Inspection;
-use crate::missile::Air;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::missile::Projectiles;
 use crate::roster::Roster;
-use crate::site::Site;
-use crate::site::items::Items;
 use crate::thief::{Kit, Thief};
 
 /// How far away the next place may be, and how many places it weighs.
@@ -37,41 +37,54 @@ pub struct Inspector {
     /// What it has cast a ray at, and the pieces that it has spotted, at this stop.
     looked_at: BTreeSet<ItemId>,
     spotted: BTreeSet<ItemId>,
-    dice: Dice,
+    rng: Rng,
 }
 
 impl Inspector {
-    pub fn new(spawn: &NpcSpawn, pose: Pose, dice: Dice) -> Self {
+    pub fn new(spawn: &NpcSpawn, pose: Pose, rng: Rng) -> Self {
         let (head, bound_for, seen, looked_at, spotted) = Default::default();
-        Self { head, bound_for, route: spawn.route.clone(), facing: pose.facing, seen, looked_at, spotted, dice }
+        Self { head, bound_for, route: spawn.route.clone(), facing: pose.facing, seen, looked_at, spotted, rng }
     }
 
-    fn walk(&mut self, npc: NpcId, at: Point, legs: &mut Legs, site: &Site, ways: &mut Ways) {
-        if legs.is_done() && self.route.len() == 1 {
-            return legs.look(self.facing);
+    fn walk(
+        &mut self,
+        npc: NpcId,
+        at: Point,
+        locomotion: &mut Locomotion,
+        map_state: &MapState,
+        navigation: &mut Navigation,
+    ) {
+        if locomotion.is_done() && self.route.len() == 1 {
+            return locomotion.look(self.facing);
         }
-        if (legs.is_done() || self.bound_for.is_none()) && ways.flood_budget.admits(npc) {
-            self.bound_for = Some(self.next_place(at, legs, site, ways).centre());
-            legs.stop();
+        if (locomotion.is_done() || self.bound_for.is_none()) && navigation.flood_budget.admits(npc) {
+            self.bound_for = Some(self.next_place(at, locomotion, map_state, navigation).centre());
+            locomotion.stop();
         }
         if let Some(place) = self.bound_for {
-            legs.go(place, Pace::Walk);
+            locomotion.go(place, Pace::Walk);
         }
     }
 
-    fn next_place(&mut self, at: Point, legs: &Legs, site: &Site, ways: &mut Ways) -> Tile {
+    fn next_place(
+        &mut self,
+        at: Point,
+        locomotion: &Locomotion,
+        map_state: &MapState,
+        navigation: &mut Navigation,
+    ) -> Tile {
         if let Some(&next) = self.route.first() {
             self.route.rotate_left(1);
             return next;
         }
-        ways.seek(legs.ground(), site, at, ROAM, |_| Metres::ZERO, |_| false);
-        let choices = (0..CHOICES).filter_map(|_| self.dice.pick(ways.flood.reached()).copied());
-        let is_new = |tile: &Tile| site.rooms.at(*tile).map(|room| !self.seen.contains(&room));
+        navigation.seek(locomotion.ground(), map_state, at, ROAM, |_| Metres::ZERO, |_| false);
+        let choices = (0..CHOICES).filter_map(|_| self.rng.pick(navigation.flood.reached()).copied());
+        let is_new = |tile: &Tile| map_state.rooms.at(*tile).map(|room| !self.seen.contains(&room));
         choices.max_by_key(is_new).unwrap_or(at.tile())
     }
 
     fn walking_time(&mut self, tuning: &Tuning) -> Ticks {
-        Ticks(self.dice.range(tuning.inspector_walk_min.0 as i32..=tuning.inspector_walk_max.0 as i32) as u32)
+        Ticks(self.rng.range(tuning.inspector_walk_min.0 as i32..=tuning.inspector_walk_max.0 as i32) as u32)
     }
 }
 
@@ -83,22 +96,22 @@ fn head_turn(stopped_for: Ticks, tuning: &Tuning) -> Angle {
 
 pub fn inspect(
     roster: Res<Roster<NpcId>>,
-    mut inspectors: Query<(&Npc, &Pose, &mut Mind, &mut Legs, &mut Inspector)>,
+    mut inspectors: Query<(&Npc, &Pose, &mut Mind, &mut Locomotion, &mut Inspector)>,
     team: Res<Roster<ThiefId>>,
     mut thieves: Query<(&Thief, &Kit)>,
     inspection: Res<Inspection>,
-    site: Res<Site>,
+    map_state: Res<MapState>,
     items: Res<Items>,
-    air: Res<Air>,
-    mut ways: ResMut<Ways>,
+    projectiles: Res<Projectiles>,
+    mut navigation: ResMut<Navigation>,
     mut events: ResMut<Events>,
 ) {
     if inspectors.is_empty() {
         return;
     }
-    let (now, tuning) = (events.now(), site.tuning());
+    let (now, tuning) = (events.now(), map_state.tuning());
     let mut gazing = Vec::new();
-    roster.each(&mut inspectors, |(npc, pose, mut mind, mut legs, inspector)| {
+    roster.each(&mut inspectors, |(npc, pose, mut mind, mut locomotion, inspector)| {
         let inspector = inspector.into_inner();
         if inspection.is_held_back() {
             return;
@@ -106,13 +119,13 @@ pub fn inspect(
         if mind.state == State::Patrol {
             if let Some(exit) = inspection.way_out_for(npc.id) {
                 inspector.bound_for = Some(exit.centre());
-                return legs.go(exit.centre(), Pace::Walk);
+                return locomotion.go(exit.centre(), Pace::Walk);
             }
-            inspector.walk(npc.id, pose.at, &mut legs, &site, &mut ways);
+            inspector.walk(npc.id, pose.at, &mut locomotion, &map_state, &mut navigation);
             if *mind.deadline.get_or_insert_with(|| now + inspector.walking_time(tuning)) <= now {
                 mind.change(npc.id, State::Inspect, Why::Timer, &mut events);
-                legs.stop();
-                inspector.seen.extend(site.rooms.at(pose.at.tile()));
+                locomotion.stop();
+                inspector.seen.extend(map_state.rooms.at(pose.at.tile()));
                 events.publish(Event::InspectorStopped { npc: npc.id, at: pose.at });
             }
         } else if now - mind.since >= tuning.inspector_look {
@@ -132,7 +145,7 @@ pub fn inspect(
     let evidence = turn_of(&evidence, budget::looks_each(gazing.len()), now);
     for id in gazing {
         let Some((npc, pose, _, _, mut inspector)) = roster.find(&mut inspectors, id) else { continue };
-        let gaze = Gaze { npc, pose, site: &site, air: &air, items: &items };
+        let gaze = Gaze { npc, pose, map_state: &map_state, projectiles: &projectiles, items: &items };
         evidence.iter().for_each(|&(id, at)| gaze.examine(&mut inspector, id, at, &mut events));
     }
 }
@@ -146,22 +159,22 @@ fn turn_of<T>(list: &[T], most: usize, now: Tick) -> &[T] {
 struct Gaze<'a> {
     npc: &'a Npc,
     pose: &'a Pose,
-    site: &'a Site,
-    air: &'a Air,
+    map_state: &'a MapState,
+    projectiles: &'a Projectiles,
     items: &'a Items,
 }
 
 impl Gaze<'_> {
     /// Casts the ray, if the piece has just entered the gaze. Neither distance nor darkness matters.
     fn examine(&self, inspector: &mut Inspector, id: ItemId, at: Point, events: &mut Events) {
-        let (npc, eye, map) = (self.npc.id, self.pose.at, self.site.map());
+        let (npc, eye, map) = (self.npc.id, self.pose.at, self.map_state.map());
         let is_faced = (self.pose.facing + inspector.head).covers(eye.angle_to(at), self.npc.traits.fov);
         if !is_faced || !inspector.looked_at.insert(id) {
             return;
         }
         events.publish(Event::InspectorLooked { npc, at: map.cast(Barrier::Sight, eye, at).map_or(at, |hit| hit.at) });
         let evidence = self.items.piece(id);
-        if map.in_sight(&self.air.smoke, eye, at) && inspector.spotted.insert(evidence) {
+        if map.in_sight(&self.projectiles.smoke, eye, at) && inspector.spotted.insert(evidence) {
             events.publish(Event::EvidenceSpotted { npc, evidence, at });
         }
     }

@@ -3,14 +3,14 @@
 use bevy_ecs::prelude::*;
 use skulk_shared::{Event, Fraction, NpcId, Point, State, ThiefId, Tick, Tile, Traits, Tuning, Why};
 
-use super::crowd::Crowd;
 use super::senses::{Senses, Sighting};
 use super::situation::Situation;
-use super::travel::legs::Legs;
+use super::spatial_index::SpatialIndex;
+use super::travel::locomotion::Locomotion;
 use super::{Npc, Pose, table};
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::roster::Roster;
-use crate::site::Site;
 use crate::thief::team::Team;
 
 #[derive(Component, Default, Hash)]
@@ -104,8 +104,16 @@ impl Mind {
         }
     }
 
-    fn enter(&mut self, row: &table::Row, npc: NpcId, senses: &Senses, team: &Team, site: &Site, events: &mut Events) {
-        let tuning = site.tuning();
+    fn enter(
+        &mut self,
+        row: &table::Row,
+        npc: NpcId,
+        senses: &Senses,
+        team: &Team,
+        map_state: &MapState,
+        events: &mut Events,
+    ) {
+        let tuning = map_state.tuning();
         self.change(npc, row.to, row.why, events);
         self.hunting =
             matches!(row.to, State::Alert | State::Chase | State::Attack) || self.hunting && row.to == State::Search;
@@ -141,25 +149,34 @@ impl Mind {
 
 pub fn think(
     roster: Res<Roster<NpcId>>,
-    mut npcs: Query<(&Npc, &Pose, &mut Mind, &mut Senses, &mut Legs)>,
-    site: Res<Site>,
-    crowd: Res<Crowd>,
+    mut npcs: Query<(&Npc, &Pose, &mut Mind, &mut Senses, &mut Locomotion)>,
+    map_state: Res<MapState>,
+    spatial_index: Res<SpatialIndex>,
     team: Res<Team>,
     mut events: ResMut<Events>,
 ) {
     let now = events.now();
     // Every way out of a patrol starts with news or a whim.
-    let has_cause = |(npc, _, mind, senses, _): (&Npc, &Pose, &Mind, &Senses, &Legs)| {
+    let has_cause = |(npc, _, mind, senses, _): (&Npc, &Pose, &Mind, &Senses, &Locomotion)| {
         (mind.state != State::Patrol || mind.whim.is_some() || !senses.is_quiet()).then_some(npc.id)
     };
-    roster.each_of(&mut npcs, has_cause, |(npc, pose, mind, senses, mut legs)| {
+    roster.each_of(&mut npcs, has_cause, |(npc, pose, mind, senses, mut locomotion)| {
         let (mind, senses) = (mind.into_inner(), senses.into_inner());
-        mind.take_in(senses, &npc.traits, site.tuning(), now);
-        let situation =
-            Situation { npc, pose, mind, senses, legs: &legs, site: &site, crowd: &crowd, team: &team, now };
+        mind.take_in(senses, &npc.traits, map_state.tuning(), now);
+        let situation = Situation {
+            npc,
+            pose,
+            mind,
+            senses,
+            locomotion: &locomotion,
+            map_state: &map_state,
+            spatial_index: &spatial_index,
+            team: &team,
+            now,
+        };
         if let Some(row) = table::next(mind.state, &situation) {
-            mind.enter(row, npc.id, senses, &team, &site, &mut events);
-            legs.stop();
+            mind.enter(row, npc.id, senses, &team, &map_state, &mut events);
+            locomotion.stop();
         }
         if mind.state == State::Chase {
             mind.chased = mind.quarry.map(|(thief, _)| thief);

@@ -1,8 +1,7 @@
-//! NPCs. Each tick one senses ([`senses`]), thinks ([`mind`], by the [`table`]), acts out its state ([`conduct`])
+//! NPCs. Each tick one senses ([`senses`]), thinks ([`mind`], by the [`table`]), acts out its state ([`behaviour`])
 //! and moves ([`travel`]). An [`inspector`] has a routine of its own in place of the first three.
 
-pub mod conduct;
-pub mod crowd;
+pub mod behaviour;
 pub mod factory;
 pub mod fight;
 pub mod inspector;
@@ -10,6 +9,7 @@ pub mod mind;
 mod names;
 pub mod senses;
 mod situation;
+pub mod spatial_index;
 pub mod table;
 pub mod travel;
 
@@ -21,13 +21,13 @@ use skulk_shared::{
     Angle, Barrier, Event, Hull, ItemKind, NpcId, Point, Profile, RoomId, Species, ThiefId, Tick, Ticks, Traits,
 };
 
-use self::crowd::Crowd;
 use self::factory::Origin;
+use self::spatial_index::SpatialIndex;
 use crate::events::Events;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
 use crate::roster::Roster;
 use crate::sim::Setup;
-use crate::site::Site;
-use crate::site::items::Items;
 
 /// What the factory made it.
 #[derive(Component)]
@@ -44,8 +44,8 @@ pub struct Npc {
 
 impl Npc {
     /// Whether its attack would reach a thief at this place.
-    pub fn reaches(&self, pose: &Pose, place: Point, site: &Site) -> bool {
-        place.within(self.traits.reach, pose.at) && site.map().clear(Barrier::Body, pose.at, place)
+    pub fn reaches(&self, pose: &Pose, place: Point, map_state: &MapState) -> bool {
+        place.within(self.traits.reach, pose.at) && map_state.map().clear(Barrier::Body, pose.at, place)
     }
 
     /// One that is confined has no part in what goes on outside its room.
@@ -61,7 +61,7 @@ impl Npc {
 
 /// Who it is, for people to read.
 #[derive(Component)]
-pub struct Papers(pub Profile);
+pub struct NpcProfile(pub Profile);
 
 #[derive(Component, Clone, Copy, Hash)]
 pub struct Pose {
@@ -80,40 +80,46 @@ pub struct Construct {
 }
 
 pub fn set_up(world: &mut World) {
-    let (site, level) = (world.resource::<Site>(), &world.resource::<Setup>().level);
+    let (map_state, level) = (world.resource::<MapState>(), &world.resource::<Setup>().level);
     // One more, for an inspector who is called in.
-    let (crowd, ways) = (Crowd::new(site.bounds(), level.npcs.len() + 1), travel::ways::Ways::new(level, site));
-    world.insert_resource(crowd);
-    world.insert_resource(ways);
+    let (spatial_index, navigation) = (
+        SpatialIndex::new(map_state.bounds(), level.npcs.len() + 1),
+        travel::navigation::Navigation::new(level, map_state),
+    );
+    world.insert_resource(spatial_index);
+    world.insert_resource(navigation);
     world.init_resource::<Roster<NpcId>>();
-    world.init_resource::<conduct::search::Claims>();
+    world.init_resource::<behaviour::search::Claims>();
 
     // A fog asks for these from the start, whether or not any NPC has them.
     world.query::<crate::fog::NpcParts>();
 
-    let hire_all = |setup: Res<Setup>, site: Res<Site>, mut staff: Staff| {
+    let hire_all = |setup: Res<Setup>, map_state: Res<MapState>, mut spawner: Spawner| {
         let mut placed_on = BTreeMap::new();
         for (id, spawn) in (0..).map(NpcId).zip(&setup.level.npcs) {
             let earlier = placed_on.entry(spawn.at).or_insert(0);
             let origin = Origin::Placed { tile: spawn.at, earlier: *earlier };
             *earlier += 1;
-            staff.hire(id, origin, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &site);
+            spawner.hire(id, origin, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &map_state);
         }
     };
-    world.run_system_once(hire_all).and_then(|()| world.run_system_once(crowd::count)).expect("its resources exist");
+    world
+        .run_system_once(hire_all)
+        .and_then(|()| world.run_system_once(spatial_index::count))
+        .expect("its resources exist");
 }
 
 /// Puts NPCs on the map, and takes them off it.
 #[derive(SystemParam)]
-pub struct Staff<'w, 's> {
+pub struct Spawner<'w, 's> {
     pub roster: ResMut<'w, Roster<NpcId>>,
-    pub crowd: ResMut<'w, Crowd>,
+    pub spatial_index: ResMut<'w, SpatialIndex>,
     commands: Commands<'w, 's>,
 }
 
-impl Staff<'_, '_> {
+impl Spawner<'_, '_> {
     pub fn dismiss(&mut self, id: NpcId) {
-        self.crowd.remove(id);
+        self.spatial_index.remove(id);
         if let Some(entity) = self.roster.remove(id) {
             self.commands.entity(entity).despawn();
         }
@@ -121,7 +127,7 @@ impl Staff<'_, '_> {
 
     /// Turns an NPC into a body.
     pub fn fell(&mut self, id: NpcId, thief: ThiefId, takedown: bool, items: &mut Items, events: &mut Events) {
-        let Some(npc) = self.crowd.get(id) else { return };
+        let Some(npc) = self.spatial_index.get(id) else { return };
         items.add(ItemKind::Body(npc.species), npc.at);
         events.publish(Event::NpcDowned { npc: id, thief, takedown });
         self.dismiss(id);

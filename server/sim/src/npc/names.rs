@@ -3,7 +3,7 @@
 //! No name depends on another NPC's, since that would tell of NPCs not yet met. So each has two parts, to make it rare
 //! for two to be the same.
 
-use skulk_shared::{Dice, Species};
+use skulk_shared::{Rng, Species};
 
 #[rustfmt::skip]
 const FIRST_NAMES: &[&str] = &[
@@ -27,11 +27,11 @@ const HOUNDS: &[&str] =
     &["Biscuit", "Bracken", "Cinder", "Fang", "Gristle", "Mutton", "Pepper", "Snap", "Soot", "Tracker", "Whisk"];
 const MACHINES: &[&str] = &["Anvil", "Bellows", "Clinker", "Crucible", "Ingot", "Ladle", "Rivet"];
 
-pub fn pick(species: Species, dice: &mut Dice) -> String {
+pub fn pick(species: Species, rng: &mut Rng) -> String {
     let parts = match species {
         Species::Hound => [EPITHETS, HOUNDS],
         Species::Construct => [EPITHETS, MACHINES],
         _ => [FIRST_NAMES, SURNAMES],
     };
-    parts.map(|choices| choices[dice.below(choices.len() as u32) as usize]).join(" ")
+    parts.map(|choices| choices[rng.below(choices.len() as u32) as usize]).join(" ")
 }

@@ -2,12 +2,12 @@
 
 use skulk_shared::{Fraction, Sense, State, Tick, Ticks, Why};
 
-use super::crowd::Crowd;
 use super::mind::Mind;
 use super::senses::Senses;
-use super::travel::legs::Legs;
+use super::spatial_index::SpatialIndex;
+use super::travel::locomotion::Locomotion;
 use super::{Npc, Pose};
-use crate::site::Site;
+use crate::map_state::MapState;
 use crate::thief::team::Team;
 
 /// One NPC, at the moment that it decides.
@@ -16,9 +16,9 @@ pub(crate) struct Situation<'a> {
     pub pose: &'a Pose,
     pub mind: &'a Mind,
     pub senses: &'a Senses,
-    pub legs: &'a Legs,
-    pub site: &'a Site,
-    pub crowd: &'a Crowd,
+    pub locomotion: &'a Locomotion,
+    pub map_state: &'a MapState,
+    pub spatial_index: &'a SpatialIndex,
     pub team: &'a Team,
     pub now: Tick,
 }
@@ -75,7 +75,7 @@ impl Situation<'_> {
     }
 
     pub fn has_thief_in_reach(&self) -> bool {
-        self.senses.thief.is_some_and(|sighting| self.npc.reaches(self.pose, sighting.at, self.site))
+        self.senses.thief.is_some_and(|sighting| self.npc.reaches(self.pose, sighting.at, self.map_state))
     }
 
     pub fn has_swung(&self) -> bool {
@@ -92,11 +92,11 @@ impl Situation<'_> {
     }
 
     pub fn has_lost_thief(&self) -> bool {
-        self.unsensed_for(self.site.tuning().lost_after)
+        self.unsensed_for(self.map_state.tuning().lost_after)
     }
 
     pub fn feels_safe(&self) -> bool {
-        self.unsensed_for(self.site.tuning().safe_after)
+        self.unsensed_for(self.map_state.tuning().safe_after)
     }
 
     pub fn is_far_enough(&self) -> bool {
@@ -104,12 +104,12 @@ impl Situation<'_> {
     }
 
     pub fn is_cornered(&self) -> bool {
-        self.legs.is_done()
+        self.locomotion.is_done()
     }
 
     /// An invitation takes a tick to arrive, and its answer another.
     pub fn is_left_alone(&self) -> bool {
-        let partner = self.mind.talking_to.and_then(|partner| self.crowd.get(partner));
+        let partner = self.mind.talking_to.and_then(|partner| self.spatial_index.get(partner));
         self.now - self.mind.since >= Ticks(2) && partner.is_none_or(|partner| partner.talking_to != Some(self.npc.id))
     }
 

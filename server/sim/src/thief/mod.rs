@@ -1,6 +1,6 @@
 //! Thieves: what they are, and how they get hurt.
 
-pub mod deeds;
+pub mod interactions;
 pub mod prompt;
 pub mod seats;
 pub mod team;
@@ -14,9 +14,9 @@ use skulk_shared::{
 use skulk_shared::{RoomId, ThiefId, Tick, Tuning};
 
 use crate::events::Events;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
 use crate::roster::Roster;
-use crate::site::Site;
-use crate::site::items::Items;
 
 #[derive(Component, Default, Hash)]
 pub struct Thief {
@@ -34,7 +34,7 @@ pub struct Thief {
     room: Option<RoomId>,
     /// The way gone at a noisy gait since the last footstep.
     stride: Metres,
-    pub task: Option<deeds::Task>,
+    pub task: Option<interactions::Task>,
     /// Where and when an alarmed NPC last sensed them.
     pub ghost: Option<(Point, Tick)>,
 }
@@ -90,8 +90,8 @@ impl Thief {
     }
 
     /// Out of the locker that they are in, by choice or not.
-    pub fn emerge(&mut self, site: &mut Site) {
-        site.lockers.remove(&self.at().tile());
+    pub fn emerge(&mut self, map_state: &mut MapState) {
+        map_state.lockers.remove(&self.at().tile());
         self.motion.posture = Posture::Free;
     }
 }

@@ -1,13 +1,15 @@
 //! What the use key would do. The prompt on screen and the key itself both ask here, so they mean the same deed.
 
-use skulk_shared::{Angle, Area, Barrier, Deed, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt, Terrain};
+use skulk_shared::{
+    Angle, Area, Barrier, Interaction, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt, Terrain,
+};
 use skulk_shared::{ThiefId, Ticks, Tile, TileState};
 
 use super::team::Team;
 use super::{Kit, Thief};
-use crate::npc::crowd::Crowd;
-use crate::site::items::Items;
-use crate::site::{Occupant, Site, doors};
+use crate::map_state::items::Items;
+use crate::map_state::{MapState, Occupant, doors};
+use crate::npc::spatial_index::SpatialIndex;
 
 /// Of several things in reach, the nearest to a point this far ahead is chosen, so that aiming picks one.
 const HAND: Metres = Metres::new(0.55);
@@ -26,7 +28,7 @@ pub struct Offer {
     pub target: Target,
 }
 
-fn offer(deed: Deed, at: Point, target: Target) -> Offer {
+fn offer(deed: Interaction, at: Point, target: Target) -> Offer {
     Offer { prompt: Prompt { deed, at }, target }
 }
 
@@ -34,9 +36,9 @@ fn offer(deed: Deed, at: Point, target: Target) -> Offer {
 pub struct Reach<'a> {
     pub thief: &'a Thief,
     pub kit: &'a Kit,
-    pub site: &'a Site,
+    pub map_state: &'a MapState,
     pub items: &'a Items,
-    pub crowd: &'a Crowd,
+    pub spatial_index: &'a SpatialIndex,
     pub team: &'a Team,
 }
 
@@ -46,8 +48,8 @@ impl Reach<'_> {
         let at = self.thief.at();
         match (self.thief.motion.posture, self.kit.carried) {
             (Posture::Down, _) => None,
-            (Posture::Hidden, _) => Some(offer(Deed::Emerge, at, Target::Tile(at.tile()))),
-            (_, Some(load)) => self.nearest(self.fittings()).or(Some(offer(Deed::Drop, at, Target::Item(load)))),
+            (Posture::Hidden, _) => Some(offer(Interaction::Emerge, at, Target::Tile(at.tile()))),
+            (_, Some(load)) => self.nearest(self.fittings()).or(Some(offer(Interaction::Drop, at, Target::Item(load)))),
             (_, None) => {
                 self.nearest(self.takedowns(delay)).or_else(|| self.nearest(self.revivals())).or_else(|| self.chore())
             }
@@ -57,8 +59,8 @@ impl Reach<'_> {
     /// The shards of a broken case lie between a thief and its loot, and are never what they came for.
     fn chore(&self) -> Option<Offer> {
         let nearest = self.nearest(self.things().chain(self.fittings()))?;
-        let loot = || self.nearest(self.things().filter(|offer| offer.prompt.deed == Deed::TakeLoot));
-        (nearest.prompt.deed == Deed::Sweep).then(loot).flatten().or(Some(nearest))
+        let loot = || self.nearest(self.things().filter(|offer| offer.prompt.deed == Interaction::TakeLoot));
+        (nearest.prompt.deed == Interaction::Sweep).then(loot).flatten().or(Some(nearest))
     }
 
     fn nearest(&self, offers: impl Iterator<Item = Offer>) -> Option<Offer> {
@@ -68,57 +70,59 @@ impl Reach<'_> {
 
     fn reaches(&self, place: Point) -> bool {
         let at = self.thief.at();
-        at.within(self.site.tuning().use_reach, place)
-            && self.site.map().cast(Barrier::Body, at, place).is_none_or(|hit| hit.tile == place.tile())
+        at.within(self.map_state.tuning().use_reach, place)
+            && self.map_state.map().cast(Barrier::Body, at, place).is_none_or(|hit| hit.tile == place.tile())
     }
 
     fn takedowns(&self, delay: Ticks) -> impl Iterator<Item = Offer> {
         let at = self.thief.at();
         // Wide enough for the fastest NPC's run since then.
-        let near = self.crowd.near(at, self.site.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
+        let near = self.spatial_index.near(at, self.map_state.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
         near.filter_map(move |(id, _)| {
-            let npc = self.crowd.recall(id, delay)?;
+            let npc = self.spatial_index.recall(id, delay)?;
             let from_behind =
                 npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER && npc.watches != Some(self.thief.id);
             (npc.species.is_flesh() && !npc.hunting && from_behind)
-                .then(|| offer(Deed::Takedown, npc.at, Target::Npc(id)))
+                .then(|| offer(Interaction::Takedown, npc.at, Target::Npc(id)))
         })
     }
 
     fn revivals(&self) -> impl Iterator<Item = Offer> {
         let fallen = self.team.iter().filter(|mate| mate.posture == Posture::Down && mate.id != self.thief.id);
-        fallen.map(|mate| offer(Deed::Revive, mate.at, Target::Teammate(mate.id)))
+        fallen.map(|mate| offer(Interaction::Revive, mate.at, Target::Teammate(mate.id)))
     }
 
     fn things(&self) -> impl Iterator<Item = Offer> {
-        self.items.lying_near(self.thief.at(), self.site.tuning().use_reach).map(|id| {
+        self.items.lying_near(self.thief.at(), self.map_state.tuning().use_reach).map(|id| {
             let deed = match self.items[id].kind {
-                ItemKind::Loot => Deed::TakeLoot,
-                ItemKind::Key => Deed::TakeKey,
-                ItemKind::Evidence | ItemKind::Body(_) => Deed::Carry,
-                ItemKind::Rubble => Deed::Sweep,
+                ItemKind::Loot => Interaction::TakeLoot,
+                ItemKind::Key => Interaction::TakeKey,
+                ItemKind::Evidence | ItemKind::Body(_) => Interaction::Carry,
+                ItemKind::Rubble => Interaction::Sweep,
             };
             offer(deed, self.items[id].at, Target::Item(id))
         })
     }
 
     fn fittings(&self) -> impl Iterator<Item = Offer> {
-        Area::near(self.thief.at(), self.site.tuning().use_reach).tiles().filter_map(|tile| self.fitting(tile))
+        Area::near(self.thief.at(), self.map_state.tuning().use_reach).tiles().filter_map(|tile| self.fitting(tile))
     }
 
     fn fitting(&self, tile: Tile) -> Option<Offer> {
-        let (map, laden) = (self.site.map(), self.kit.carried.is_some());
+        let (map, laden) = (self.map_state.map(), self.kit.carried.is_some());
         let deed = match map.terrain(tile) {
             Terrain::Door | Terrain::LockedDoor => self.door(tile)?,
             Terrain::Lamp if !laden => match map.state(tile) {
-                TileState::Intact => Deed::LampOff,
-                TileState::Off => Deed::LampOn,
+                TileState::Intact => Interaction::LampOff,
+                TileState::Off => Interaction::LampOn,
                 _ => return None,
             },
-            Terrain::Locker => match (self.site.lockers.get(&tile), laden) {
-                (None, false) => Deed::Hide,
-                (None, true) => Deed::Stash,
-                (Some(Occupant::Item(id)), false) => return Some(offer(Deed::Carry, tile.centre(), Target::Item(*id))),
+            Terrain::Locker => match (self.map_state.lockers.get(&tile), laden) {
+                (None, false) => Interaction::Hide,
+                (None, true) => Interaction::Stash,
+                (Some(Occupant::Item(id)), false) => {
+                    return Some(offer(Interaction::Carry, tile.centre(), Target::Item(*id)));
+                }
                 (Some(_), _) => return None,
             },
             _ => return None,
@@ -126,21 +130,21 @@ impl Reach<'_> {
         Some(offer(deed, tile.centre(), Target::Tile(tile)))
     }
 
-    fn door(&self, door: Tile) -> Option<Deed> {
-        let map = self.site.map();
+    fn door(&self, door: Tile) -> Option<Interaction> {
+        let map = self.map_state.map();
         if map.is_locked(door) {
-            return Some(if self.kit.keys.is_empty() { Deed::Pick } else { Deed::Unlock });
+            return Some(if self.kit.keys.is_empty() { Interaction::Pick } else { Interaction::Unlock });
         }
         if map.is_shut_door(door) {
-            return Some(Deed::Open);
+            return Some(Interaction::Open);
         }
         // A step's margin: teammates may have taken one since they were surveyed, and an NPC that has just opened the
         // door is about to.
-        let step = self.site.tuning().run_speed.0.max(self.site.tuning().walk_speed.0);
+        let step = self.map_state.tuning().run_speed.0.max(self.map_state.tuning().walk_speed.0);
         let mates = self.team.iter().filter(|mate| mate.id != self.thief.id);
-        let npcs = self.crowd.near(door.centre(), Metres::whole(2)).map(|(_, npc)| npc.at);
+        let npcs = self.spatial_index.near(door.centre(), Metres::whole(2)).map(|(_, npc)| npc.at);
         let mut bodies = mates.map(|mate| mate.at).chain(npcs).map(|at| at.towards(door.nearest(at), step));
         let is_blocked = doors::obstructs(self.thief.at(), door) || bodies.any(|at| doors::obstructs(at, door));
-        (!is_blocked && !self.items.any_lies_on(door)).then_some(Deed::Shut)
+        (!is_blocked && !self.items.any_lies_on(door)).then_some(Interaction::Shut)
     }
 }

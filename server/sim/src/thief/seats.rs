@@ -7,9 +7,9 @@ use skulk_shared::{Event, Holder, Motion, Posture, ThiefId, limits};
 
 use super::{Kit, Thief};
 use crate::events::Events;
+use crate::map_state::items::Items;
 use crate::roster::Roster;
 use crate::sim::Setup;
-use crate::site::items::Items;
 
 /// The health and tools that the last thief in each empty seat had.
 #[derive(Resource, Default, Hash)]

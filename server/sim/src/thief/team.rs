@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Fraction, Point, Posture, RoomId, ThiefId};
 
 use super::Thief;
+use crate::map_state::MapState;
 use crate::roster::Roster;
-use crate::site::Site;
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -37,7 +37,12 @@ impl Team {
     }
 }
 
-pub fn survey(roster: Res<Roster<ThiefId>>, mut thieves: Query<&Thief>, site: Res<Site>, mut team: ResMut<Team>) {
+pub fn survey(
+    roster: Res<Roster<ThiefId>>,
+    mut thieves: Query<&Thief>,
+    map_state: Res<MapState>,
+    mut team: ResMut<Team>,
+) {
     team.0.clear();
     roster.each(&mut thieves, |thief| {
         let at = thief.at();
@@ -46,9 +51,9 @@ pub fn survey(roster: Res<Roster<ThiefId>>, mut thieves: Query<&Thief>, site: Re
             at,
             posture: thief.motion.posture,
             health: thief.health,
-            room: site.rooms.at(at.tile()),
-            light: site.map().light(at),
-            camouflaged: site.map().camouflages(at, thief.gait),
+            room: map_state.rooms.at(at.tile()),
+            light: map_state.map().light(at),
+            camouflaged: map_state.map().camouflages(at, thief.gait),
         });
     });
 }

@@ -5,9 +5,9 @@ use skulk_shared::{Buttons, Event, Goal, Metres, MissileKind, Posture, Sound, Th
 
 use super::{Kit, Thief};
 use crate::events::Events;
-use crate::missile::{Air, Sender};
+use crate::map_state::MapState;
+use crate::missile::{Projectiles, Sender};
 use crate::roster::Roster;
-use crate::site::Site;
 
 /// So that nobody can flood their team.
 const PING_INTERVAL: Ticks = Ticks::new(0.5);
@@ -16,11 +16,11 @@ const PING_RANGE: Metres = Metres::whole(64);
 pub fn use_tools(
     roster: Res<Roster<ThiefId>>,
     mut thieves: Query<(&Thief, &mut Kit)>,
-    site: Res<Site>,
-    mut air: ResMut<Air>,
+    map_state: Res<MapState>,
+    mut projectiles: ResMut<Projectiles>,
     mut events: ResMut<Events>,
 ) {
-    let (now, tuning) = (events.now(), site.tuning());
+    let (now, tuning) = (events.now(), map_state.tuning());
     roster.each(&mut thieves, |(thief, mut kit)| {
         let (at, aim, sender) = (thief.at(), thief.input.aim, Sender::Thief(thief.id));
         let range = |most| thief.input.range.clamp(Metres::ZERO, most);
@@ -33,15 +33,15 @@ pub fn use_tools(
             return;
         }
         if thief.pressed(Buttons::COIN) && spend(&mut kit.coins) {
-            air.launch(MissileKind::Coin, sender, at, aim, range(tuning.throw_range));
+            projectiles.launch(MissileKind::Coin, sender, at, aim, range(tuning.throw_range));
         }
         if thief.pressed(Buttons::SMOKE) && spend(&mut kit.smoke_bombs) {
-            air.launch(MissileKind::SmokeBomb, sender, at, aim, range(tuning.throw_range));
+            projectiles.launch(MissileKind::SmokeBomb, sender, at, aim, range(tuning.throw_range));
         }
-        let endless = site.map().plan().goal == Goal::Siege;
+        let endless = map_state.map().plan().goal == Goal::Siege;
         if thief.pressed(Buttons::SHOOT) && now >= kit.reloaded && (endless || spend(&mut kit.bolts)) {
             kit.reloaded = now + tuning.bolt_interval;
-            air.launch(MissileKind::Bolt, sender, at, aim, tuning.bolt_range);
+            projectiles.launch(MissileKind::Bolt, sender, at, aim, tuning.bolt_range);
             events.publish(Event::Noise { sound: Sound::Shot, at, range: tuning.shot_noise, thief: Some(thief.id) });
         }
     });

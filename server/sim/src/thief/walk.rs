@@ -5,23 +5,28 @@ use skulk_shared::{Event, Input, Metres, Posture, Sound, ThiefId};
 
 use super::Thief;
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::roster::Roster;
-use crate::site::Site;
 
 /// The way from one footstep to the next.
 const STRIDE: Metres = Metres::new(1.0);
 
-pub fn walk(roster: Res<Roster<ThiefId>>, mut thieves: Query<&mut Thief>, site: Res<Site>, mut events: ResMut<Events>) {
+pub fn walk(
+    roster: Res<Roster<ThiefId>>,
+    mut thieves: Query<&mut Thief>,
+    map_state: Res<MapState>,
+    mut events: ResMut<Events>,
+) {
     roster.each(&mut thieves, |thief| {
         let thief = thief.into_inner();
         thief.input = thief.order.take().unwrap_or(Input { aim: thief.facing, ..Input::default() });
-        thief.gait = thief.motion.step(site.map(), &thief.input);
+        thief.gait = thief.motion.step(map_state.map(), &thief.input);
         if thief.motion.posture != Posture::Down {
             thief.facing = thief.input.aim;
         }
-        tread(thief, &site, &mut events);
+        tread(thief, &map_state, &mut events);
 
-        if let Some(room) = site.rooms.at(thief.at().tile()).filter(|room| thief.room != Some(*room)) {
+        if let Some(room) = map_state.rooms.at(thief.at().tile()).filter(|room| thief.room != Some(*room)) {
             thief.room = Some(room);
             events.publish(Event::RoomEntered { thief: thief.id, room });
         }
@@ -29,10 +34,10 @@ pub fn walk(roster: Res<Roster<ThiefId>>, mut thieves: Query<&mut Thief>, site: 
 }
 
 /// The count survives a halt, so that tapping a key is no quieter than holding it.
-fn tread(thief: &mut Thief, site: &Site, events: &mut Events) {
+fn tread(thief: &mut Thief, map_state: &MapState, events: &mut Events) {
     let Some(gait) = thief.gait else { return };
-    let Some(range) = gait.noise(site.map().terrain(thief.at().tile()), site.tuning()) else { return };
-    thief.stride += gait.speed(site.tuning()).0;
+    let Some(range) = gait.noise(map_state.map().terrain(thief.at().tile()), map_state.tuning()) else { return };
+    thief.stride += gait.speed(map_state.tuning()).0;
     if thief.stride >= STRIDE {
         thief.stride -= STRIDE;
         events.publish(Event::Noise { sound: Sound::Footstep, at: thief.at(), range, thief: Some(thief.id) });

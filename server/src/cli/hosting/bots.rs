@@ -8,7 +8,7 @@ use skulk_host::ops::signals::stop_requested;
 use skulk_net::{Client, Join, JoinError, Link};
 use skulk_protocol::{Invite, JoinCode, Name};
 use skulk_shared::{Seed, TICKS_PER_SECOND, limits};
-use skulk_tools::bot_client::StandIn;
+use skulk_tools::bot_client::BotClient;
 use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
@@ -66,7 +66,7 @@ struct Totals {
 
 struct Player {
     client: Client,
-    stand_in: StandIn,
+    stand_in: BotClient,
     admitted: bool,
     leaves: Option<Instant>,
 }
@@ -105,7 +105,7 @@ impl Bots {
         let mut frames = tokio::time::interval(Duration::from_secs(1) / TICKS_PER_SECOND);
         frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         let end = self.seconds.map(|seconds| Instant::now() + seconds);
-        let (mut totals, mut failure, mut carriers) = (Totals::default(), None, JoinSet::new());
+        let (mut totals, mut failure, mut connection_tasks) = (Totals::default(), None, JoinSet::new());
         let mut to_join: Vec<usize> = (0..self.count.into()).rev().collect();
         let mut players: Vec<(usize, Player)> = Vec::new();
         loop {
@@ -119,7 +119,7 @@ impl Bots {
             let anyone_in = totals.connected > 0 || connecting < players.len();
             let places = if anyone_in { AT_THE_GATE } else { usize::from(failure.is_none()) };
             for number in std::iter::from_fn(|| to_join.pop()).take(places.saturating_sub(connecting)) {
-                players.push((number, self.join(number, &mut carriers, network)));
+                players.push((number, self.join(number, &mut connection_tasks, network)));
             }
             players.retain_mut(|(number, player)| {
                 player.frame(now);
@@ -138,18 +138,18 @@ impl Bots {
                 totals.add(player);
                 false
             });
-            while carriers.try_join_next().is_some() {}
+            while connection_tasks.try_join_next().is_some() {}
             let nobody_left = players.is_empty() && (to_join.is_empty() || totals.connected == 0);
             if nobody_left || anyone_in && end.is_some_and(|end| end <= now) {
                 break;
             }
         }
         players.drain(..).for_each(|(_, player)| totals.add(&player));
-        carriers.join_all().await;
+        connection_tasks.join_all().await;
         Ok((totals, failure))
     }
 
-    fn join(&self, number: usize, carriers: &mut JoinSet<()>, network: &Handle) -> Player {
+    fn join(&self, number: usize, connection_tasks: &mut JoinSet<()>, network: &Handle) -> Player {
         let numbered = |word: &str, number: usize| format!("{word}-{number}").parse().expect("it is a short word");
         let room = match (&self.room, self.per_room) {
             (Some(room), _) => room.clone(),
@@ -157,12 +157,16 @@ impl Bots {
             (None, each) => numbered("bots", 1 + number / each.map_or(limits::THIEVES, usize::from)),
         };
         let invite = Invite { room, code: self.code.clone().or_else(|| self.addr.code.clone()), ..self.addr.clone() };
-        let (client, carrier) =
-            Client::with_carrier(Join { invite, name: numbered("bot", 1 + number), spectate: false, data: None });
-        carriers.spawn_on(carrier, network);
+        let (client, connection_task) = Client::with_connection_task(Join {
+            invite,
+            name: numbered("bot", 1 + number),
+            spectate: false,
+            data: None,
+        });
+        connection_tasks.spawn_on(connection_task, network);
         let [share, seed @ ..] = skulk_net::random::<9>();
         let leaves = self.churn.map(|stay| Instant::now() + stay / 2 + stay * u32::from(share) / 255);
-        Player { client, stand_in: StandIn::new(self.style, Seed(u64::from_le_bytes(seed))), admitted: false, leaves }
+        Player { client, stand_in: BotClient::new(self.style, Seed(u64::from_le_bytes(seed))), admitted: false, leaves }
     }
 }
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::Context;
 use skulk_disk::Draft;
-use skulk_replay::{Clock, Error, Parting, Reader};
+use skulk_replay::{Clock, Divergence, Error, Reader};
 use skulk_shared::Tick;
 use skulk_tools::rerun::{self, Unverified, Verified};
 
@@ -32,10 +32,10 @@ pub fn rebase(files: &[PathBuf]) -> Done {
     each(files, |path| {
         let new = rerun::rerecord(open(path)?, Tick::NEVER).with_context(|| shown(path))?;
         let mut old = open(path)?;
-        let parting = Parting::of(&mut old, Reader::new(&new[..])?);
+        let divergence = Divergence::of(&mut old, Reader::new(&new[..])?);
         done_with(path, old);
         let kept = replace(path, &new).with_context(|| format!("cannot replace {}", shown(path)))?;
-        Ok(format!("{}\n  the old file is {}", rerun::what_changed(&parting), shown(&kept)))
+        Ok(format!("{}\n  the old file is {}", rerun::what_changed(&divergence), shown(&kept)))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use skulk_replay::{Clock, Difference, Parting, Reader};
+use skulk_replay::{Clock, Difference, Divergence, Reader};
 use skulk_shared::{Tick, Ticks};
 use skulk_tools::rerun::CloseUp;
 
@@ -13,22 +13,22 @@ use crate::cli::{Done, Exit, Failure, output};
 pub fn run(a: &Path, b: &Path, json: bool) -> Done {
     let (mut left, mut right) = (open(a)?, open(b)?);
     let setting = in_setting(&left, &right);
-    let mut parting = Parting::of(&mut left, &mut right);
+    let mut divergence = Divergence::of(&mut left, &mut right);
     done_with(a, left);
     done_with(b, right);
 
     // The picture is rounded, and has one tick in six. The sim can give the very tick, when it agrees with both.
-    let signs = [&parting.picture, &parting.event, &parting.hash, &parting.input];
+    let signs = [&divergence.picture, &divergence.event, &divergence.hash, &divergence.input];
     if let Some(first) = signs.iter().find_map(|sign| Some(sign.as_ref()?.tick)) {
         let [mut left, mut right] = [open(a)?, open(b)?].map(|replay| CloseUp::new(replay, Ticks::ONE));
         let moments = first.0 as usize + Ticks::SECOND.0 as usize;
-        let exact = Parting::of(left.by_ref().take(moments), right.by_ref().take(moments));
+        let exact = Divergence::of(left.by_ref().take(moments), right.by_ref().take(moments));
         if left.is_exact() && right.is_exact() && exact.picture.is_some() {
-            parting.picture = exact.picture;
+            divergence.picture = exact.picture;
         }
     }
 
-    let differences: Vec<_> = setting.iter().map(|it| ("setting", it)).chain(parting.in_order()).collect();
+    let differences: Vec<_> = setting.iter().map(|it| ("setting", it)).chain(divergence.in_order()).collect();
     let Some(tick) = differences.first().map(|(_, first)| first.tick) else {
         return if json { Ok(()) } else { output::line("The replays hold the same match.") };
     };

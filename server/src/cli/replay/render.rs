@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use rayon::prelude::*;
 use skulk_replay::{Clock, PICTURE_PERIOD, Player};
-use skulk_scene::picture::{Cel, Film, Gif, Routes, Still};
+use skulk_scene::picture::{Film, Gif, GifFrame, Routes, Still};
 use skulk_shared::{TICKS_PER_SECOND, Tick, Ticks};
 
 use super::warn_unless_whole;
@@ -97,10 +97,11 @@ fn film(mut player: Player, to: Tick, step: Ticks, size: u32) -> Done<Vec<u8>> {
     while let batch = Vec::from_iter(stills.by_ref().take(8 * rayon::current_num_threads()))
         && !batch.is_empty()
     {
-        let mut pictures: Vec<_> = batch.par_iter().map(Still::develop).collect();
+        let mut pictures: Vec<_> = batch.par_iter().map(Still::composite).collect();
         let before = |index: usize| index.checked_sub(1).map(|index| &pictures[index]).or(last.as_ref());
-        let cels = pictures.par_iter().enumerate().map(|(index, picture)| Cel::new(before(index), picture, FRAME_TIME));
-        cels.collect::<Vec<_>>().into_iter().try_for_each(|cel| gif.add(cel?))?;
+        let gif_frames =
+            pictures.par_iter().enumerate().map(|(index, picture)| GifFrame::new(before(index), picture, FRAME_TIME));
+        gif_frames.collect::<Vec<_>>().into_iter().try_for_each(|gif_frame| gif.add(gif_frame?))?;
         bar.inc(batch.len() as u64);
         last = pictures.pop();
     }

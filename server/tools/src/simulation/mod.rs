@@ -124,10 +124,10 @@ impl Simulation {
         let mut checker = Checker::new(&self.scenario.expectations);
         let is_judged = !self.scenario.expectations.is_empty() || !self.scenario.steps.is_empty();
         if is_judged {
-            checker.meet_npcs(Fog::lifted(game.sim(), Ticks::ONE).view());
+            checker.meet_npcs(Fog::omniscient(game.sim(), Ticks::ONE).view());
         }
         let sees_all = checker.needs_views() || !hands.scripts.is_empty();
-        let mut world = sees_all.then(|| Fog::lifted(game.sim(), Ticks::ONE));
+        let mut world = sees_all.then(|| Fog::omniscient(game.sim(), Ticks::ONE));
         let (mut orders, mut happened) = (Vec::new(), Vec::new());
         let mut inspection_began = false;
 
@@ -152,7 +152,7 @@ impl Simulation {
             if is_judged {
                 // An inspector who comes in for an inspection is in view from its second tick.
                 if inspection_began {
-                    checker.meet_npcs(Fog::lifted(sim, Ticks::ONE).view());
+                    checker.meet_npcs(Fog::omniscient(sim, Ticks::ONE).view());
                 }
                 inspection_began = sim.events().contains(&Event::InspectionStarted {});
                 checker.events(sim.tick(), sim.events());

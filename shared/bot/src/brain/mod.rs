@@ -6,15 +6,15 @@ mod patience;
 use skulk_shared::{Angle, Barrier, Event, Gait, Goal, Input, Map, Metres, Posture, Rooms, Tick, Ticks};
 
 use self::patience::Patience;
-use crate::compass::Compass;
 use crate::errand::{Agenda, Chooser, Errand};
-use crate::forecast::{Fear, Forecast};
-use crate::legs::Legs;
-use crate::lookout::Lookout;
+use crate::flow_field::FlowField;
+use crate::locomotion::Locomotion;
 use crate::planner::{FULL_CAUTION, Move, Planner, Problem};
 use crate::sight::Sight;
 use crate::survey::Survey;
+use crate::threat_map::{Fear, ThreatMap};
 use crate::tools::{self, Press};
+use crate::tracker::Tracker;
 
 /// How long a plan is kept: with an NPC close by, with NPCs about, and without.
 const CLOSE_PLAN: Ticks = Ticks(8);
@@ -35,14 +35,14 @@ const COIN_WORKS: Ticks = Ticks::seconds(12);
 pub(crate) struct Brain {
     is_careful: bool,
     rooms: Rooms,
-    lookout: Lookout,
+    tracker: Tracker,
     survey: Survey,
     agenda: Agenda,
-    compass: Compass,
-    forecast: Forecast,
+    flow_field: FlowField,
+    threat_map: ThreatMap,
     planner: Planner,
     patience: Patience,
-    legs: Legs,
+    locomotion: Locomotion,
 
     errand: Option<Errand>,
     /// The first step of the plan.
@@ -62,14 +62,14 @@ impl Brain {
         let rooms = Rooms::of(map.plan());
         Self {
             is_careful,
-            lookout: Lookout::default(),
+            tracker: Tracker::default(),
             survey: Survey::new(map, &rooms),
             agenda: Agenda::default(),
-            compass: Compass::new(map),
-            forecast: Forecast::default(),
+            flow_field: FlowField::new(map),
+            threat_map: ThreatMap::default(),
             planner: Planner::new(),
             patience: Patience::new(start),
-            legs: Legs::default(),
+            locomotion: Locomotion::default(),
             rooms,
             errand: None,
             step: None,
@@ -84,7 +84,7 @@ impl Brain {
     }
 
     pub fn input(&mut self, sight: Sight, events: &[Event]) -> Input {
-        if self.lookout.update(sight, events) && self.is_careful {
+        if self.tracker.update(sight, events) && self.is_careful {
             self.next_plan = sight.now;
         }
         for event in events {
@@ -110,39 +110,39 @@ impl Brain {
     }
 
     fn think(&mut self, sight: Sight) {
-        self.lookout.forget(sight);
+        self.tracker.forget(sight);
         let discovered = self.survey.look(sight);
-        let is_off_course = !self.compass.covers(sight.at.tile()) || self.agenda.has_seen_enough(&self.survey);
+        let is_off_course = !self.flow_field.covers(sight.at.tile()) || self.agenda.has_seen_enough(&self.survey);
         let errand = match self.errand {
             Some(errand) if sight.now < self.next_errand && !is_off_course => errand,
             _ => self.choose_errand(sight),
         };
-        self.patience.note(sight, errand, self.compass.steps(sight.at.tile()), discovered);
+        self.patience.note(sight, errand, self.flow_field.steps(sight.at.tile()), discovered);
 
         let (fear, pace) =
             if self.is_careful { (errand.fear(sight.goal), Gait::Walk) } else { (Fear::Nothing, Gait::Run) };
-        self.forecast.make(sight, &self.lookout, &self.rooms, fear);
-        let close_by = || self.lookout.tracks.values().filter(|track| track.npc.at.within(CLOSE, sight.at));
-        let lasts = match (self.forecast.is_calm(), close_by().next()) {
+        self.threat_map.make(sight, &self.tracker, &self.rooms, fear);
+        let close_by = || self.tracker.tracks.values().filter(|track| track.npc.at.within(CLOSE, sight.at));
+        let lasts = match (self.threat_map.is_calm(), close_by().next()) {
             (true, _) => CALM_PLAN,
             (false, None) => WARY_PLAN,
             (false, Some(_)) => CLOSE_PLAN,
         };
         // A search ends by itself, so it is no time to lose patience.
-        let is_tense = self.forecast.is_urgent() || close_by().any(|track| !track.npc.state.is_calm());
+        let is_tense = self.threat_map.is_urgent() || close_by().any(|track| !track.npc.state.is_calm());
         let caution = if is_tense { FULL_CAUTION } else { self.patience.caution(sight) };
-        let Self { rooms, compass, forecast, .. } = self;
-        let plan = self.planner.plan(&Problem { sight, rooms, compass, forecast, pace, caution });
+        let Self { rooms, flow_field, threat_map, .. } = self;
+        let plan = self.planner.plan(&Problem { sight, rooms, flow_field, threat_map, pace, caution });
         self.set_out(sight, &plan);
         self.next_plan = sight.now + lasts;
 
         let stalled = self.patience.stalled(sight.now);
         if fear == Fear::Notice && stalled > COIN_AFTER && sight.now >= self.next_coin {
-            let way = self.compass.way_from(sight.at.tile());
+            let way = self.flow_field.way_from(sight.at.tile());
             // The last bomb is kept for when it is found.
             let screen =
-                (sight.me.smoke_bombs > 1 || stalled > SMOKE_AFTER).then(|| tools::screen(sight, &self.lookout, &way));
-            self.lure = screen.flatten().or_else(|| tools::distraction(sight, &self.lookout, &way));
+                (sight.me.smoke_bombs > 1 || stalled > SMOKE_AFTER).then(|| tools::screen(sight, &self.tracker, &way));
+            self.lure = screen.flatten().or_else(|| tools::distraction(sight, &self.tracker, &way));
             self.next_coin = sight.now + if self.lure.is_some() { COIN_WORKS } else { Ticks::SECOND };
         }
     }
@@ -153,23 +153,23 @@ impl Brain {
             self.agenda.shun(errand.place, sight.now);
         }
         if self.is_careful && sight.goal != Goal::Siege {
-            let way = self.compass.way_from(sight.at.tile());
+            let way = self.flow_field.way_from(sight.at.tile());
             if stalled > TAKEDOWN_AFTER && self.may_leave_a_body(sight) {
-                self.agenda.mark(self.lookout.blocker(sight, &way), sight.now);
+                self.agenda.mark(self.tracker.blocker(sight, &way), sight.now);
             }
             if stalled > DETOUR_AFTER && sight.now >= self.next_detour {
-                self.compass.avoid(&way, sight.now);
+                self.flow_field.avoid(&way, sight.now);
                 self.patience.reroute();
                 self.next_detour = sight.now + DETOUR_AFTER;
             }
-            self.compass.mark_dangers(sight, &self.lookout);
+            self.flow_field.mark_dangers(sight, &self.tracker);
         }
-        let Self { agenda, survey, compass, lookout, rooms, .. } = self;
-        let mut errand = Chooser { sight, agenda, survey, compass, lookout, rooms }.choose();
-        if !self.compass.point_at(sight, errand.place.tile()) {
+        let Self { agenda, survey, flow_field, tracker, rooms, .. } = self;
+        let mut errand = Chooser { sight, agenda, survey, flow_field, tracker, rooms }.choose();
+        if !self.flow_field.point_at(sight, errand.place.tile()) {
             self.agenda.shun(errand.place, sight.now);
             errand = Errand::go(sight.at);
-            self.compass.point_at(sight, sight.at.tile());
+            self.flow_field.point_at(sight, sight.at.tile());
         }
         let is_after_someone = matches!(sight.goal, Goal::Evade | Goal::Siege);
         self.next_errand = sight.now + if is_after_someone { CALM_PLAN } else { ERRAND_LASTS };
@@ -181,7 +181,7 @@ impl Brain {
         sight.mates().next().is_none() || self.patience.stalled(sight.now) > SMOKE_AFTER
     }
 
-    /// Hands the legs the plan's first stretch. Only a safe one is smoothed far, since that strays from its tiles.
+    /// Hands locomotion the plan's first stretch. Only a safe one is smoothed far, since that strays from its tiles.
     fn set_out(&mut self, sight: Sight, plan: &[Move]) {
         self.step = plan.first().copied();
         let gait = self.step.and_then(|step| step.gait);
@@ -190,9 +190,9 @@ impl Brain {
         let stretch = plan.iter().take(length).take_while(goes_on).map(|step| step.tile);
         let tiles: Vec<_> = [sight.at.tile()].into_iter().chain(stretch).collect();
         if tiles.len() == 1 && sight.at.within(Metres::new(0.2), tiles[0].centre()) {
-            self.legs.stop();
+            self.locomotion.stop();
         } else {
-            self.legs.follow(sight.map, sight.at, &tiles);
+            self.locomotion.follow(sight.map, sight.at, &tiles);
         }
     }
 }

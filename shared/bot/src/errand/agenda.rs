@@ -1,10 +1,10 @@
 //! What a bot remembers between errands.
 
-use skulk_shared::{Deed, Event, Metres, NpcId, Outwitted, Point, Tick, Ticks, Tile};
+use skulk_shared::{Event, Interaction, Metres, NpcId, Outwitted, Point, Tick, Ticks, Tile};
 
-use crate::lookout::Track;
 use crate::sight::Sight;
 use crate::survey::Survey;
+use crate::tracker::Track;
 
 /// How long a ping is followed.
 const PING_LASTS: Ticks = Ticks::seconds(40);
@@ -31,7 +31,7 @@ impl Agenda {
         match *event {
             Event::Pinged { thief, at } if thief != sight.me.id => self.ping = Some((at, sight.now + PING_LASTS)),
             Event::LostGoal { npc, .. } => _ = self.outwitted.shake_off(npc, sight.tuning),
-            Event::Used { deed: Deed::Open | Deed::Shut, .. } => return false,
+            Event::Used { deed: Interaction::Open | Interaction::Shut, .. } => return false,
             Event::Used { .. } | Event::Caught { .. } | Event::Retried { .. } | Event::ConstructDefeated { .. } => {}
             _ => return false,
         }

@@ -9,7 +9,7 @@ impl Chooser<'_> {
     /// The nearest place with a clear shot, at arm's length.
     pub(super) fn besiege(&mut self) -> Option<Errand> {
         let sight = self.sight;
-        let constructs = self.lookout.tracks.values().filter(|track| track.npc.species == Species::Construct);
+        let constructs = self.tracker.tracks.values().filter(|track| track.npc.species == Species::Construct);
         let construct = constructs.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
         let target = tools::nearest_cell(sight, &construct.npc)?;
         let range = sight.tuning.team_sight.min(sight.tuning.bolt_range);
@@ -18,14 +18,14 @@ impl Chooser<'_> {
             (nearest..=farthest).contains(&tile.centre().distance(target))
                 && sight.map.clear(Barrier::Body, tile.centre(), target)
         };
-        let stand = self.compass.nearest(sight, false, has_a_shot);
+        let stand = self.flow_field.nearest(sight, false, has_a_shot);
         Some(Errand::go(stand.map_or(construct.npc.at, Tile::centre)))
     }
 
     /// Gets behind a guard who bars the way.
     pub(super) fn stalk(&mut self) -> Option<Errand> {
         self.agenda.victim.take_if(|(_, until)| self.sight.now >= *until);
-        let npc = self.lookout.tracks.get(&self.agenda.victim()?).filter(|track| track.is_settled())?.npc;
+        let npc = self.tracker.tracks.get(&self.agenda.victim()?).filter(|track| track.is_settled())?.npc;
         let behind =
             Some(npc.at - npc.facing.offset(Metres::ONE)).filter(|at| self.sight.map.passable().is_open(at.tile()));
         behind.map(Errand::go)
@@ -33,7 +33,7 @@ impl Chooser<'_> {
 
     /// Shows itself to an NPC that would score, and then lies low until the hunt is over.
     pub(super) fn bait(&mut self) -> Option<Errand> {
-        let (sight, tracks) = (self.sight, &self.lookout.tracks);
+        let (sight, tracks) = (self.sight, &self.tracker.tracks);
         if tracks.values().any(|track| track.npc.hunting && track.npc.state != State::Alert && track.seen == sight.now)
         {
             return Some(Errand::go(sight.at));

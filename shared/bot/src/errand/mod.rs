@@ -6,14 +6,14 @@ mod steal;
 mod team;
 mod tidy;
 
-use skulk_shared::{Deed, Goal, Metres, Point, Rooms, Tile};
+use skulk_shared::{Goal, Interaction, Metres, Point, Rooms, Tile};
 
 pub(crate) use self::agenda::Agenda;
-use crate::compass::Compass;
-use crate::forecast::Fear;
-use crate::lookout::Lookout;
+use crate::flow_field::FlowField;
 use crate::sight::Sight;
 use crate::survey::Survey;
+use crate::threat_map::Fear;
+use crate::tracker::Tracker;
 
 /// A key is worth this much of a detour.
 const HANDY: Metres = Metres::whole(3);
@@ -21,7 +21,7 @@ const HANDY: Metres = Metres::whole(3);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Errand {
     pub place: Point,
-    pub deed: Option<Deed>,
+    pub deed: Option<Interaction>,
     /// It means to be seen.
     pub bold: bool,
 }
@@ -31,7 +31,7 @@ impl Errand {
         Self { place, deed: None, bold: false }
     }
 
-    fn to_do(deed: Deed, place: Point) -> Self {
+    fn to_do(deed: Interaction, place: Point) -> Self {
         Self { deed: Some(deed), ..Self::go(place) }
     }
 
@@ -45,8 +45,8 @@ pub(crate) struct Chooser<'a> {
     pub sight: Sight<'a>,
     pub agenda: &'a mut Agenda,
     pub survey: &'a mut Survey,
-    pub compass: &'a mut Compass,
-    pub lookout: &'a Lookout,
+    pub flow_field: &'a mut FlowField,
+    pub tracker: &'a Tracker,
     pub rooms: &'a Rooms,
 }
 
@@ -73,12 +73,12 @@ impl Chooser<'_> {
 
     /// Makes for unseen floor: likely places first, and those that no teammate is nearer to.
     fn explore(&mut self) -> Option<Errand> {
-        let Self { sight, agenda, survey, compass, rooms, .. } = self;
+        let Self { sight, agenda, survey, flow_field, rooms, .. } = self;
         if agenda.exploring.is_none() {
             let is_open = |tile: Tile| survey.is_unseen(tile) && agenda.allows(tile.centre());
             // The nearest tile of each rank.
             let mut ranks = [None; 4];
-            compass.nearest(*sight, false, |tile| {
+            flow_field.nearest(*sight, false, |tile| {
                 if is_open(tile) {
                     let (is_odd_corner, is_taken) =
                         (!survey.is_promising(rooms, tile), sight.mate_is_nearer(tile.centre()));
@@ -87,7 +87,7 @@ impl Chooser<'_> {
                 ranks[0].is_some()
             });
             let walled_off =
-                || compass.nearest(*sight, true, is_open).or_else(|| survey.nearest_unseen(*sight, is_open));
+                || flow_field.nearest(*sight, true, is_open).or_else(|| survey.nearest_unseen(*sight, is_open));
             agenda.exploring = ranks.into_iter().flatten().next().or_else(walled_off);
         }
         agenda.exploring.map(|tile| Errand::go(tile.centre()))
@@ -97,7 +97,7 @@ impl Chooser<'_> {
     fn roam(&mut self) -> Option<Errand> {
         let (sight, rooms) = (self.sight, self.rooms);
         if self.agenda.exploring.is_none()
-            && self.compass.nearest(sight, false, |tile| self.survey.is_unseen(tile)).is_none()
+            && self.flow_field.nearest(sight, false, |tile| self.survey.is_unseen(tile)).is_none()
         {
             *self.survey = Survey::new(sight.map, rooms);
             self.survey.look(sight);

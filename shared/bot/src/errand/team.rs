@@ -1,6 +1,6 @@
 //! The errands that teammates set: one is down, or has pinged a place.
 
-use skulk_shared::{Deed, ItemKind, Point, Posture, Ticks};
+use skulk_shared::{Interaction, ItemKind, Point, Posture, Ticks};
 
 use super::{Chooser, Errand, HANDY};
 
@@ -16,7 +16,11 @@ impl Chooser<'_> {
         };
         let place = self.closest(fallen.filter(|at| !is_tended(at)))?;
         let is_laden = sight.me.motion.posture == Posture::Carrying && sight.at.within(HANDY, place);
-        Some(if is_laden { Errand::to_do(Deed::Drop, sight.at) } else { Errand::to_do(Deed::Revive, place) })
+        Some(if is_laden {
+            Errand::to_do(Interaction::Drop, sight.at)
+        } else {
+            Errand::to_do(Interaction::Revive, place)
+        })
     }
 
     pub(super) fn answer_ping(&mut self) -> Option<Errand> {
@@ -24,7 +28,7 @@ impl Chooser<'_> {
         self.agenda.ping.take_if(|(_, until)| sight.now >= *until);
         let (ping, until) = self.agenda.ping.as_mut()?;
         if let Some(loot) = sight.lying().find(|item| item.kind == ItemKind::Loot && item.at.within(HANDY / 2, *ping)) {
-            return Some(Errand::to_do(Deed::TakeLoot, loot.at));
+            return Some(Errand::to_do(Interaction::TakeLoot, loot.at));
         }
         if sight.at.within(HANDY / 2, *ping) {
             *until = (*until).min(sight.now + PING_STAY);

@@ -1,6 +1,6 @@
 //! Evidence goes into lockers, and when those are full, into the corners that least is seen of.
 
-use skulk_shared::{Area, Barrier, Deed, ItemKind, Map, Metres, Point, Posture, Terrain, Tile, ray};
+use skulk_shared::{Area, Barrier, Interaction, ItemKind, Map, Metres, Point, Posture, Terrain, Tile, ray};
 
 use super::{Chooser, Errand};
 use crate::sight::Sight;
@@ -17,38 +17,39 @@ impl Chooser<'_> {
         let sight = self.sight;
         let mut locker = || {
             let near = |tile: &Tile| tile.centre().within(AT_HAND, sight.at);
-            self.compass.nearest(sight, false, |tile| sight.is_free_locker(tile) || !near(&tile)).filter(near)
+            self.flow_field.nearest(sight, false, |tile| sight.is_free_locker(tile) || !near(&tile)).filter(near)
         };
         let is_hunted = sight.view.npcs.iter().any(|npc| npc.hunting);
         if sight.me.motion.posture == Posture::Carrying {
-            let stash = locker().filter(|_| !is_hunted).map(|locker| Errand::to_do(Deed::Stash, locker.centre()));
-            return Some(stash.unwrap_or(Errand::to_do(Deed::Drop, sight.at)));
+            let stash =
+                locker().filter(|_| !is_hunted).map(|locker| Errand::to_do(Interaction::Stash, locker.centre()));
+            return Some(stash.unwrap_or(Errand::to_do(Interaction::Drop, sight.at)));
         }
         sight.lying().filter(|item| item.kind.is_evidence()).nth(1).filter(|_| !is_hunted)?;
         let bodies = sight.lying().filter(|item| matches!(item.kind, ItemKind::Body(_))).map(|body| body.at);
         let body =
             bodies.filter(|at| at.within(AT_HAND / 4, sight.at)).min_by_key(|at| at.distance_squared(sight.at))?;
-        locker().map(|_| Errand::to_do(Deed::Carry, body))
+        locker().map(|_| Errand::to_do(Interaction::Carry, body))
     }
 
     pub(super) fn tidy(&mut self) -> Option<Errand> {
         let sight = self.sight;
         let nooks = self.agenda.nooks.get_or_insert_with(|| nooks(sight)).clone();
-        let locker = self.compass.nearest(sight, false, |tile| sight.is_free_locker(tile));
+        let locker = self.flow_field.nearest(sight, false, |tile| sight.is_free_locker(tile));
         if sight.me.motion.posture == Posture::Carrying {
             // Each piece has a corner to itself, since it takes two to bust the team.
             let is_bare = |nook: &&Tile| !sight.lying().any(|item| item.at.within(Metres::whole(2), nook.centre()));
             let nook = nooks.iter().find(is_bare).or(nooks.first()).map_or(sight.at, |nook| nook.centre());
-            return Some(
-                locker.map_or(Errand::to_do(Deed::Drop, nook), |locker| Errand::to_do(Deed::Stash, locker.centre())),
-            );
+            return Some(locker.map_or(Errand::to_do(Interaction::Drop, nook), |locker| {
+                Errand::to_do(Interaction::Stash, locker.centre())
+            }));
         }
 
         let is_hidden = |at: Point| locker.is_none() && nooks.iter().any(|nook| at.within(Metres::ONE, nook.centre()));
         let exposed = || sight.lying().filter(|item| item.kind.is_evidence() && !is_hidden(item.at));
         let unclaimed = self.closest(exposed().map(|item| item.at).filter(|at| !sight.mate_is_nearer(*at)));
         let piece = unclaimed.and_then(|at| exposed().find(|item| item.at == at));
-        let deed = |kind| if kind == ItemKind::Rubble { Deed::Sweep } else { Deed::Carry };
+        let deed = |kind| if kind == ItemKind::Rubble { Interaction::Sweep } else { Interaction::Carry };
         piece.map(|item| Errand::to_do(deed(item.kind), item.at)).or_else(|| self.explore())
     }
 }

@@ -7,7 +7,7 @@ use skulk_shared::{Act, Angle, Buttons, Event, Gait, Input, Known, Map, Metres, 
 use skulk_shared::{ThiefId, ThiefView, Tick, Ticks, View};
 
 pub use self::outcome::{Obstacle, StepOutcome};
-use crate::legs::Legs;
+use crate::locomotion::Locomotion;
 
 /// A walk that gets nowhere for this long has failed.
 const BLOCKED: Ticks = Ticks::SECOND;
@@ -20,10 +20,10 @@ pub struct Script {
     outcomes: Vec<StepOutcome>,
     /// The index of the step that is under way, or that waits for its time.
     current: usize,
-    stage: Stage,
+    stage: StepState,
     /// The step whose key is pressed in the coming tick, and the thief before that tick.
     pressed: Option<(usize, ThiefView)>,
-    legs: Legs,
+    locomotion: Locomotion,
     finder: Pathfinder,
     facing: Angle,
     reloaded: Tick,
@@ -31,7 +31,7 @@ pub struct Script {
 
 /// How far the current step has got.
 #[derive(Clone, Copy)]
-enum Stage {
+enum StepState {
     Waiting,
     Going(Walk),
     /// The use key was pressed then.
@@ -56,9 +56,9 @@ impl Script {
             outcomes: vec![StepOutcome::CutShort; steps.len()],
             steps,
             current: 0,
-            stage: Stage::Waiting,
+            stage: StepState::Waiting,
             pressed: None,
-            legs: Legs::default(),
+            locomotion: Locomotion::default(),
             finder: Pathfinder::default(),
             facing: Angle::EAST,
             reloaded: Tick::START,
@@ -73,9 +73,9 @@ impl Script {
     pub fn input(&mut self, known: &Known, view: &View) -> Input {
         let now = view.tick + Ticks::ONE;
         let me = view.thief(self.thief).filter(|me| me.motion.posture != Posture::Down);
-        if me.is_none() && matches!(self.stage, Stage::Going(Walk { has_way: true, .. })) {
+        if me.is_none() && matches!(self.stage, StepState::Going(Walk { has_way: true, .. })) {
             // A thief who gets up again sets out afresh.
-            self.stage = Stage::Waiting;
+            self.stage = StepState::Waiting;
         }
         let input = me.and_then(|me| self.advance(&known.map, me, now));
         let input = input.unwrap_or(Input { aim: self.facing, ..Input::default() });
@@ -98,7 +98,7 @@ impl Script {
         // A step that has not begun might have had its way shot open first.
         let after_breaches = Passable::new(&map.plan().terrain.map(|terrain| *terrain != Terrain::Wall));
         for (index, step) in self.steps.iter().enumerate().skip(self.current) {
-            let has_begun = index == self.current && matches!(self.stage, Stage::Going(_));
+            let has_begun = index == self.current && matches!(self.stage, StepState::Going(_));
             let passable = if has_begun { map.passable() } else { &after_breaches };
             let is_walk = matches!(step.act, Act::Sneak | Act::Walk | Act::Run);
             if is_walk && self.finder.find(passable, me.motion.at.tile(), step.target).is_none() {
@@ -133,7 +133,7 @@ impl Script {
 
     fn next_step(&mut self) {
         self.current += 1;
-        self.stage = Stage::Waiting;
+        self.stage = StepState::Waiting;
     }
 
     fn aim(&self, me: &ThiefView, step: Step) -> Input {
@@ -157,13 +157,13 @@ impl Script {
     /// Presses the use key, and waits out the deed. Gives none when the step is over.
     fn work(&mut self, me: &ThiefView, step: Step, now: Tick) -> Option<Input> {
         match self.stage {
-            Stage::Using(since) if since < now && me.progress.is_none() => {
+            StepState::Using(since) if since < now && me.progress.is_none() => {
                 self.next_step();
                 None
             }
-            Stage::Using(_) => Some(self.aim(me, step)),
+            StepState::Using(_) => Some(self.aim(me, step)),
             _ => {
-                self.stage = Stage::Using(now);
+                self.stage = StepState::Using(now);
                 Some(self.press(me, step, Buttons::USE))
             }
         }
@@ -176,20 +176,22 @@ impl Script {
             return Some(Input { aim: self.facing, buttons: Buttons::USE, ..Input::default() });
         }
         match self.stage {
-            Stage::Going(walk) if !walk.from.within(HEADWAY, at) || me.progress.is_some() => {
-                self.stage = Stage::Going(Walk { since: now, from: at, ..walk });
+            StepState::Going(walk) if !walk.from.within(HEADWAY, at) || me.progress.is_some() => {
+                self.stage = StepState::Going(Walk { since: now, from: at, ..walk });
             }
-            Stage::Going(walk) if now - walk.since <= BLOCKED => {}
-            Stage::Going(Walk { has_way: true, .. }) => return self.end_walk(StepOutcome::Impossible(Obstacle::Stuck)),
+            StepState::Going(walk) if now - walk.since <= BLOCKED => {}
+            StepState::Going(Walk { has_way: true, .. }) => {
+                return self.end_walk(StepOutcome::Impossible(Obstacle::Stuck));
+            }
             stage => {
-                let has_way = self.legs.head_for(map, &mut self.finder, at, step.target);
-                if !has_way && matches!(stage, Stage::Going(_)) {
+                let has_way = self.locomotion.head_for(map, &mut self.finder, at, step.target);
+                if !has_way && matches!(stage, StepState::Going(_)) {
                     return self.end_walk(StepOutcome::Impossible(Obstacle::NoWay));
                 }
-                self.stage = Stage::Going(Walk { since: now, from: at, has_way });
+                self.stage = StepState::Going(Walk { since: now, from: at, has_way });
             }
         }
-        self.legs.step(map, me, gait, now).or_else(|| self.end_walk(StepOutcome::Done))
+        self.locomotion.step(map, me, gait, now).or_else(|| self.end_walk(StepOutcome::Done))
     }
 
     fn end_walk(&mut self, outcome: StepOutcome) -> Option<Input> {

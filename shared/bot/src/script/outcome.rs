@@ -1,6 +1,6 @@
 //! What came of a step, and why one was impossible.
 
-use skulk_shared::{Act, Deed, Event, Posture, Sound, ThiefView};
+use skulk_shared::{Act, Event, Interaction, Posture, Sound, ThiefView};
 use strum::Display;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub(super) fn of_press(act: Act, before: &ThiefView, after: &ThiefView, events: 
         return StepOutcome::CutShort;
     }
     StepOutcome::Impossible(match (act, before.motion.posture) {
-        (Act::Use, _) if before.prompt.is_some_and(|prompt| prompt.deed != Deed::Takedown) => Obstacle::TooLate,
+        (Act::Use, _) if before.prompt.is_some_and(|prompt| prompt.deed != Interaction::Takedown) => Obstacle::TooLate,
         (Act::Use, _) => Obstacle::NothingToUse,
         (Act::Ping, _) => Obstacle::TooSoon,
         (_, Posture::Carrying) => Obstacle::HandsFull,

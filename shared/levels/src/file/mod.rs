@@ -99,9 +99,9 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
     let legend =
         Glyph::all().fold("the glyphs are".to_owned(), |legend, glyph| format!("{legend} {}", glyph.to_char()));
     let mut level = glyphs::level(&drawing.grid(Glyph::WALL, Glyph::from_char, &legend)?);
-    let site = Site { map, drawing, drawn_npcs: level.npcs.len(), npcs: root.tables("npc") };
-    if site.drawn_npcs + site.npcs.len() > limits::NPCS {
-        return Err(site.flaw(&level, Flaw::TooManyNpcs(site.drawn_npcs + site.npcs.len())));
+    let spans = Spans { map, drawing, drawn_npcs: level.npcs.len(), npcs: root.tables("npc") };
+    if spans.drawn_npcs + spans.npcs.len() > limits::NPCS {
+        return Err(spans.flaw(&level, Flaw::TooManyNpcs(spans.drawn_npcs + spans.npcs.len())));
     }
 
     let plan = Arc::make_mut(&mut level.plan);
@@ -123,9 +123,9 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
     }
     root.optional("rules", |table| figures::rules(table, &mut plan.tuning, &mut level.kinds))?;
     root.optional("kinds", |table| figures::kinds(table, &mut level.kinds))?;
-    let names = npcs::add(&site.npcs, &mut level)?;
+    let names = npcs::add(&spans.npcs, &mut level)?;
 
-    level.check().map_err(|flaw| site.flaw(&level, flaw))?;
+    level.check().map_err(|flaw| spans.flaw(&level, flaw))?;
     let scripted = root.get("do").or(root.get("expect")).is_some();
     let error = match winnable::check(&level) {
         Ok(()) => return Ok((level, names)),
@@ -135,7 +135,7 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
             root.get("goal").map_or_else(|| map.key_error(why), |goal| goal.error(why)).help(why.help())
         }
         Err(why @ (Unwinnable::LootOutOfReach(tile, _) | Unwinnable::ExitOutOfReach(tile, _))) => {
-            site.drawing.error(tile, why).help(why.help())
+            spans.drawing.error(tile, why).help(why.help())
         }
     };
     Err(error)
@@ -160,14 +160,14 @@ fn name_of(path: &Path) -> String {
 }
 
 /// Where in the file the parts of a level came from.
-struct Site<'a> {
+struct Spans<'a> {
     map: Value<'a>,
     drawing: Drawing<'a>,
     drawn_npcs: usize,
     npcs: Vec<Value<'a>>,
 }
 
-impl Site<'_> {
+impl Spans<'_> {
     fn flaw(&self, level: &Level, flaw: Flaw) -> Error {
         let key = |id: NpcId, key: &str| {
             let table = self.npcs.get(id.index().checked_sub(self.drawn_npcs)?)?;

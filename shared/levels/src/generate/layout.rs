@@ -1,6 +1,6 @@
 //! Cuts the grounds into buildings by lanes, buildings into blocks by corridors, and blocks into rooms by walls.
 
-use skulk_shared::{Area, Dice, Grid, Tile};
+use skulk_shared::{Area, Grid, Rng, Tile};
 
 use super::measure::{corners, inset, long_axis, longer_side};
 use crate::glyphs::Glyph;
@@ -11,7 +11,7 @@ const BLOCK: i32 = 9;
 const ROOM: i32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(super) enum Purpose {
     /// Open air: round the buildings, or between two.
     Lane,
     Corridor,
@@ -23,7 +23,7 @@ pub(super) enum Role {
 /// A rectangle of floor.
 #[derive(Clone, Debug)]
 pub(super) struct Space {
-    pub role: Role,
+    pub purpose: Purpose,
     pub area: Area,
     pub doors: Vec<Tile>,
 }
@@ -38,10 +38,10 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn lay_out(width: i32, height: i32, dice: &mut Dice) -> Self {
+    pub fn lay_out(width: i32, height: i32, rng: &mut Rng) -> Self {
         let glyphs = Grid::filled(width, height, Glyph::WALL);
         let grounds = inset(glyphs.area(), 1);
-        let gate = corners(grounds)[dice.below(4) as usize];
+        let gate = corners(grounds)[rng.below(4) as usize];
         let mut site = Self { glyphs, spaces: Vec::new(), owners: Grid::filled(width, height, None), gate };
 
         let verge = (width.min(height) / 12).clamp(2, 4);
@@ -52,56 +52,56 @@ impl Site {
             Area { min: Tile::new(min.x, plot.min.y), max: Tile::new(plot.min.x - 1, plot.max.y) },
             Area { min: Tile::new(plot.max.x + 1, plot.min.y), max: Tile::new(max.x, plot.max.y) },
         ] {
-            site.add(Role::Lane, area);
+            site.add(Purpose::Lane, area);
         }
-        site.plot(inset(plot, 1), dice);
+        site.plot(inset(plot, 1), rng);
         site
     }
 
-    fn plot(&mut self, area: Area, dice: &mut Dice) {
-        let large = longer_side(area) > 2 * BUILDING + dice.range(4..=20);
-        match cut(area, BUILDING, 7, dice).filter(|_| large) {
+    fn plot(&mut self, area: Area, rng: &mut Rng) {
+        let large = longer_side(area) > 2 * BUILDING + rng.range(4..=20);
+        match cut(area, BUILDING, 7, rng).filter(|_| large) {
             Some([first, between, second]) => {
                 // A lane runs out through the walls at both of its ends.
                 let along = lengthwise(between, area);
                 let lane = narrowed(between, along);
-                self.add(Role::Lane, Area { min: lane.min - along, max: lane.max + along });
-                self.plot(first, dice);
-                self.plot(second, dice);
+                self.add(Purpose::Lane, Area { min: lane.min - along, max: lane.max + along });
+                self.plot(first, rng);
+                self.plot(second, rng);
             }
-            None => self.block(area, dice),
+            None => self.block(area, rng),
         }
     }
 
-    fn block(&mut self, area: Area, dice: &mut Dice) {
-        let (width, large) = (dice.range(2..=3), area.width().min(area.height()) > dice.range(14..=19));
-        match cut(area, BLOCK, width + 2, dice).filter(|_| large) {
+    fn block(&mut self, area: Area, rng: &mut Rng) {
+        let (width, large) = (rng.range(2..=3), area.width().min(area.height()) > rng.range(14..=19));
+        match cut(area, BLOCK, width + 2, rng).filter(|_| large) {
             Some([first, between, second]) => {
-                self.add(Role::Corridor, narrowed(between, lengthwise(between, area)));
-                self.block(first, dice);
-                self.block(second, dice);
+                self.add(Purpose::Corridor, narrowed(between, lengthwise(between, area)));
+                self.block(first, rng);
+                self.block(second, rng);
             }
-            None => self.rooms(area, dice),
+            None => self.rooms(area, rng),
         }
     }
 
-    fn rooms(&mut self, area: Area, dice: &mut Dice) {
-        let large = longer_side(area) > dice.range(10..=14);
-        match cut(area, ROOM, 1, dice).filter(|_| large) {
+    fn rooms(&mut self, area: Area, rng: &mut Rng) {
+        let large = longer_side(area) > rng.range(10..=14);
+        match cut(area, ROOM, 1, rng).filter(|_| large) {
             Some([first, _, second]) => {
-                self.rooms(first, dice);
-                self.rooms(second, dice);
+                self.rooms(first, rng);
+                self.rooms(second, rng);
             }
-            None => self.add(Role::Room, area),
+            None => self.add(Purpose::Room, area),
         }
     }
 
-    fn add(&mut self, role: Role, area: Area) {
+    fn add(&mut self, purpose: Purpose, area: Area) {
         for tile in area.tiles() {
             self.glyphs[tile] = Glyph::FLOOR;
             self.owners[tile] = Some(self.spaces.len() as u32);
         }
-        self.spaces.push(Space { role, area, doors: Vec::new() });
+        self.spaces.push(Space { purpose, area, doors: Vec::new() });
     }
 
     pub fn owner(&self, tile: Tile) -> Option<usize> {
@@ -121,11 +121,11 @@ impl Site {
 }
 
 /// Cuts across the longer side: two parts that are at least `least` long, and a strip of `gap` between them.
-fn cut(area: Area, least: i32, gap: i32, dice: &mut Dice) -> Option<[Area; 3]> {
+fn cut(area: Area, least: i32, gap: i32, rng: &mut Rng) -> Option<[Area; 3]> {
     let (axis, length) = (long_axis(area), longer_side(area));
     let slack = length - 2 * least - gap;
     // The sum of two rolls favours the middle, which keeps the parts from being slivers.
-    let first = least + (dice.range(0..=slack) + dice.range(0..=slack)) / 2;
+    let first = least + (rng.range(0..=slack) + rng.range(0..=slack)) / 2;
     let slice = |from: i32, to: i32| Area { min: area.min + axis * from, max: area.max - axis * (length - to) };
     (slack >= 0).then(|| [slice(0, first), slice(first, first + gap), slice(first + gap, length)])
 }

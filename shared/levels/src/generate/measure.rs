@@ -1,6 +1,6 @@
 //! Measuring rectangles of tiles, and picking by chance.
 
-use skulk_shared::{Area, Dice, Tile};
+use skulk_shared::{Area, Rng, Tile};
 
 pub(super) fn long_axis(area: Area) -> Tile {
     if area.width() >= area.height() { Tile::new(1, 0) } else { Tile::new(0, 1) }
@@ -23,8 +23,8 @@ pub(super) fn middle(area: Area) -> Tile {
     Tile::new((area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2)
 }
 
-pub(super) fn any_tile(area: Area, dice: &mut Dice) -> Tile {
-    Tile::new(dice.range(area.min.x..=area.max.x), dice.range(area.min.y..=area.max.y))
+pub(super) fn any_tile(area: Area, rng: &mut Rng) -> Tile {
+    Tile::new(rng.range(area.min.x..=area.max.x), rng.range(area.min.y..=area.max.y))
 }
 
 /// The steps between two tiles, with no diagonals.
@@ -32,6 +32,6 @@ pub(super) fn apart(a: Tile, b: Tile) -> i32 {
     (a.x - b.x).abs() + (a.y - b.y).abs()
 }
 
-pub(super) fn percent(dice: &mut Dice, chance: u32) -> bool {
-    dice.below(100) < chance
+pub(super) fn percent(rng: &mut Rng, chance: u32) -> bool {
+    rng.below(100) < chance
 }

@@ -11,7 +11,7 @@ mod unseeded;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use skulk_shared::{Dice, Fraction, Level, Seed, limits};
+use skulk_shared::{Fraction, Level, Rng, Seed, limits};
 
 use self::layout::Site;
 pub use self::unseeded::{RANDOM, Unseeded, fresh_seed};
@@ -87,15 +87,15 @@ fn build(recipe: Recipe) -> Result<Level, Error> {
         return Err(Error::new(skulk_shared::Flaw::TooManyNpcs(npcs)));
     }
 
-    let dice = |purpose| Dice::new(seed, purpose, 0);
-    let mut site = Site::lay_out(width, height, &mut dice("layout"));
-    openings::cut(&mut site, &mut dice("openings"));
-    furnish::furnish(&mut site, &mut dice("furniture"));
+    let rng = |purpose| Rng::new(seed, purpose, 0);
+    let mut site = Site::lay_out(width, height, &mut rng("layout"));
+    openings::cut(&mut site, &mut rng("openings"));
+    furnish::furnish(&mut site, &mut rng("furniture"));
 
     let mut level = glyphs::level(&site.glyphs);
-    level.npcs = staff::hire(&site, npcs, &mut dice("staff"));
+    level.npcs = staff::hire(&site, npcs, &mut rng("staff"));
     let plan = Arc::make_mut(&mut level.plan);
-    let house = dice("name").pick(&["Depot", "Embassy", "Archive", "Customs House", "Mint", "Asylum"]).copied();
+    let house = rng("name").pick(&["Depot", "Embassy", "Archive", "Customs House", "Mint", "Asylum"]).copied();
     plan.name = house.unwrap_or_default().to_owned();
     plan.briefing = "Nobody has cased this place. The loot will be behind locked doors: find a key or pick them, and leave as you came.".to_owned();
     plan.tuning.ambient_light = NIGHT;

@@ -1,8 +1,8 @@
 //! Who guards the place: a watch on each prize, a beat along each corridor and lane, and the rest in the rooms.
 
-use skulk_shared::{Angle, Area, Dice, NpcSpawn, Species, Terrain, Tile};
+use skulk_shared::{Angle, Area, NpcSpawn, Rng, Species, Terrain, Tile};
 
-use super::layout::{Role, Site, Space};
+use super::layout::{Purpose, Site, Space};
 use super::measure::{apart, corners, inset, long_axis, longer_side, middle, percent};
 use crate::glyphs::kind_of;
 
@@ -13,19 +13,19 @@ const BEAT: i32 = 32;
 /// How far from its door a vault's keeper goes.
 const ERRAND: i32 = 12;
 
-pub(super) fn hire(site: &Site, count: usize, dice: &mut Dice) -> Vec<NpcSpawn> {
+pub(super) fn hire(site: &Site, count: usize, rng: &mut Rng) -> Vec<NpcSpawn> {
     let mut duties: Vec<_> = site.spaces.iter().flat_map(beats).collect();
     duties
         .retain(|duty| !duty.is_outside() || corners(duty.area).iter().all(|end| apart(*end, site.gate) > QUIET_GATE));
-    dice.shuffle(&mut duties);
+    rng.shuffle(&mut duties);
     // Some corridors and lanes are left unwalked, so that there is a quiet way for a thief to find.
-    duties.sort_by_cached_key(|duty| match duty.space.role {
-        Role::Vault => 0,
-        Role::Corridor | Role::Lane if percent(dice, 65) => 1,
-        Role::Room => 2,
-        Role::Corridor | Role::Lane => 3,
+    duties.sort_by_cached_key(|duty| match duty.space.purpose {
+        Purpose::Vault => 0,
+        Purpose::Corridor | Purpose::Lane if percent(rng, 65) => 1,
+        Purpose::Room => 2,
+        Purpose::Corridor | Purpose::Lane => 3,
     });
-    duties.iter().cycle().take(count).map(|duty| duty.fill(site, dice)).collect()
+    duties.iter().cycle().take(count).map(|duty| duty.fill(site, rng)).collect()
 }
 
 /// A space, or a stretch of a long one, for one NPC to look after.
@@ -45,22 +45,22 @@ fn beats(space: &Space) -> impl Iterator<Item = Duty<'_>> {
 
 impl Duty<'_> {
     fn is_outside(&self) -> bool {
-        self.space.role == Role::Lane
+        self.space.purpose == Purpose::Lane
     }
 
-    fn fill(&self, site: &Site, dice: &mut Dice) -> NpcSpawn {
+    fn fill(&self, site: &Site, rng: &mut Rng) -> NpcSpawn {
         use Species::{Aggressive, Coward, Guard, Hound};
-        let (choices, mut route): (&[_], _) = match self.space.role {
-            Role::Lane => (&[Hound, Guard, Guard], self.up_and_down()),
-            Role::Corridor => (&[Guard, Guard, Guard, Guard, Aggressive], self.up_and_down()),
-            Role::Vault if self.is_cramped() => (&[Guard], self.in_and_out(site, dice)),
-            Role::Room if self.is_cramped() || percent(dice, 35) => return self.post(site, dice),
-            Role::Vault => (&[Guard, Aggressive], self.rounds(dice)),
-            Role::Room => (&[Guard, Guard, Coward], self.rounds(dice)),
+        let (choices, mut route): (&[_], _) = match self.space.purpose {
+            Purpose::Lane => (&[Hound, Guard, Guard], self.up_and_down()),
+            Purpose::Corridor => (&[Guard, Guard, Guard, Guard, Aggressive], self.up_and_down()),
+            Purpose::Vault if self.is_cramped() => (&[Guard], self.in_and_out(site, rng)),
+            Purpose::Room if self.is_cramped() || percent(rng, 35) => return self.post(site, rng),
+            Purpose::Vault => (&[Guard, Aggressive], self.rounds(rng)),
+            Purpose::Room => (&[Guard, Guard, Coward], self.rounds(rng)),
         };
-        let first = dice.below(route.len() as u32) as usize;
+        let first = rng.below(route.len() as u32) as usize;
         route.rotate_left(first);
-        let species = dice.pick(choices).copied().unwrap_or_default();
+        let species = rng.pick(choices).copied().unwrap_or_default();
         NpcSpawn { kind: kind_of(species), at: route[0], route, ..NpcSpawn::default() }
     }
 
@@ -74,17 +74,17 @@ impl Duty<'_> {
         self.area.width().min(self.area.height()) < 7
     }
 
-    fn rounds(&self, dice: &mut Dice) -> Vec<Tile> {
+    fn rounds(&self, rng: &mut Rng) -> Vec<Tile> {
         let mut route = corners(inset(self.area, 1)).to_vec();
-        if percent(dice, 50) {
+        if percent(rng, 50) {
             route.reverse();
         }
         route
     }
 
     /// Out of the room and some way off, so that a thief has a moment alone in it.
-    fn in_and_out(&self, site: &Site, dice: &mut Dice) -> Vec<Tile> {
-        let door = dice.pick(&self.space.doors).copied().unwrap_or(self.area.min);
+    fn in_and_out(&self, site: &Site, rng: &mut Rng) -> Vec<Tile> {
+        let door = rng.pick(&self.space.doors).copied().unwrap_or(self.area.min);
         let outside =
             door.neighbours().into_iter().filter(|tile| !self.area.contains(*tile)).find_map(|tile| site.owner(tile));
         let beyond = outside.into_iter().flat_map(|space| site.spaces[space].area.tiles());
@@ -93,8 +93,8 @@ impl Duty<'_> {
     }
 
     /// A clerk works at the room's equipment. A guard stands near a door and watches the room, with a gap at its back.
-    fn post(&self, site: &Site, dice: &mut Dice) -> NpcSpawn {
-        let is_clerk = self.space.role == Role::Room && percent(dice, 70);
+    fn post(&self, site: &Site, rng: &mut Rng) -> NpcSpawn {
+        let is_clerk = self.space.purpose == Purpose::Room && percent(rng, 70);
         let desk = self.area.tiles().find(|tile| is_clerk && site.glyphs[*tile].terrain() == Terrain::Equipment);
         let inward =
             |wall: Tile| Tile::SIDES.into_iter().find(|step| self.area.contains(wall + *step)).unwrap_or_default();
@@ -104,7 +104,7 @@ impl Duty<'_> {
                 (Species::Coward, desk - out, out)
             }
             None => {
-                let door = dice.pick(&self.space.doors).copied().unwrap_or(self.area.min);
+                let door = rng.pick(&self.space.doors).copied().unwrap_or(self.area.min);
                 let (ahead, aside) = (inward(door), Tile::new(inward(door).y, inward(door).x) * 2);
                 let places = [door + ahead * 2 + aside, door + ahead * 2 - aside];
                 (

@@ -2,7 +2,7 @@
 
 use skulk_levels::{Recipe, generate, to_toml};
 use skulk_shared::paths::Flood;
-use skulk_shared::{Dice, Goal, ItemKind, Level, Metres, Seed, Terrain, Tile};
+use skulk_shared::{Goal, ItemKind, Level, Metres, Rng, Seed, Terrain, Tile};
 
 #[track_caller]
 fn assert_sound(recipe: Recipe) -> Level {
@@ -34,9 +34,9 @@ fn a_thousand_levels_pass_the_check() {
 #[test]
 fn so_do_levels_of_any_size() {
     for seed in (0..300).map(Seed) {
-        let mut dice = Dice::new(seed, "size", 0);
+        let mut rng = Rng::new(seed, "size", 0);
         let most = [20, 40, 130][seed.0 as usize % 3];
-        assert_sound(Recipe { width: dice.range(16..=most), height: dice.range(16..=most), ..Recipe::new(seed) });
+        assert_sound(Recipe { width: rng.range(16..=most), height: rng.range(16..=most), ..Recipe::new(seed) });
     }
     assert_sound(Recipe { width: 1024, height: 16, ..Recipe::new(Seed(1)) });
     let large = assert_sound(Recipe { seed: Seed(1), width: 512, height: 512, npcs: Some(5000) });

@@ -34,13 +34,13 @@ pub enum Arrival {
     Failed(JoinError),
 }
 
-pub struct Carrier {
+pub struct ConnectionTask {
     pub join: Join,
     pub arrivals: Sender<Arrival>,
     pub requests: UnboundedReceiver<Request>,
 }
 
-impl Carrier {
+impl ConnectionTask {
     /// Runs until the client is dropped, or there is no way back to the server.
     pub async fn run(mut self) {
         let arrivals = self.arrivals.clone();

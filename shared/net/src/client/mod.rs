@@ -15,7 +15,7 @@ use skulk_session::{Notice, Session};
 use skulk_shared::Input;
 use tokio::sync::mpsc;
 
-use self::connection_task::{Arrival, Carrier};
+use self::connection_task::{Arrival, ConnectionTask};
 pub use self::memory::{Downlink, Upstream};
 use crate::JoinError;
 
@@ -66,11 +66,11 @@ impl Client {
 
     /// Connects on a thread of its own. [`Self::link`] tells how that goes.
     pub fn join(join: Join) -> Self {
-        let (mut client, carrier) = Self::with_carrier(join);
+        let (mut client, connection_task) = Self::with_connection_task(join);
         client.thread = Some(std::thread::spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
             let runtime = runtime.expect("the system can give a thread an event queue");
-            runtime.block_on(carrier);
+            runtime.block_on(connection_task);
             // A name that is being looked up cannot be waited for.
             runtime.shutdown_background();
         }));
@@ -78,11 +78,11 @@ impl Client {
     }
 
     /// For many clients on one thread: the future does the network's side, and must be run by `tokio`.
-    pub fn with_carrier(join: Join) -> (Self, impl Future<Output = ()> + Send + use<>) {
+    pub fn with_connection_task(join: Join) -> (Self, impl Future<Output = ()> + Send + use<>) {
         let (arrived, arrivals) = mpsc::channel(BACKLOG);
         let (requests, requested) = mpsc::unbounded_channel();
         let client = Self::new(arrivals, Uplink::Quic(requests));
-        (client, Carrier { join, arrivals: arrived, requests: requested }.run())
+        (client, ConnectionTask { join, arrivals: arrived, requests: requested }.run())
     }
 
     /// Call it once a frame, before reading anything. See [`Session::update`] for the controls.

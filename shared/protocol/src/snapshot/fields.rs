@@ -1,11 +1,11 @@
 //! Every field of a view, and how it travels. A new field is added here, and nowhere else in the protocol.
 //!
-//! A glide follows a quantity to a given precision; a fact is sent whole when it changes. Those that change most
-//! come first, since the list of what changed stops at the last one that did.
+//! A continuous field is followed by dead reckoning, to a given precision; a discrete one is sent whole when it
+//! changes. Those that change most come first, since the list of what changed stops at the last one that did.
 
 use skulk_shared::{Cloud, Missile, NpcView, Status, ThiefView};
 
-use super::glide::Precision;
+use super::dead_reckoning::Precision;
 use super::table::table;
 
 /// To within 2 cm.
@@ -22,30 +22,30 @@ const EXACT: Precision = Precision { bits: 32, slack: 0, start_shift: 0, rate_sh
 
 table! {
     ThiefView by id.0;
-    glides { motion.at.x: EXACT, motion.at.y: EXACT, facing: TURN, motion.fatigue: EXACT, progress: SHARE }
-    facts { gait, prompt, motion.posture, motion.winded, ghost, bolts, health, coins, smoke_bombs, keys }
+    continuous { motion.at.x: EXACT, motion.at.y: EXACT, facing: TURN, motion.fatigue: EXACT, progress: SHARE }
+    discrete { gait, prompt, motion.posture, motion.winded, ghost, bolts, health, coins, smoke_bombs, keys }
 }
 
 table! {
     NpcView by id.0;
-    glides { facing: TURN, at.x: PLACE, at.y: PLACE, meter: SHARE, head: TURN }
-    facts { state, why, senses, hunting, winding_up, bound_for, species, view, fov, smell, confined }
+    continuous { facing: TURN, at.x: PLACE, at.y: PLACE, meter: SHARE, head: TURN }
+    discrete { state, why, senses, hunting, winding_up, bound_for, species, view, fov, smell, confined }
 }
 
 table! {
     Missile by id;
-    glides { at.x: PLACE, at.y: PLACE }
-    facts { heading, kind }
+    continuous { at.x: PLACE, at.y: PLACE }
+    discrete { heading, kind }
 }
 
 table! {
     Cloud;
-    glides {}
-    facts { at, until }
+    continuous {}
+    discrete { at, until }
 }
 
 table! {
     Status;
-    glides {}
-    facts { score, done, total, warnings, countdown }
+    continuous {}
+    discrete { score, done, total, warnings, countdown }
 }

@@ -4,8 +4,8 @@
 //! through time, so an NPC that walks on is not mentioned at all. A datagram is the epoch and an input
 //! [`Receipt`], which are the client's own, then the edits, which all clients with the same baseline share.
 
+mod dead_reckoning;
 mod fields;
-mod glide;
 mod receiver;
 mod sender;
 mod table;
@@ -30,7 +30,7 @@ const MEMORY: Ticks = Ticks::SECOND;
 pub(crate) const TICK_BITS: u32 = 10;
 
 /// The number of views since the match began.
-type Beat = u32;
+type NetworkTick = u32;
 
 #[derive(Clone, Default)]
 struct Frame {
@@ -43,32 +43,32 @@ struct Frame {
 }
 
 impl Frame {
-    fn beat(&self) -> Beat {
-        beat_of(self.tick)
+    fn network_tick(&self) -> NetworkTick {
+        network_tick_of(self.tick)
     }
 
     fn next(&self, view: &View) -> Self {
         let View { tick, status, thieves, npcs, missiles, smoke } = view;
-        let beat = beat_of(*tick);
+        let network_tick = network_tick_of(*tick);
         Self {
             tick: *tick,
-            status: self.status.next(beat, &[*status]),
-            thieves: self.thieves.next(beat, thieves),
-            npcs: self.npcs.next(beat, npcs),
-            missiles: self.missiles.next(beat, missiles),
-            smoke: self.smoke.next(beat, smoke),
+            status: self.status.next(network_tick, &[*status]),
+            thieves: self.thieves.next(network_tick, thieves),
+            npcs: self.npcs.next(network_tick, npcs),
+            missiles: self.missiles.next(network_tick, missiles),
+            smoke: self.smoke.next(network_tick, smoke),
         }
     }
 
     fn view(&self) -> View {
-        let beat = self.beat();
+        let network_tick = self.network_tick();
         View {
             tick: self.tick,
-            status: self.status.restore(beat).pop().unwrap_or_default(),
-            thieves: self.thieves.restore(beat),
-            npcs: self.npcs.restore(beat),
-            missiles: self.missiles.restore(beat),
-            smoke: self.smoke.restore(beat),
+            status: self.status.restore(network_tick).pop().unwrap_or_default(),
+            thieves: self.thieves.restore(network_tick),
+            npcs: self.npcs.restore(network_tick),
+            missiles: self.missiles.restore(network_tick),
+            smoke: self.smoke.restore(network_tick),
         }
     }
 
@@ -83,12 +83,12 @@ impl Frame {
             None => to.number(3, self.tick.0),
         }
         let old = baseline.unwrap_or(&nothing);
-        let (beat, then) = (self.beat(), old.beat());
-        self.status.write(beat, &old.status, then, &mut to);
-        self.thieves.write(beat, &old.thieves, then, &mut to);
-        self.npcs.write(beat, &old.npcs, then, &mut to);
-        self.missiles.write(beat, &old.missiles, then, &mut to);
-        self.smoke.write(beat, &old.smoke, then, &mut to);
+        let (network_tick, then) = (self.network_tick(), old.network_tick());
+        self.status.write(network_tick, &old.status, then, &mut to);
+        self.thieves.write(network_tick, &old.thieves, then, &mut to);
+        self.npcs.write(network_tick, &old.npcs, then, &mut to);
+        self.missiles.write(network_tick, &old.missiles, then, &mut to);
+        self.smoke.write(network_tick, &old.smoke, then, &mut to);
         to.finish()
     }
 
@@ -102,14 +102,14 @@ impl Frame {
         };
         let tick =
             Some(old.tick + Ticks(from.number(3)?)).filter(|tick| tick.elapsed() <= limits::MATCH).ok_or(Malformed)?;
-        let beat = beat_of(tick);
+        let network_tick = network_tick_of(tick);
         Ok(Self {
             tick,
-            status: Table::read(beat, &old.status, from)?,
-            thieves: Table::read(beat, &old.thieves, from)?,
-            npcs: Table::read(beat, &old.npcs, from)?,
-            missiles: Table::read(beat, &old.missiles, from)?,
-            smoke: Table::read(beat, &old.smoke, from)?,
+            status: Table::read(network_tick, &old.status, from)?,
+            thieves: Table::read(network_tick, &old.thieves, from)?,
+            npcs: Table::read(network_tick, &old.npcs, from)?,
+            missiles: Table::read(network_tick, &old.missiles, from)?,
+            smoke: Table::read(network_tick, &old.smoke, from)?,
         })
     }
 
@@ -118,7 +118,7 @@ impl Frame {
     }
 }
 
-/// A match's last view may fall between two beats.
-fn beat_of(tick: Tick) -> Beat {
+/// A match's last view may fall between two network ticks.
+fn network_tick_of(tick: Tick) -> NetworkTick {
     tick.0.div_ceil(VIEW_PERIOD.0)
 }

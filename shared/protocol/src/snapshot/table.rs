@@ -1,7 +1,7 @@
 //! A list of things of one type, coded as edits to an earlier list.
 
-use super::Beat;
-use super::glide::Glide;
+use super::NetworkTick;
+use super::dead_reckoning::Extrapolation;
 use crate::Malformed;
 use crate::bits::{Reader, Writer};
 
@@ -10,37 +10,37 @@ pub type Mask = u32;
 
 /// What `table!` makes from a list of fields.
 pub trait Fields: Copy + Default {
-    type Glides: Copy + Default + AsRef<[Glide]>;
+    type Extrapolations: Copy + Default + AsRef<[Extrapolation]>;
 
     /// A type with no id of its own goes by its place in the list.
     fn id(&self, place: usize) -> u16;
-    fn follow(glides: &mut Self::Glides, beat: Beat, before: &Self, now: &Self);
+    fn follow(extrapolations: &mut Self::Extrapolations, network_tick: NetworkTick, before: &Self, now: &Self);
     fn changes(old: &Row<Self>, new: &Row<Self>) -> Mask;
-    fn write(old: &Row<Self>, new: &Row<Self>, beat: Beat, mask: Mask, to: &mut Writer);
-    fn read(row: &mut Row<Self>, beat: Beat, mask: Mask, from: &mut Reader) -> Result<(), Malformed>;
-    fn restore(row: &Row<Self>, beat: Beat) -> Self;
+    fn write(old: &Row<Self>, new: &Row<Self>, network_tick: NetworkTick, mask: Mask, to: &mut Writer);
+    fn read(row: &mut Row<Self>, network_tick: NetworkTick, mask: Mask, from: &mut Reader) -> Result<(), Malformed>;
+    fn restore(row: &Row<Self>, network_tick: NetworkTick) -> Self;
 }
 
 macro_rules! table {
     (
         $type:ident $(by $($id:tt).+)?;
-        glides { $($($glide:ident).+: $precision:ident),* }
-        facts { $($($fact:ident).+),* }
+        continuous { $($($continuous:ident).+: $precision:ident),* }
+        discrete { $($($discrete:ident).+),* }
     ) => {
-        // A table with no id, or no glides, leaves some of this idle.
+        // A table with no id, or no continuous fields, leaves some of this idle.
         #[allow(unused_variables, unused_mut)]
         const _: () = {
             use $crate::bits::{Reader, Wire, Writer};
-            use $crate::snapshot::{Beat, glide::*, table::*};
+            use $crate::snapshot::{NetworkTick, dead_reckoning::*, table::*};
 
-            const GLIDES: &[Precision] = &[$($precision),*];
+            const CONTINUOUS: &[Precision] = &[$($precision),*];
 
-            fn raw(value: &$type) -> [i32; GLIDES.len()] {
-                [$(value.$($glide).+.raw()),*]
+            fn raw(value: &$type) -> [i32; CONTINUOUS.len()] {
+                [$(value.$($continuous).+.raw()),*]
             }
 
             impl Fields for $type {
-                type Glides = [Glide; GLIDES.len()];
+                type Extrapolations = [Extrapolation; CONTINUOUS.len()];
 
                 fn id(&self, place: usize) -> u16 {
                     let id = place as u16;
@@ -49,47 +49,47 @@ macro_rules! table {
                 }
 
                 #[inline]
-                fn follow(glides: &mut Self::Glides, beat: Beat, before: &Self, now: &Self) {
-                    let mut columns = glides.iter_mut().zip(raw(before)).zip(raw(now));
-                    $(if let Some(((glide, before), now)) = columns.next() {
-                        glide.follow($precision, beat, before, now);
+                fn follow(extrapolations: &mut Self::Extrapolations, network_tick: NetworkTick, before: &Self, now: &Self) {
+                    let mut columns = extrapolations.iter_mut().zip(raw(before)).zip(raw(now));
+                    $(if let Some(((extrapolation, before), now)) = columns.next() {
+                        extrapolation.follow($precision, network_tick, before, now);
                     })*
                 }
 
                 #[inline]
                 fn changes(old: &Row<Self>, new: &Row<Self>) -> Mask {
-                    let glides = old.glides.iter().zip(&new.glides).map(|(old, new)| old != new);
-                    let facts = [$(old.value.$($fact).+ != new.value.$($fact).+),*];
-                    glides.chain(facts).enumerate().fold(0, |mask, (bit, changed)| mask | Mask::from(changed) << bit)
+                    let extrapolations = old.extrapolations.iter().zip(&new.extrapolations).map(|(old, new)| old != new);
+                    let discrete = [$(old.value.$($discrete).+ != new.value.$($discrete).+),*];
+                    extrapolations.chain(discrete).enumerate().fold(0, |mask, (bit, changed)| mask | Mask::from(changed) << bit)
                 }
 
-                fn write(old: &Row<Self>, new: &Row<Self>, beat: Beat, mut mask: Mask, to: &mut Writer) {
-                    for ((precision, old), new) in GLIDES.iter().zip(old.glides).zip(new.glides) {
+                fn write(old: &Row<Self>, new: &Row<Self>, network_tick: NetworkTick, mut mask: Mask, to: &mut Writer) {
+                    for ((precision, old), new) in CONTINUOUS.iter().zip(old.extrapolations).zip(new.extrapolations) {
                         if shift(&mut mask) {
-                            new.write(*precision, beat, old, to);
+                            new.write(*precision, network_tick, old, to);
                         }
                     }
                     $(if shift(&mut mask) {
-                        new.value.$($fact).+.write(to);
+                        new.value.$($discrete).+.write(to);
                     })*
                 }
 
-                fn read(row: &mut Row<Self>, beat: Beat, mut mask: Mask, from: &mut Reader) -> Result<(), $crate::Malformed> {
-                    for (precision, glide) in GLIDES.iter().zip(&mut row.glides) {
+                fn read(row: &mut Row<Self>, network_tick: NetworkTick, mut mask: Mask, from: &mut Reader) -> Result<(), $crate::Malformed> {
+                    for (precision, extrapolation) in CONTINUOUS.iter().zip(&mut row.extrapolations) {
                         if shift(&mut mask) {
-                            *glide = Glide::read(*precision, beat, *glide, from)?;
+                            *extrapolation = Extrapolation::read(*precision, network_tick, *extrapolation, from)?;
                         }
                     }
                     $(if shift(&mut mask) {
-                        row.value.$($fact).+ = Wire::read(from)?;
+                        row.value.$($discrete).+ = Wire::read(from)?;
                     })*
                     $(row.value.$($id).+ = row.id.try_into().map_err(|_| $crate::Malformed)?;)?
                     if mask == 0 { Ok(()) } else { Err($crate::Malformed) }
                 }
 
-                fn restore(row: &Row<Self>, beat: Beat) -> Self {
-                    let (mut value, mut glides) = (row.value, row.glides.iter());
-                    $(value.$($glide).+ = Quantity::from_raw(glides.next().map_or(0, |glide| glide.at(beat)));)*
+                fn restore(row: &Row<Self>, network_tick: NetworkTick) -> Self {
+                    let (mut value, mut extrapolations) = (row.value, row.extrapolations.iter());
+                    $(value.$($continuous).+ = Quantity::from_raw(extrapolations.next().map_or(0, |extrapolation| extrapolation.at(network_tick)));)*
                     value
                 }
             }
@@ -110,11 +110,11 @@ pub fn shift(mask: &mut Mask) -> bool {
 #[derive(Clone, Copy, Default)]
 pub struct Row<T: Fields> {
     pub id: u16,
-    /// Its facts. On the server the other fields are true too.
+    /// Its discrete fields. On the server the other fields are true too.
     pub value: T,
-    pub glides: T::Glides,
+    pub extrapolations: T::Extrapolations,
     /// On the server, when any of it that travels last changed.
-    changed: Beat,
+    changed: NetworkTick,
 }
 
 /// By id.
@@ -123,17 +123,21 @@ pub struct Table<T: Fields>(Vec<Row<T>>);
 
 impl<T: Fields> Table<T> {
     /// The table that follows this one, when the truth is `values`.
-    pub fn next(&self, beat: Beat, values: &[T]) -> Self {
+    pub fn next(&self, network_tick: NetworkTick, values: &[T]) -> Self {
         let mut rows = Vec::with_capacity(values.len());
         let mut earlier = self.0.iter().peekable();
         for (place, value) in values.iter().enumerate() {
             let id = value.id(place);
             while earlier.next_if(|old| old.id < id).is_some() {}
             let old = earlier.next_if(|old| old.id == id);
-            let mut row =
-                Row { id, value: *value, glides: old.map(|old| old.glides).unwrap_or_default(), changed: beat };
-            T::follow(&mut row.glides, beat, old.map_or(value, |old| &old.value), value);
-            row.changed = old.filter(|old| T::changes(old, &row) == 0).map_or(beat, |old| old.changed);
+            let mut row = Row {
+                id,
+                value: *value,
+                extrapolations: old.map(|old| old.extrapolations).unwrap_or_default(),
+                changed: network_tick,
+            };
+            T::follow(&mut row.extrapolations, network_tick, old.map_or(value, |old| &old.value), value);
+            row.changed = old.filter(|old| T::changes(old, &row) == 0).map_or(network_tick, |old| old.changed);
             rows.push(row);
         }
         // Missiles' ids wrap round.
@@ -149,12 +153,12 @@ impl<T: Fields> Table<T> {
         Self(self.0.iter().filter(|row| wanted(&row.value)).copied().collect())
     }
 
-    pub fn restore(&self, beat: Beat) -> Vec<T> {
-        self.0.iter().map(|row| T::restore(row, beat)).collect()
+    pub fn restore(&self, network_tick: NetworkTick) -> Vec<T> {
+        self.0.iter().map(|row| T::restore(row, network_tick)).collect()
     }
 
     /// An edit is the gap to its id, then for a row of the baseline whether it is gone, then what changed.
-    pub fn write(&self, beat: Beat, baseline: &Self, baseline_beat: Beat, to: &mut Writer) {
+    pub fn write(&self, network_tick: NetworkTick, baseline: &Self, baseline_tick: NetworkTick, to: &mut Writer) {
         let mut next_id = 0;
         let mut edit = |id: u16, to: &mut Writer| {
             to.flag(true);
@@ -169,28 +173,28 @@ impl<T: Fields> Table<T> {
             }
             let Some(row) = row else { break };
             match earlier.next_if(|old| old.id == row.id) {
-                Some(_) if row.changed < baseline_beat => {}
+                Some(_) if row.changed < baseline_tick => {}
                 Some(old) => {
                     let mask = T::changes(old, row);
                     if mask != 0 {
                         edit(row.id, to);
                         to.flag(false);
                         write_mask(mask, to);
-                        T::write(old, row, beat, mask, to);
+                        T::write(old, row, network_tick, mask, to);
                     }
                 }
                 None => {
                     edit(row.id, to);
                     let mask = T::changes(&Row::default(), row);
                     to.number(0, mask);
-                    T::write(&Row::default(), row, beat, mask, to);
+                    T::write(&Row::default(), row, network_tick, mask, to);
                 }
             }
         }
         to.flag(false);
     }
 
-    pub fn read(beat: Beat, baseline: &Self, from: &mut Reader) -> Result<Self, Malformed> {
+    pub fn read(network_tick: NetworkTick, baseline: &Self, from: &mut Reader) -> Result<Self, Malformed> {
         let mut rows = Vec::with_capacity(baseline.0.len());
         let mut earlier = baseline.0.iter().copied().peekable();
         let mut next_id = 0;
@@ -203,7 +207,7 @@ impl<T: Fields> Table<T> {
                 Some(old) => (old, read_mask(from)?),
                 None => (Row { id, ..Row::default() }, from.number(0)?),
             };
-            T::read(&mut row, beat, mask, from)?;
+            T::read(&mut row, network_tick, mask, from)?;
             rows.push(row);
         }
         rows.extend(earlier);

@@ -14,18 +14,18 @@ use crate::views;
 
 const ROUNDS: u64 = 4000;
 
-fn each_round(purpose: &str, mut round: impl FnMut(&mut Dice)) {
-    (0..ROUNDS).for_each(|seed| round(&mut Dice::new(Seed(seed), purpose, 0)));
+fn each_round(purpose: &str, mut round: impl FnMut(&mut Rng)) {
+    (0..ROUNDS).for_each(|seed| round(&mut Rng::new(Seed(seed), purpose, 0)));
 }
 
-fn mutated(dice: &mut Dice, bytes: &[u8]) -> Vec<u8> {
+fn mutated(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    for _ in 0..=dice.below(4) {
-        let (place, byte) = (dice.below(bytes.len() as u32) as usize, dice.below(256) as u8);
-        match dice.below(8) {
+    for _ in 0..=rng.below(4) {
+        let (place, byte) = (rng.below(bytes.len() as u32) as usize, rng.below(256) as u8);
+        match rng.below(8) {
             0 => bytes.truncate(place),
             1 => bytes.insert(place, byte),
-            2 => bytes.iter_mut().skip(place).for_each(|byte| *byte = dice.below(256) as u8),
+            2 => bytes.iter_mut().skip(place).for_each(|byte| *byte = rng.below(256) as u8),
             3 => bytes.iter_mut().skip(place).take(8).for_each(|old| *old = [0, 0xfc, 0xff][usize::from(byte % 3)]),
             _ => bytes.iter_mut().skip(place).take(1).for_each(|old| *old ^= 1 << (byte % 8)),
         }
@@ -33,8 +33,8 @@ fn mutated(dice: &mut Dice, bytes: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn input(dice: &mut Dice) -> Input {
-    let mut any = || dice.below(u32::MAX);
+fn input(rng: &mut Rng) -> Input {
+    let mut any = || rng.below(u32::MAX);
     as_sent(Input {
         heading: (any() % 3 > 0).then(|| Angle(any() as u16)),
         gait: Gait::from_repr((any() % 3) as u8).unwrap(),
@@ -49,15 +49,11 @@ fn input(dice: &mut Dice) -> Input {
 fn inputs() {
     let (_, snapshot) = Subscriber::new(None, &mut Broadcast::new(&View::default()));
     let (ack, mut queue) = (Receiver::new(0, &snapshot).unwrap().0.ack(), InputQueue::default());
-    each_round("inputs", |dice| {
-        let upload = Upload {
-            epoch: 3,
-            ack,
-            count: dice.below(1024),
-            inputs: (0..dice.below(33)).map(|_| input(dice)).collect(),
-        };
+    each_round("inputs", |rng| {
+        let upload =
+            Upload { epoch: 3, ack, count: rng.below(1024), inputs: (0..rng.below(33)).map(|_| input(rng)).collect() };
         assert_eq!(Upload::decode(&upload.encode()).as_ref(), Ok(&upload));
-        Upload::decode(&mutated(dice, &upload.encode())).iter().for_each(|upload| queue.receive(upload));
+        Upload::decode(&mutated(rng, &upload.encode())).iter().for_each(|upload| queue.receive(upload));
         let input = queue.pop();
         assert_eq!(input, as_sent(input));
     });
@@ -70,9 +66,9 @@ fn what_a_client_sends() {
         Hello::Join(Application { ticket, name: name.clone(), room: name, code: "code".parse().ok(), spectate: false });
     let stream = [frame::encode(&hello), frame::encode(&Request::Chat("hello there".parse().unwrap()))].concat();
     let mut chats = 0;
-    each_round("requests", |dice| {
+    each_round("requests", |rng| {
         let mut frames = Frames::<FROM_CLIENT>::default();
-        frames.push(&mutated(dice, &stream));
+        frames.push(&mutated(rng, &stream));
         if let Ok(Some(Hello::Join(application))) = frames.pop() {
             application.ticket.check(b"");
             assert!(!application.name.as_str().contains(char::is_control));
@@ -92,22 +88,22 @@ fn what_a_server_sends() {
     let world = Message::World(Packed::new(&World { plan: plan.into(), known: changes.clone() }));
     let news = Message::News(News { tick: Tick(2), changes, events: vec![Event::Joined { thief: ThiefId(0) }] });
     let (start, mut pictures) = (Instant::now(), 0);
-    each_round("messages", |dice| {
-        let mut view = View { thieves: vec![views::thief(dice, 0)], ..views::view(dice, Tick(0)) };
+    each_round("messages", |rng| {
+        let mut view = View { thieves: vec![views::thief(rng, 0)], ..views::view(rng, Tick(0)) };
         let mut broadcast = Broadcast::new(&view);
         let (mut subscriber, snapshot) = Subscriber::new(None, &mut broadcast);
         let epoch = Message::Epoch(Epoch { number: 0, thief: Some(ThiefId(0)), running: true, snapshot });
         let stream = [&world, &epoch, &news].map(frame::encode).concat();
 
         let (mut session, mut frames) = (Session::new(start), Frames::<FROM_SERVER>::default());
-        frames.push(&if dice.below(2) == 0 { mutated(dice, &stream) } else { stream });
+        frames.push(&if rng.below(2) == 0 { mutated(rng, &stream) } else { stream });
         while frames.pop().and_then(|message| session.receive(message.ok_or(Malformed)?)).is_ok() {}
-        for now in (1..6).map(|beat| start + Duration::from_millis(33 * beat)) {
-            view = views::next(dice, &view);
+        for now in (1..6).map(|network_tick| start + Duration::from_millis(33 * network_tick)) {
+            view = views::next(rng, &view);
             broadcast.publish(&view);
             let datagram = subscriber.datagram(&mut broadcast, 0, Receipt::default());
-            session.receive_datagram(now, &mutated(dice, &datagram));
-            session.update(now, input(dice));
+            session.receive_datagram(now, &mutated(rng, &datagram));
+            session.update(now, input(rng));
         }
         pictures += u64::from(session.picture().is_some() && session.tally().snapshots > 0);
     });
@@ -125,7 +121,7 @@ fn a_small_message_cannot_claim_a_large_size() {
 #[test]
 fn invites() {
     let invite = b"skulk://[2001:db8::1]:7777/r%C3%B6om?code=ABC&key=00112233445566778899aabbccddeeff";
-    each_round("invites", |dice| match String::from_utf8_lossy(&mutated(dice, invite)).parse::<Invite>() {
+    each_round("invites", |rng| match String::from_utf8_lossy(&mutated(rng, invite)).parse::<Invite>() {
         Ok(invite) => assert_eq!(invite.to_string().parse(), Ok(invite)),
         Err(fault) => assert!(!fault.to_string().contains(char::is_control)),
     });

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 use skulk_protocol::inputs::Receipt;
 use skulk_protocol::snapshot::{Broadcast, MOST_BYTES, Receiver, Subscriber};
-use skulk_shared::{Angle, Dice, Metres, NpcId, NpcView, Point, Seed, ThiefId, ThiefView, Tick, VIEW_PERIOD, View};
+use skulk_shared::{Angle, Metres, NpcId, NpcView, Point, Rng, Seed, ThiefId, ThiefView, Tick, VIEW_PERIOD, View};
 
 use crate::views;
 
@@ -40,14 +40,14 @@ impl Pair {
 #[test]
 fn every_field_arrives_whatever_is_lost() {
     for seed in 0..20 {
-        let dice = &mut Dice::new(Seed(seed), "snapshots", 0);
-        let mut view = views::view(dice, Tick(seed as u32 * 2000));
+        let rng = &mut Rng::new(Seed(seed), "snapshots", 0);
+        let mut view = views::view(rng, Tick(seed as u32 * 2000));
         let mut pair = Pair::new(&view);
-        for beat in 0..700 {
-            view = views::next(dice, &view);
+        for network_tick in 0..700 {
+            view = views::next(rng, &view);
             let datagram = pair.send(&view);
             // A fifth are lost, and now and then more in a row than either end remembers.
-            if dice.below(5) > 0 && beat % 200 < 150 {
+            if rng.below(5) > 0 && network_tick % 200 < 150 {
                 assert_eq!(views::forgiven(pair.deliver(&datagram), &view), view, "seed {seed}");
                 assert!(pair.receiver.receive(&datagram).is_none(), "a duplicate is dropped");
             }
@@ -86,13 +86,13 @@ fn steady_movement_costs_next_to_nothing() {
 #[test]
 fn in_a_crowd_a_client_keeps_up_with_whoever_senses_it_and_then_the_nearest() {
     for count in [500, 5000] {
-        let (dice, mut view) = (&mut Dice::new(Seed(0), "crowd", 0), crowd(count));
+        let (rng, mut view) = (&mut Rng::new(Seed(0), "crowd", 0), crowd(count));
         view.npcs[0].senses = Some(ThiefId(0));
         let mut pair = Pair::new(&view);
         for _ in 0..60 {
             view.tick += VIEW_PERIOD;
             for npc in &mut view.npcs {
-                npc.facing += Angle(dice.below(4000) as u16);
+                npc.facing += Angle(rng.below(4000) as u16);
                 npc.at += npc.facing.offset(Metres::new(0.05));
             }
             let datagram = pair.send(&view);
@@ -108,11 +108,14 @@ fn in_a_crowd_a_client_keeps_up_with_whoever_senses_it_and_then_the_nearest() {
 
 #[test]
 fn a_whole_team_always_fits() {
-    let dice = &mut Dice::new(Seed(0), "team", 0);
+    let rng = &mut Rng::new(Seed(0), "team", 0);
     let mut pair = Pair::new(&crowd(600));
-    for beat in 1..300 {
-        let view =
-            View { tick: Tick(2 * beat), thieves: (0..16).map(|id| views::thief(dice, id)).collect(), ..crowd(600) };
+    for network_tick in 1..300 {
+        let view = View {
+            tick: Tick(2 * network_tick),
+            thieves: (0..16).map(|id| views::thief(rng, id)).collect(),
+            ..crowd(600)
+        };
         let datagram = pair.send(&view);
         assert_eq!(views::forgiven(pair.deliver(&datagram), &view).thieves, view.thieves);
     }

@@ -2,107 +2,107 @@
 
 use skulk_shared::*;
 
-fn point(dice: &mut Dice) -> Point {
+fn point(rng: &mut Rng) -> Point {
     let side = Metres::whole(limits::MAP_SIDE).0;
-    Point::new(Metres(dice.range(0..=side)), Metres(dice.range(0..=side)))
+    Point::new(Metres(rng.range(0..=side)), Metres(rng.range(0..=side)))
 }
 
-fn angle(dice: &mut Dice) -> Angle {
-    Angle(dice.below(1 << 16) as u16)
+fn angle(rng: &mut Rng) -> Angle {
+    Angle(rng.below(1 << 16) as u16)
 }
 
-fn byte(dice: &mut Dice) -> u8 {
-    dice.below(256) as u8
+fn byte(rng: &mut Rng) -> u8 {
+    rng.below(256) as u8
 }
 
-fn flag(dice: &mut Dice) -> bool {
-    dice.below(2) == 1
+fn flag(rng: &mut Rng) -> bool {
+    rng.below(2) == 1
 }
 
-fn maybe<T>(dice: &mut Dice, make: impl FnOnce(&mut Dice) -> T) -> Option<T> {
-    flag(dice).then(|| make(dice))
+fn maybe<T>(rng: &mut Rng, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+    flag(rng).then(|| make(rng))
 }
 
-fn choice<T>(dice: &mut Dice, from_repr: fn(u8) -> Option<T>) -> T {
-    std::iter::repeat_with(|| from_repr(dice.below(64) as u8)).flatten().next().unwrap()
+fn choice<T>(rng: &mut Rng, from_repr: fn(u8) -> Option<T>) -> T {
+    std::iter::repeat_with(|| from_repr(rng.below(64) as u8)).flatten().next().unwrap()
 }
 
-pub fn thief(dice: &mut Dice, id: u8) -> ThiefView {
-    let (at, posture) = (point(dice), choice(dice, Posture::from_repr));
+pub fn thief(rng: &mut Rng, id: u8) -> ThiefView {
+    let (at, posture) = (point(rng), choice(rng, Posture::from_repr));
     ThiefView {
         id: ThiefId(id),
-        motion: Motion { at, posture, fatigue: dice.fraction(), winded: flag(dice) },
-        facing: angle(dice),
-        gait: maybe(dice, |dice| choice(dice, Gait::from_repr)),
-        health: byte(dice),
-        coins: byte(dice),
-        smoke_bombs: byte(dice),
-        bolts: byte(dice),
-        keys: byte(dice),
-        prompt: maybe(dice, |dice| Prompt { deed: choice(dice, Deed::from_repr), at: point(dice) }),
-        progress: maybe(dice, Dice::fraction),
-        ghost: maybe(dice, point),
+        motion: Motion { at, posture, fatigue: rng.fraction(), winded: flag(rng) },
+        facing: angle(rng),
+        gait: maybe(rng, |rng| choice(rng, Gait::from_repr)),
+        health: byte(rng),
+        coins: byte(rng),
+        smoke_bombs: byte(rng),
+        bolts: byte(rng),
+        keys: byte(rng),
+        prompt: maybe(rng, |rng| Prompt { deed: choice(rng, Interaction::from_repr), at: point(rng) }),
+        progress: maybe(rng, Rng::fraction),
+        ghost: maybe(rng, point),
     }
 }
 
-pub fn npc(dice: &mut Dice, id: u16) -> NpcView {
+pub fn npc(rng: &mut Rng, id: u16) -> NpcView {
     NpcView {
         id: NpcId(id),
-        species: choice(dice, Species::from_repr),
-        at: point(dice),
-        facing: angle(dice),
-        head: angle(dice),
-        state: choice(dice, State::from_repr),
-        why: choice(dice, Why::from_repr),
-        meter: dice.fraction(),
-        senses: maybe(dice, |dice| ThiefId(dice.below(16) as u8)),
-        hunting: flag(dice),
-        winding_up: flag(dice),
-        view: Metres(dice.range(0..=400_000)),
-        fov: dice.below(361) as u16,
-        smell: Metres(dice.range(0..=200_000)),
-        confined: flag(dice),
-        bound_for: maybe(dice, point),
+        species: choice(rng, Species::from_repr),
+        at: point(rng),
+        facing: angle(rng),
+        head: angle(rng),
+        state: choice(rng, State::from_repr),
+        why: choice(rng, Why::from_repr),
+        meter: rng.fraction(),
+        senses: maybe(rng, |rng| ThiefId(rng.below(16) as u8)),
+        hunting: flag(rng),
+        winding_up: flag(rng),
+        view: Metres(rng.range(0..=400_000)),
+        fov: rng.below(361) as u16,
+        smell: Metres(rng.range(0..=200_000)),
+        confined: flag(rng),
+        bound_for: maybe(rng, point),
     }
 }
 
-fn some_of<T>(dice: &mut Dice, ids: u16, make: impl Fn(&mut Dice, u16) -> T) -> Vec<T> {
-    (0..ids).filter_map(|id| maybe(dice, |dice| make(dice, id))).collect()
+fn some_of<T>(rng: &mut Rng, ids: u16, make: impl Fn(&mut Rng, u16) -> T) -> Vec<T> {
+    (0..ids).filter_map(|id| maybe(rng, |rng| make(rng, id))).collect()
 }
 
-pub fn view(dice: &mut Dice, tick: Tick) -> View {
+pub fn view(rng: &mut Rng, tick: Tick) -> View {
     let countdown =
-        |dice: &mut Dice| dice.pick(&[Countdown::InspectionStarts(tick), Countdown::InspectionEnds(tick)]).copied();
-    let missile = |dice: &mut Dice, id| Missile {
+        |rng: &mut Rng| rng.pick(&[Countdown::InspectionStarts(tick), Countdown::InspectionEnds(tick)]).copied();
+    let missile = |rng: &mut Rng, id| Missile {
         id: id * 21_000,
-        kind: choice(dice, MissileKind::from_repr),
-        at: point(dice),
-        heading: angle(dice),
+        kind: choice(rng, MissileKind::from_repr),
+        at: point(rng),
+        heading: angle(rng),
     };
     View {
         tick,
         status: Status {
-            score: dice.below(u32::MAX),
-            done: dice.below(99),
-            total: dice.below(99),
-            warnings: byte(dice),
-            countdown: maybe(dice, countdown).flatten(),
+            score: rng.below(u32::MAX),
+            done: rng.below(99),
+            total: rng.below(99),
+            warnings: byte(rng),
+            countdown: maybe(rng, countdown).flatten(),
         },
-        thieves: some_of(dice, 4, |dice, id| thief(dice, id as u8 * 5)),
-        npcs: some_of(dice, 6, |dice, id| npc(dice, id * 1999)),
-        missiles: some_of(dice, 4, missile),
-        smoke: some_of(dice, 3, |dice, _| Cloud { at: point(dice), until: Tick(dice.below(900_000)) }),
+        thieves: some_of(rng, 4, |rng, id| thief(rng, id as u8 * 5)),
+        npcs: some_of(rng, 6, |rng, id| npc(rng, id * 1999)),
+        missiles: some_of(rng, 4, missile),
+        smoke: some_of(rng, 3, |rng, _| Cloud { at: point(rng), until: Tick(rng.below(900_000)) }),
     }
 }
 
 /// The next view: some things walk on, some stand, and now and then everything is different.
-pub fn next(dice: &mut Dice, before: &View) -> View {
+pub fn next(rng: &mut Rng, before: &View) -> View {
     let tick = before.tick + VIEW_PERIOD;
-    if dice.below(20) == 0 {
-        return view(dice, tick);
+    if rng.below(20) == 0 {
+        return view(rng, tick);
     }
     let mut view = View { tick, ..before.clone() };
-    for npc in view.npcs.iter_mut().filter(|_| dice.below(8) > 0) {
+    for npc in view.npcs.iter_mut().filter(|_| rng.below(8) > 0) {
         npc.at += npc.facing.offset(Metres::new(0.05));
         npc.facing += Angle(npc.fov);
         npc.meter = npc.meter + Fraction(300);

@@ -9,7 +9,7 @@ use skulk_shared::{Event, NpcId, Outcome, Seed, State, ThiefId, Tick, Tile, Why}
 use super::chunk::{CLOSE, HEAD, KEY, Sink, Source};
 use super::pack::{from_cbor, to_cbor, unzip, zip};
 use super::predict::Predictor;
-use crate::{Ending, Parting, Player, Reader, Summary};
+use crate::{Divergence, Ending, Player, Reader, Summary};
 
 const SAMPLE: &[u8] = include_bytes!("../../../../tests/samples/format-1.skulk");
 
@@ -90,7 +90,7 @@ fn unknown_fields_and_entries_are_skipped_and_unknown_events_kept() {
     let unknown = moments[61].events_as_json().last().unwrap();
     assert_eq!(serde_json::Value::from(unknown).to_string(), r#"{"tick":61,"event":"sneezed","npc":0}"#);
     moments[61].unknown_events.clear();
-    assert_eq!(Parting::of(moments.into_iter(), Reader::new(SAMPLE).unwrap()), Parting::default());
+    assert_eq!(Divergence::of(moments.into_iter(), Reader::new(SAMPLE).unwrap()), Divergence::default());
 }
 
 /// Puts `new` for each text that is `old`, at any depth.
@@ -135,7 +135,7 @@ fn the_picture_needs_nothing_of_the_level_but_its_plan() {
         }
     });
     assert!(Reader::new(&replay[..]).unwrap().level().is_err());
-    assert_eq!(Parting::of(Reader::new(&replay[..]).unwrap(), Reader::new(SAMPLE).unwrap()), Parting::default());
+    assert_eq!(Divergence::of(Reader::new(&replay[..]).unwrap(), Reader::new(SAMPLE).unwrap()), Divergence::default());
 }
 
 fn any_value() -> impl Strategy<Value = Value> {

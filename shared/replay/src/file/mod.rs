@@ -1,5 +1,6 @@
 //! The format, from the outside in: checksummed chunks, which hold packed CBOR, which holds two dense columns.
 
+pub(crate) mod body;
 pub(crate) mod chunk;
 mod entropy;
 #[cfg(test)]
@@ -9,7 +10,6 @@ mod plays;
 mod poses;
 pub(crate) mod predict;
 mod salvage;
-pub(crate) mod stretch;
 mod tape;
 
 use std::sync::Arc;

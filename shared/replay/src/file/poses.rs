@@ -83,9 +83,9 @@ impl Actor for Missile {
 pub(crate) struct Cast {
     status: Status,
     smoke: Vec<Cloud>,
-    thieves: Troupe<ThiefView>,
-    npcs: Troupe<NpcView>,
-    missiles: Troupe<Missile>,
+    thieves: ActorTable<ThiefView>,
+    npcs: ActorTable<NpcView>,
+    missiles: ActorTable<Missile>,
 }
 
 impl Cast {
@@ -111,11 +111,11 @@ impl Cast {
             Cue::Status(status) => self.status = status,
             Cue::Smoke(smoke) => self.smoke = smoke,
             Cue::Thief(thief) => self.thieves.enter(thief),
-            Cue::ThiefGone(id) => _ = self.thieves.roles.remove(&id),
+            Cue::ThiefGone(id) => _ = self.thieves.rows.remove(&id),
             Cue::Npc(npc) => self.npcs.enter(npc),
-            Cue::NpcGone(id) => _ = self.npcs.roles.remove(&id),
+            Cue::NpcGone(id) => _ = self.npcs.rows.remove(&id),
             Cue::Missile(missile) => self.missiles.enter(missile),
-            Cue::MissileGone(id) => _ = self.missiles.roles.remove(&id),
+            Cue::MissileGone(id) => _ = self.missiles.rows.remove(&id),
         }
     }
 
@@ -133,13 +133,13 @@ impl Cast {
 }
 
 #[derive(Default)]
-struct Troupe<A> {
-    roles: BTreeMap<u16, Role<A>>,
+struct ActorTable<A> {
+    rows: BTreeMap<u16, ActorRow<A>>,
     habits: Box<Habits>,
 }
 
 #[derive(Default)]
-struct Role<A> {
+struct ActorRow<A> {
     /// With a blank pose.
     actor: A,
     /// The pose to write next.
@@ -147,38 +147,38 @@ struct Role<A> {
     track: Track,
 }
 
-impl<A: Actor + Default> Troupe<A> {
+impl<A: Actor + Default> ActorTable<A> {
     fn observe(&mut self, actors: &[A], cue: &mut impl FnMut(Cue), present: fn(A) -> Cue, gone: fn(u16) -> Cue) {
         for &(mut actor) in actors {
             let mut wanted = Pose::default();
             actor.swap_pose(&mut wanted);
-            let role = self.roles.entry(actor.id()).or_default();
-            if role.track.age == 0 || role.actor != actor {
+            let row = self.rows.entry(actor.id()).or_default();
+            if row.track.age == 0 || row.actor != actor {
                 cue(present(actor));
             }
-            (role.actor, role.wanted) = (actor, wanted);
+            (row.actor, row.wanted) = (actor, wanted);
         }
-        if self.roles.len() > actors.len() {
+        if self.rows.len() > actors.len() {
             let staying: std::collections::BTreeSet<_> = actors.iter().map(A::id).collect();
-            self.roles.extract_if(.., |id, _| !staying.contains(id)).for_each(|(id, _)| cue(gone(id)));
+            self.rows.extract_if(.., |id, _| !staying.contains(id)).for_each(|(id, _)| cue(gone(id)));
         }
     }
 
     fn enter(&mut self, actor: A) {
-        self.roles.entry(actor.id()).or_default().actor = actor;
+        self.rows.entry(actor.id()).or_default().actor = actor;
     }
 
     fn code(&mut self, coder: &mut impl Coder) {
-        self.roles.values_mut().for_each(|role| role.track.code(coder, &mut self.habits, role.wanted));
+        self.rows.values_mut().for_each(|row| row.track.code(coder, &mut self.habits, row.wanted));
     }
 
     fn posed(&self) -> Vec<A> {
-        let posed = |role: &Role<A>| {
-            let mut actor = role.actor;
-            actor.swap_pose(&mut role.track.pose());
+        let posed = |row: &ActorRow<A>| {
+            let mut actor = row.actor;
+            actor.swap_pose(&mut row.track.pose());
             actor
         };
-        self.roles.values().map(posed).collect()
+        self.rows.values().map(posed).collect()
     }
 }
 

@@ -4,8 +4,8 @@ use ciborium::Value;
 use serde::de::DeserializeOwned;
 use skulk_shared::{Change, Event, Missile, NpcView, Order, Profile, Status, ThiefView};
 
+use super::body::Timed;
 use super::poses::Cue;
-use super::stretch::Timed;
 use crate::UnknownEvent;
 
 /// Takes out of a chunk all that cannot be read, and gives the events among it.

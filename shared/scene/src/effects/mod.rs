@@ -5,7 +5,7 @@ mod draw;
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use skulk_shared::{Deed, Event, Known, Map, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
+use skulk_shared::{Event, Interaction, Known, Map, Metres, NpcId, Sound, Terrain, ThiefId, Tile};
 
 use crate::cast::Cast;
 use crate::earshot::Ripples;
@@ -90,8 +90,8 @@ impl Effects {
         born: f32,
         wanted: impl Fn(Vec2, f32) -> bool,
     ) -> Option<()> {
-        let npc = |id: NpcId| cast.npcs.get(&id).map(|npc| npc.role);
-        let thief = |id: ThiefId| cast.thieves.get(&id).map(|role| role.at);
+        let npc = |id: NpcId| cast.npcs.get(&id).map(|npc| npc.animation);
+        let thief = |id: ThiefId| cast.thieves.get(&id).map(|animation| animation.at);
         let cell = |tile: Tile, of: Option<NpcId>| match of {
             Some(id) => Some((npc(id)?.at + figures::cell_offset(known.hulls.get(&id)?, tile), METAL)),
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { BRICK })),
@@ -105,8 +105,8 @@ impl Effects {
                     add(place(at), wave(at, range, colour));
                 }
                 match (sound, thief.and_then(|id| cast.thieves.get(&id))) {
-                    (Sound::Shot, Some(role)) => {
-                        add(role.at + Vec2::from_angle(role.body) * MUZZLE, Kind::Flash(GOLD, 0.5))
+                    (Sound::Shot, Some(animation)) => {
+                        add(animation.at + Vec2::from_angle(animation.body) * MUZZLE, Kind::Flash(GOLD, 0.5))
                     }
                     (Sound::Impact | Sound::Coin, _) => add(place(at), Kind::Flash(GOLD, 0.5)),
                     (Sound::Patrol, _) => add(place(at), Kind::Echo(Icon::Footprints, AMBER)),
@@ -153,7 +153,7 @@ impl Effects {
             Event::Pinged { thief, at } => add(place(at), Kind::Ping(thief)),
             Event::LostGoal { thief: id, .. } => add(thief(id)?, Kind::Shout("Shaken off!", SAFE)),
             Event::Revived { thief: id, .. } | Event::Retried { thief: id } => add(thief(id)?, Kind::Flash(SAFE, 1.2)),
-            Event::Used { deed: Deed::TakeLoot | Deed::TakeKey, at, .. } => {
+            Event::Used { deed: Interaction::TakeLoot | Interaction::TakeKey, at, .. } => {
                 add(place(at), Kind::Flash(GOLD, 1.0));
                 add(place(at), Kind::Debris { colour: GOLD, pieces: 10, reach: 1.2 });
             }

@@ -5,23 +5,23 @@ use skulk_shared::State;
 
 use super::SIDES;
 use crate::Colour;
-use crate::cast::Role;
+use crate::cast::Animation;
 use crate::palette::{DANGER, INK, PAPER};
 use crate::pen::Pen;
 
 const COAT: Colour = Colour::hex(0xc98443);
 const SADDLE: Colour = Colour::hex(0x45302c);
 
-pub(super) fn draw(pen: &mut Pen, state: State, role: &Role, gaze: f32, now: f32) {
-    let step = (role.stride * 2.0).sin() * (role.pace.length() / 1.5).min(1.0) * 0.14;
+pub(super) fn draw(pen: &mut Pen, state: State, animation: &Animation, gaze: f32, now: f32) {
+    let step = (animation.stride * 2.0).sin() * (animation.pace.length() / 1.5).min(1.0) * 0.14;
     let (wag, tail) = match state {
         State::Rest => (0.1 * now.sin() + 1.3, 0.22),
         State::Escape | State::Wait => (2.2, 0.14),
         _ if state.is_calm() => (0.6 * (now * 9.0).sin(), 0.24),
         _ => (0.1 * (now * 25.0).sin(), 0.3),
     };
-    let curl = if state == State::Rest { 0.9 } else { role.pose.twist * 0.6 + step };
-    let mut pen = pen.at((role.pose.lean * 0.8, 0.0)).scaled(1.0 - 0.08 * role.pose.crouch);
+    let curl = if state == State::Rest { 0.9 } else { animation.pose.twist * 0.6 + step };
+    let mut pen = pen.at((animation.pose.lean * 0.8, 0.0)).scaled(1.0 - 0.08 * animation.pose.crouch);
 
     for side in SIDES {
         pen.limb((0.1, 0.1 * side), (0.22 + step * side, 0.15 * side), 0.075, COAT.shade(0.85).inked());

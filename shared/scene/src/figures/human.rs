@@ -5,18 +5,18 @@ use glam::{Vec2, vec2};
 use super::SIDES;
 use super::costume::Costume;
 use crate::Colour;
-use crate::cast::Role;
+use crate::cast::Animation;
 use crate::pen::Pen;
 
 const SHOE: Colour = Colour::hex(0x3a3040);
 
 /// `gaze` is the turn of the head from the shoulders.
-pub(super) fn draw(pen: &mut Pen, costume: &Costume, role: &Role, gaze: f32, now: f32) {
-    let pose = role.pose;
+pub(super) fn draw(pen: &mut Pen, costume: &Costume, animation: &Animation, gaze: f32, now: f32) {
+    let pose = animation.pose;
     let mut pen = pen.here().scaled(1.0 - 0.08 * pose.crouch);
-    let pace = Vec2::from_angle(-role.body).rotate(role.pace);
+    let pace = Vec2::from_angle(-animation.body).rotate(animation.pace);
     let vigour = (pace.length() / 1.2).min(1.0) * (0.2 + 0.03 * pace.length().min(6.0));
-    let step = role.stride.sin() * vigour;
+    let step = animation.stride.sin() * vigour;
 
     let chest = vec2(pose.lean + 0.2 * pose.prone, 0.0);
     let hips = vec2(-0.22 * pose.prone, 0.0);

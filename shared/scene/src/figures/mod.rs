@@ -9,7 +9,7 @@ mod pose;
 use glam::Vec2;
 use skulk_shared::{Known, NpcView, Species, ThiefId};
 
-use crate::cast::Role;
+use crate::cast::Animation;
 use crate::palette::{INK, PAPER};
 use crate::pen::Pen;
 use crate::plane::{ramp, turn};
@@ -25,40 +25,40 @@ const SIDES: [f32; 2] = [-1.0, 1.0];
 const GLOOM: Colour = Colour::hex(0x221d44);
 
 /// Dims a figure that stands in the dark, and flashes one that was just hit.
-pub(crate) fn lit<'a>(pen: Pen<'a>, role: &Role, light: f32, now: f32) -> Pen<'a> {
-    match ramp(now - role.hurt, 0.22, 0.0) {
+pub(crate) fn lit<'a>(pen: Pen<'a>, animation: &Animation, light: f32, now: f32) -> Pen<'a> {
+    match ramp(now - animation.hurt, 0.22, 0.0) {
         0.0 => pen.washed(GLOOM, 0.3 * (1.0 - light)),
         flash => pen.washed(PAPER, flash),
     }
 }
 
 /// The pen's origin is where the thief stands.
-pub(crate) fn thief(pen: &mut Pen, id: ThiefId, role: &Role, facing: f32, now: f32) {
-    let gaze = turn(role.body, facing) * (1.0 - role.pose.prone);
-    human::draw(&mut upright(pen, role), &Costume::thief(id), role, gaze, now);
+pub(crate) fn thief(pen: &mut Pen, id: ThiefId, animation: &Animation, facing: f32, now: f32) {
+    let gaze = turn(animation.body, facing) * (1.0 - animation.pose.prone);
+    human::draw(&mut upright(pen, animation), &Costume::thief(id), animation, gaze, now);
 }
 
-pub(crate) fn npc(pen: &mut Pen, npc: &Placed<NpcView>, role: &Role, known: &Known, now: f32) {
-    let gaze = turn(role.body, npc.facing);
+pub(crate) fn npc(pen: &mut Pen, npc: &Placed<NpcView>, animation: &Animation, known: &Known, now: f32) {
+    let gaze = turn(animation.body, npc.facing);
     match npc.view.species {
         Species::Construct => construct::draw(pen, npc, known, now),
-        Species::Hound => hound::draw(&mut upright(pen, role), npc.view.state, role, gaze, now),
-        species => human::draw(&mut upright(pen, role), &Costume::of(species), role, gaze, now),
+        Species::Hound => hound::draw(&mut upright(pen, animation), npc.view.state, animation, gaze, now),
+        species => human::draw(&mut upright(pen, animation), &Costume::of(species), animation, gaze, now),
     }
 }
 
 /// An NPC that was knocked out.
 pub(crate) fn body(pen: &mut Pen, species: Species) {
-    let role = Role::new(Vec2::ZERO, 0.0, Pose::SPRAWLED);
+    let animation = Animation::new(Vec2::ZERO, 0.0, Pose::SPRAWLED);
     match species {
         Species::Hound => hound::sprawled(&mut pen.here().scaled(STATURE)),
-        _ => human::draw(&mut pen.here().scaled(STATURE * 0.9), &Costume::of(species), &role, 0.0, 0.0),
+        _ => human::draw(&mut pen.here().scaled(STATURE * 0.9), &Costume::of(species), &animation, 0.0, 0.0),
     }
 }
 
-fn upright<'a>(pen: &'a mut Pen, role: &Role) -> Pen<'a> {
+fn upright<'a>(pen: &'a mut Pen, animation: &Animation) -> Pen<'a> {
     for radius in [0.5, 0.42] {
-        pen.disc((0.05, 0.11), radius, INK.fade(0.24 * (1.0 - role.pose.prone)));
+        pen.disc((0.05, 0.11), radius, INK.fade(0.24 * (1.0 - animation.pose.prone)));
     }
-    pen.here().turned(role.body).scaled(STATURE)
+    pen.here().turned(animation.body).scaled(STATURE)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use skulk_shared::{Event, Known, ThiefId, Tick, View};
 
-use super::{Picture, develop, viewport, whole};
+use super::{Picture, composite, viewport, whole};
 use crate::plane::extent;
 use crate::raster::Canvas;
 use crate::{Frame, Ground, Moment, Options, Scene, Sheet, Viewport};
@@ -32,8 +32,8 @@ pub struct Still {
 }
 
 impl Still {
-    pub fn develop(&self) -> Picture {
-        Picture(develop::finish(Canvas::clone(&self.backdrop), &self.frame, &self.viewport))
+    pub fn composite(&self) -> Picture {
+        Picture(composite::finish(Canvas::clone(&self.backdrop), &self.frame, &self.viewport))
     }
 }
 
@@ -62,7 +62,7 @@ impl Film {
         {
             self.viewport.centre = leader.at.min(far - half).max(half);
         }
-        let options = Options { lifted: true, names: Some(&self.names), ..Options::default() };
+        let options = Options { omniscient: true, names: Some(&self.names), ..Options::default() };
         self.scene.draw(known, &moment, &self.viewport, &options, 0.0);
 
         let Self { scene, viewport, sheet, backdrop, .. } = self;
@@ -70,7 +70,8 @@ impl Film {
         sheet.take_if(|_| *viewport != was || repainted);
         backdrop.take_if(|_| *viewport != was || !scene.changed().is_empty());
         let sheet = sheet.get_or_insert_with(|| scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale));
-        let backdrop = backdrop.get_or_insert_with(|| develop::backdrop(sheet, &scene.frame().veil, viewport).into());
+        let backdrop =
+            backdrop.get_or_insert_with(|| composite::backdrop(sheet, &scene.frame().fog_mask, viewport).into());
         Still { backdrop: backdrop.clone(), frame: scene.frame().clone(), viewport: *viewport }
     }
 }

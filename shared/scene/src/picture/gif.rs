@@ -13,9 +13,9 @@ const SAMPLES: usize = 10_000;
 const LARGEST: u32 = 1 << 15;
 
 /// One frame, ready to be written. Making it is the slow part, and any thread can do it.
-pub struct Cel(Frame<'static>);
+pub struct GifFrame(Frame<'static>);
 
-impl Cel {
+impl GifFrame {
     /// A picture that follows `previous`, of the same size, and stays up for `delay`.
     pub fn new(previous: Option<&Picture>, picture: &Picture, delay: Duration) -> io::Result<Self> {
         let size = |picture: &Picture| [picture.width(), picture.height()];
@@ -48,7 +48,7 @@ impl<W: Write> Gif<W> {
         Self { sink: Some(sink), encoder: None }
     }
 
-    pub fn add(&mut self, Cel(frame): Cel) -> io::Result<()> {
+    pub fn add(&mut self, GifFrame(frame): GifFrame) -> io::Result<()> {
         if let Some(sink) = self.sink.take() {
             let encoder = Encoder::new(sink, frame.width, frame.height, &[]).map_err(io::Error::other)?;
             self.encoder.insert(encoder).set_repeat(Repeat::Infinite).map_err(io::Error::other)?;

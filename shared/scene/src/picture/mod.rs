@@ -1,6 +1,6 @@
 //! Pictures of levels and matches, for files and previews. A `size` is the most pixels across and down.
 
-mod develop;
+mod composite;
 mod film;
 mod gif;
 mod overdraw;
@@ -17,7 +17,7 @@ use crate::palette::PAPER;
 use crate::plane::{centre, extent};
 use crate::{Moment, Options, Scene, Viewport, opening};
 pub use film::{Film, Still};
-pub use gif::{Cel, Gif};
+pub use gif::{Gif, GifFrame};
 pub use routes::Routes;
 
 /// The most pixels to a metre.
@@ -36,7 +36,7 @@ impl Picture {
     /// The frame that a scene last drew, for the same viewport.
     pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
         let (frame, sheet) = (scene.frame(), scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale));
-        Self(develop::finish(develop::backdrop(&sheet, &frame.veil, viewport), frame, viewport))
+        Self(composite::finish(composite::backdrop(&sheet, &frame.fog_mask, viewport), frame, viewport))
     }
 
     pub fn width(&self) -> u32 {
@@ -82,7 +82,7 @@ pub fn level(level: &Level, size: [u32; 2]) -> Picture {
     let (known, view) = opening(level);
     let viewport = whole(&level.plan, size);
     let mut scene = Scene::new(&known.map);
-    scene.draw(&known, &Moment::of(&view), &viewport, &Options { lifted: true, ..Options::default() }, 0.0);
+    scene.draw(&known, &Moment::of(&view), &viewport, &Options { omniscient: true, ..Options::default() }, 0.0);
 
     let mut signs = scene.signs(viewport);
     patrols::draw(&mut signs.pen(), level, viewport.scale, viewport.sign_size.min(4.0));

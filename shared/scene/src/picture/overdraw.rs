@@ -3,9 +3,9 @@
 use glam::Vec2;
 use skulk_shared::{Area, Grid, Tile};
 
+use crate::fog_mask::{bounds, cover};
 use crate::plane::{centre, corner};
-use crate::veil::{bounds, cover};
-use crate::{Cone, Veil};
+use crate::{Cone, FogMask};
 
 /// Cones are all drawn whole while their bounds add up to no more than this many pictures.
 const UNCROWDED: usize = 8;
@@ -32,10 +32,10 @@ struct Load {
 
 impl Overdraw {
     /// None if there are few enough cones to draw them all.
-    pub fn of(cones: &[Cone], veil: &Veil, shown: Area) -> Option<Self> {
+    pub fn of(cones: &[Cone], fog_mask: &FogMask, shown: Area) -> Option<Self> {
         let size = |area: Area| area.width().max(0) as usize * area.height().max(0) as usize;
         let covered: usize = cones.iter().map(|cone| size(bounds(cone.eye, &cone.rim).overlap(shown))).sum();
-        let load = |tile: Tile| Load { weight: 0, light: light_on(veil, shown.min + tile) };
+        let load = |tile: Tile| Load { weight: 0, light: light_on(fog_mask, shown.min + tile) };
         (covered > UNCROWDED * size(shown))
             .then(|| Self { shown, tiles: Grid::from_fn(shown.width(), shown.height(), load) })
     }
@@ -68,8 +68,8 @@ impl Overdraw {
 }
 
 /// The least and the most, of that at its centre and its corners.
-fn light_on(veil: &Veil, tile: Tile) -> [f32; 2] {
+fn light_on(fog_mask: &FogMask, tile: Tile) -> [f32; 2] {
     let places = [Vec2::splat(0.5), Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|offset| corner(tile) + offset);
-    let lights = places.map(|place| veil.light(place)[0]);
+    let lights = places.map(|place| fog_mask.light(place)[0]);
     [lights.into_iter().fold(1.0, f32::min), lights.into_iter().fold(0.0, f32::max)]
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use skulk_shared::{Deed, Event, Known, NpcId, State, ThiefId, View};
+use skulk_shared::{Event, Interaction, Known, NpcId, State, ThiefId, View};
 
 use super::{Picture, whole};
 use crate::palette::{self, AMBER, DANGER, EVIDENCE, GOLD, INK, PAPER, SAFE};
@@ -53,7 +53,7 @@ impl Routes {
             Event::LostGoal { npc: id, .. } => (npc(id), "shaken off", SAFE),
             Event::NpcDowned { npc: id, .. } => (npc(id), "knocked out", PAPER),
             Event::ConstructDefeated { npc: id } => (npc(id), "defeated", SAFE),
-            Event::Used { deed: Deed::TakeLoot, at, .. } => (Some(place(at)), "loot", GOLD),
+            Event::Used { deed: Interaction::TakeLoot, at, .. } => (Some(place(at)), "loot", GOLD),
             Event::TileDestroyed { tile, npc: None } => (Some(centre(tile)), "breach", PAPER),
             Event::EvidenceSpotted { at, .. } => (Some(place(at)), "evidence", EVIDENCE),
             _ => return,
@@ -66,7 +66,7 @@ impl Routes {
     pub fn picture(&self, known: &Known, size: [u32; 2]) -> Picture {
         let viewport = whole(known.map.plan(), size);
         let mut scene = Scene::new(&known.map);
-        scene.draw(known, &Moment::of(&self.last), &viewport, &Options { lifted: true, ..Options::default() }, 0.0);
+        scene.draw(known, &Moment::of(&self.last), &viewport, &Options { omniscient: true, ..Options::default() }, 0.0);
 
         let (mut signs, width) = (scene.signs(viewport), 0.05 * viewport.sign_size);
         self.npcs.values().for_each(|trail| signs.pen().line(trail.iter().copied(), width, PAPER.fade(0.3)));

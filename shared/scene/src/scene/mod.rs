@@ -9,13 +9,13 @@ use skulk_shared::{Event, Known, Map, Metres, NpcId, NpcView, Terrain, ThiefId, 
 
 use crate::cast::{Cast, Clock};
 use crate::effects::Effects;
+use crate::fog_mask::Observers;
 use crate::pen::Pen;
 use crate::plane::{centre, place, ramp};
 use crate::props::Hinges;
 use crate::sight::{Rays, Smoke};
 use crate::signs::Signs;
-use crate::veil::Eyes;
-use crate::{Cone, Ground, Label, Moment, Shape, Veil, Viewport};
+use crate::{Cone, FogMask, Ground, Label, Moment, Shape, Viewport};
 use shot::Shot;
 
 /// A cone that is longer than this may have thousands of corners in range.
@@ -27,7 +27,7 @@ const MOST_EXACT: usize = 64;
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// Show the whole world, and not only what the team sees.
-    pub lifted: bool,
+    pub omniscient: bool,
     pub debug: bool,
     pub names: Option<&'a BTreeMap<ThiefId, String>>,
     /// What is written on the use key.
@@ -40,7 +40,7 @@ pub struct Options<'a> {
 /// All that goes over the ground, in the order that it is drawn.
 #[derive(Clone)]
 pub struct Frame {
-    pub veil: Veil,
+    pub fog_mask: FogMask,
     pub cones: Vec<Cone>,
     pub shapes: Vec<Shape>,
     pub labels: Vec<Label>,
@@ -78,7 +78,7 @@ impl Scene {
             map: map.clone(),
             changed: Vec::new(),
             play: Play::default(),
-            frame: Frame { veil: Veil::new(), cones: Vec::new(), shapes: Vec::new(), labels: Vec::new() },
+            frame: Frame { fog_mask: FogMask::new(), cones: Vec::new(), shapes: Vec::new(), labels: Vec::new() },
         }
     }
 
@@ -122,8 +122,12 @@ impl Scene {
         let clouds: Vec<_> = moment.smoke.iter().map(|cloud| place(cloud.at)).collect();
         let smoke = Smoke { clouds: &clouds, radius: known.map.tuning().smoke_radius.to_f32() };
         let eyes: Vec<_> = moment.thieves.iter().map(|thief| thief.at).collect();
-        let Frame { veil, cones, shapes, labels } = &mut self.frame;
-        veil.update(&known.map, viewport, if options.lifted { Eyes::Everywhere } else { Eyes::At(&eyes, smoke) });
+        let Frame { fog_mask, cones, shapes, labels } = &mut self.frame;
+        fog_mask.update(
+            &known.map,
+            viewport,
+            if options.omniscient { Observers::Everywhere } else { Observers::At(&eyes, smoke) },
+        );
 
         let looking = moment.npcs.iter().filter(|npc| viewport.shows(npc.at, Cone::reach(&npc.view).to_f32()));
         let is_far_sighted = |npc: &NpcView| Cone::reach(npc) > FAR_SIGHT;
@@ -151,7 +155,7 @@ impl Scene {
 
         self.changed = follow(&mut self.map, &known.map);
         for &tile in &self.changed {
-            self.frame.veil.disturb(&known.map, tile);
+            self.frame.fog_mask.disturb(&known.map, tile);
         }
         play.hinges.follow(&known.map, &self.changed, play.clock);
 
@@ -170,7 +174,7 @@ impl Scene {
 impl Play {
     /// How far an NPC has faded in.
     fn presence(&self, npc: NpcId) -> f32 {
-        self.cast.npcs.get(&npc).map_or(1.0, |npc| 0.4 + 0.6 * ramp(self.clock.now - npc.role.entered, 0.0, 0.12))
+        self.cast.npcs.get(&npc).map_or(1.0, |npc| 0.4 + 0.6 * ramp(self.clock.now - npc.animation.entered, 0.0, 0.12))
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 use skulk_shared::{Holder, Item, ItemKind, Known, NpcView, Posture, ThiefView};
 
 use super::{Options, Play};
-use crate::cast::{MEMORY, NpcRole, Role};
+use crate::cast::{Animation, MEMORY, NpcRole};
 use crate::palette::{BLUEPRINT, CHALK};
 use crate::pen::Pen;
 use crate::plane::{place, point, ramp, roll};
@@ -35,7 +35,7 @@ impl Shot<'_> {
             viewport.tiles().tiles().for_each(|tile| props::fitting(pen, &known.map, tile, &play.hinges, now));
         }
         known.items.values().filter(|item| viewport.shows(place(item.at), 2.0)).for_each(|item| self.item(pen, item));
-        if !self.options.lifted {
+        if !self.options.omniscient {
             play.cast
                 .npcs
                 .values()
@@ -58,9 +58,9 @@ impl Shot<'_> {
         let thieves = teammates.chain(moment.own_thief());
         let is_down = |thief: &Placed<ThiefView>| thief.view.motion.posture == Posture::Down;
         thieves.clone().filter(|thief| is_down(thief)).for_each(|thief| self.thief(pen, thief));
-        for (npc, NpcRole { role, .. }) in self.npcs() {
+        for (npc, NpcRole { animation, .. }) in self.npcs() {
             let pen = pen.at(npc.at).scaled(self.size_of(&npc.view)).faded(play.presence(npc.view.id));
-            figures::npc(&mut self.lit(pen, role), npc, role, known, now);
+            figures::npc(&mut self.lit(pen, animation), npc, animation, known, now);
         }
         thieves.filter(|thief| !is_down(thief)).for_each(|thief| self.thief(pen, thief));
 
@@ -72,7 +72,7 @@ impl Shot<'_> {
         let Self { known, moment, options, now, .. } = *self;
         let figures = self.npcs().map(|(npc, _)| npc.at).chain(moment.own_thief().map(|thief| thief.at));
         figures.for_each(|at| signs.keep_clear(at));
-        self.npcs().for_each(|(npc, role)| signs::npcs::badge(signs, npc, role, known, now));
+        self.npcs().for_each(|(npc, animation)| signs::npcs::badge(signs, npc, animation, known, now));
         for thief in &moment.thieves {
             let is_own = moment.own == Some(thief.view.id);
             let name = options.names.and_then(|names| names.get(&thief.view.id)).filter(|_| !is_own);
@@ -101,7 +101,7 @@ impl Shot<'_> {
 
     /// Those on screen or near it.
     fn npcs(&self) -> impl Iterator<Item = (&Placed<NpcView>, &NpcRole)> {
-        self.play.cast.npcs.iter().filter_map(|(id, role)| Some((self.moment.npc(*id)?, role)))
+        self.play.cast.npcs.iter().filter_map(|(id, animation)| Some((self.moment.npc(*id)?, animation)))
     }
 
     fn item(&self, pen: &mut Pen, item: &Item) {
@@ -112,7 +112,7 @@ impl Shot<'_> {
                 items::halo(&mut pen.here().shown(Shown::Seen), kind, self.now);
                 let lie = if matches!(kind, ItemKind::Body(_)) { roll(seed, 0) * TAU } else { 0.0 };
                 let mut pen = pen.turned(lie).scaled(if kind.is_evidence() { 1.0 } else { 1.2 });
-                props::veiled(&mut pen, items::colour(kind), |pen| items::draw(pen, kind, seed));
+                props::masked(&mut pen, items::colour(kind), |pen| items::draw(pen, kind, seed));
                 if !kind.is_evidence() {
                     items::twinkle(&mut pen, seed, self.now);
                 }
@@ -123,28 +123,35 @@ impl Shot<'_> {
     }
 
     /// The chalk mark of an NPC that has gone out of sight.
-    fn last_seen(&self, pen: &mut Pen, NpcRole { role, view, .. }: &NpcRole) {
-        let line = BLUEPRINT.mix(CHALK, 0.75 * ramp(self.now - role.present, MEMORY, MEMORY / 2.0));
-        let mut pen = pen.at(role.at).scaled(self.size_of(view)).shown(Shown::Unseen).chalk(line, BLUEPRINT);
-        figures::npc(&mut pen, &Placed { view: *view, at: role.at, facing: role.body }, role, self.known, role.present);
+    fn last_seen(&self, pen: &mut Pen, NpcRole { animation, view, .. }: &NpcRole) {
+        let line = BLUEPRINT.mix(CHALK, 0.75 * ramp(self.now - animation.present, MEMORY, MEMORY / 2.0));
+        let mut pen = pen.at(animation.at).scaled(self.size_of(view)).shown(Shown::Unseen).chalk(line, BLUEPRINT);
+        figures::npc(
+            &mut pen,
+            &Placed { view: *view, at: animation.at, facing: animation.body },
+            animation,
+            self.known,
+            animation.present,
+        );
     }
 
     fn thief(&self, pen: &mut Pen, thief: &Placed<ThiefView>) {
         if thief.view.motion.posture == Posture::Hidden {
             return signs::thieves::peeping(pen, thief, &self.known.map, self.now);
         }
-        let Some(role) = self.play.cast.thieves.get(&thief.view.id) else { return };
-        let mut pen = self.lit(pen.at(thief.at).scaled(self.enlargement()), role);
+        let Some(animation) = self.play.cast.thieves.get(&thief.view.id) else { return };
+        let mut pen = self.lit(pen.at(thief.at).scaled(self.enlargement()), animation);
         let held = self.known.items.values().filter(|item| item.holder == Holder::Thief(thief.view.id));
         for item in held.filter(|item| item.kind.is_evidence()) {
-            let mut arms = pen.at(Vec2::from_angle(role.body) * 0.52).turned(role.body + FRAC_PI_2).scaled(0.85);
+            let mut arms =
+                pen.at(Vec2::from_angle(animation.body) * 0.52).turned(animation.body + FRAC_PI_2).scaled(0.85);
             items::draw(&mut arms, item.kind, item.at.tile());
         }
-        figures::thief(&mut pen, thief.view.id, role, thief.facing, self.now);
+        figures::thief(&mut pen, thief.view.id, animation, thief.facing, self.now);
     }
 
-    fn lit<'p>(&self, pen: Pen<'p>, role: &Role) -> Pen<'p> {
-        figures::lit(pen, role, self.known.map.light(point(role.at)).to_f32(), self.now)
+    fn lit<'p>(&self, pen: Pen<'p>, animation: &Animation) -> Pen<'p> {
+        figures::lit(pen, animation, self.known.map.light(point(animation.at)).to_f32(), self.now)
     }
 
     fn enlargement(&self) -> f32 {

@@ -61,10 +61,10 @@ fn gauge(npc: &NpcView) -> f32 {
     if npc.state == State::Suspicious { npc.meter.to_f32() } else { 1.0 }
 }
 
-pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, role: &NpcRole, known: &Known, now: f32) {
-    let (state, age) = (npc.view.state, now - role.since);
+pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, animation: &NpcRole, known: &Known, now: f32) {
+    let (state, age) = (npc.view.state, now - animation.since);
     // Patrol is the usual state, so it shows only as it begins.
-    let alpha = match (state, role.bark) {
+    let alpha = match (state, animation.bark) {
         (State::Patrol, Some(_)) => ramp(age, 2.0, 1.6),
         (State::Patrol, None) => 0.0,
         _ => 1.0,
@@ -83,8 +83,9 @@ pub(crate) fn speech<'a>(
     known: &Known,
     now: f32,
 ) {
-    let mut speakers: Vec<_> =
-        npcs.filter_map(|(npc, role)| Some((npc, role.bark.filter(|bark| now < bark.said + Bark::LIFE)?))).collect();
+    let mut speakers: Vec<_> = npcs
+        .filter_map(|(npc, animation)| Some((npc, animation.bark.filter(|bark| now < bark.said + Bark::LIFE)?)))
+        .collect();
     speakers.sort_by(|(_, a), (_, b)| b.said.total_cmp(&a.said));
     for (index, (npc, bark)) in speakers.iter().enumerate() {
         if speakers[..index].iter().filter(|(other, _)| other.at.distance(npc.at) < CROWD).count() < 2 {

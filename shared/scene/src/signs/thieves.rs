@@ -3,10 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, vec2};
-use skulk_shared::{Deed, Fraction, Goal, Map, Posture, ThiefView};
+use skulk_shared::{Fraction, Goal, Interaction, Map, Posture, ThiefView};
 
 use super::{Icon, Lead, Signs};
-use crate::cast::Role;
+use crate::cast::Animation;
 use crate::earshot::Ripples;
 use crate::figures::{self, Pose};
 use crate::ground::back_to_wall;
@@ -29,7 +29,7 @@ pub(crate) fn underfoot(pen: &mut Pen, thief: &Placed<ThiefView>, is_own: bool, 
         pen.here().turned(-now * 0.6).dashed_ring(RING, 10, 0.04, PAPER.fade(0.6));
         Icon::Eye.draw(&mut pen.at((0.0, -RING)).scaled(0.2), PAPER.fade(0.8));
         let mut pen = pen.washed(CHALK, 0.6).faded(0.4);
-        figures::thief(&mut pen, view.id, &Role::new(ghost, FRAC_PI_2, Pose::TIPTOE), FRAC_PI_2, 0.0);
+        figures::thief(&mut pen, view.id, &Animation::new(ghost, FRAC_PI_2, Pose::TIPTOE), FRAC_PI_2, 0.0);
     }
     let mut pen = pen.at(thief.at);
     pen.ring(RING, if is_own { 0.045 } else { 0.03 }, colour.fade(if is_own { 0.75 } else { 0.45 }));
@@ -101,24 +101,24 @@ pub(crate) fn prompt(signs: &mut Signs, thief: &Placed<ThiefView>, key: Option<&
     }
 }
 
-fn wording(deed: Deed) -> &'static str {
+fn wording(deed: Interaction) -> &'static str {
     match deed {
-        Deed::Takedown => "Knock out",
-        Deed::Revive => "Revive",
-        Deed::Open => "Open",
-        Deed::Shut => "Shut",
-        Deed::Unlock => "Unlock",
-        Deed::Pick => "Pick the lock",
-        Deed::LampOn => "Switch on",
-        Deed::LampOff => "Switch off",
-        Deed::Hide => "Hide",
-        Deed::Emerge => "Come out",
-        Deed::Stash => "Stash",
-        Deed::TakeLoot => "Steal",
-        Deed::TakeKey => "Take the key",
-        Deed::Carry => "Carry",
-        Deed::Drop => "Drop",
-        Deed::Sweep => "Sweep up",
+        Interaction::Takedown => "Knock out",
+        Interaction::Revive => "Revive",
+        Interaction::Open => "Open",
+        Interaction::Shut => "Shut",
+        Interaction::Unlock => "Unlock",
+        Interaction::Pick => "Pick the lock",
+        Interaction::LampOn => "Switch on",
+        Interaction::LampOff => "Switch off",
+        Interaction::Hide => "Hide",
+        Interaction::Emerge => "Come out",
+        Interaction::Stash => "Stash",
+        Interaction::TakeLoot => "Steal",
+        Interaction::TakeKey => "Take the key",
+        Interaction::Carry => "Carry",
+        Interaction::Drop => "Drop",
+        Interaction::Sweep => "Sweep up",
     }
 }
 

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2};
 use skulk_scene::{Form, Moment, Own, Shown, point};
 use skulk_shared::{
-    Angle, Deed, Event, FloorPlan, Gait, Grid, Metres, NpcId, NpcView, Point, Posture, Profile, Prompt, Sound, Species,
-    State, Terrain, ThiefId, ThiefView, Tile, TileState, Why,
+    Angle, Event, FloorPlan, Gait, Grid, Interaction, Metres, NpcId, NpcView, Point, Posture, Profile, Prompt, Sound,
+    Species, State, Terrain, ThiefId, ThiefView, Tile, TileState, Why,
 };
 
 use crate::{Set, guard, thief};
@@ -114,7 +114,7 @@ fn an_npc_that_goes_out_of_sight_leaves_a_mark_for_a_while() {
 #[test]
 fn only_the_player_is_prompted_and_with_their_own_key() {
     let mut set = Set::hall();
-    let prompt = Some(Prompt { deed: Deed::Pick, at: point(Vec2::new(7.0, 4.0)) });
+    let prompt = Some(Prompt { deed: Interaction::Pick, at: point(Vec2::new(7.0, 4.0)) });
     set.view.thieves.push(ThiefView { prompt, ..thief(6.0, 4.0) });
     set.options.use_key = "Space";
     assert_eq!(set.step().words(), [""; 0]);
@@ -127,7 +127,7 @@ fn only_the_player_is_prompted_and_with_their_own_key() {
 #[test]
 fn no_words_hide_a_guard() {
     let own = Own { id: ThiefId(0), at: Vec2::new(6.0, 4.0), aim: Angle::EAST, gait: None };
-    let prompt = Some(Prompt { deed: Deed::Hide, at: point(own.at) });
+    let prompt = Some(Prompt { deed: Interaction::Hide, at: point(own.at) });
     for y in [2.5, 3.0, 3.5, 4.5, 5.0] {
         let mut set = changed(Species::Guard, State::Chase, Why::Stronger);
         set.view.npcs.push(NpcView { id: NpcId(1), ..guard(6.2, y) });
@@ -172,7 +172,8 @@ fn the_largest_level_draws_no_more_than_a_small_one() {
     let drawn = |side: i32| {
         let terrain = |tile: Tile| [Terrain::Lamp, Terrain::Door].get((tile.x % 8 + tile.y % 8) as usize).copied();
         let mut set =
-            Set::of(FloorPlan::new(Grid::from_fn(side, side, |tile| terrain(tile).unwrap_or(Terrain::Floor)))).lifted();
+            Set::of(FloorPlan::new(Grid::from_fn(side, side, |tile| terrain(tile).unwrap_or(Terrain::Floor))))
+                .omniscient();
         (set.viewport.centre, set.viewport.size) = (Vec2::splat(24.0), UVec2::new(640, 360));
         let posts = set.known.map.plan().terrain.area().tiles().filter(|tile| tile.x % 11 == 4 && tile.y % 11 == 4);
         set.view.npcs = (0..)
@@ -186,14 +187,14 @@ fn the_largest_level_draws_no_more_than_a_small_one() {
             thief: None,
         });
         let frame = set.scene.frame();
-        (frame.shapes.len(), frame.cones.len(), frame.veil.size())
+        (frame.shapes.len(), frame.cones.len(), frame.fog_mask.size())
     };
     assert_eq!(drawn(1024), drawn(64));
 }
 
 #[test]
 fn a_door_swings_open_but_is_found_open_after_a_cut() {
-    let mut set = Set::new(&["#+#"], 1.0).lifted();
+    let mut set = Set::new(&["#+#"], 1.0).omniscient();
     let shut = forms(set.step());
     set.known.map.set(Tile::new(1, 0), TileState::Open);
     let ajar = forms(set.step());

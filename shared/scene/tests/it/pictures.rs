@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use skulk_scene::Ground;
-use skulk_scene::picture::{self, Cel, Film, Gif, Routes};
+use skulk_scene::picture::{self, Film, Gif, GifFrame, Routes};
 use skulk_shared::{Area, Event, FloorPlan, Grid, Hp, Map, NpcId, Terrain, ThiefId, Ticks, Tile, TileState};
 
 use crate::{Set, guard, thief};
@@ -79,13 +79,13 @@ fn a_gif_plays_back_its_frames() {
         set.view.tick += Ticks(6);
         set.view.npcs = vec![guard(2.5 + f32::from(step) * 0.3, 5.5)];
         set.known.map.set(Tile::new(2, 3), if step > 1 { TileState::Off } else { TileState::Intact });
-        film.still(&set.known, &set.view).develop()
+        film.still(&set.known, &set.view).composite()
     };
     let pictures = [0, 1, 2, 2, 2].map(&mut shoot);
     let mut file = Vec::new();
     let mut gif = Gif::new(&mut file);
     for (index, picture) in pictures.iter().enumerate() {
-        gif.add(Cel::new(pictures[..index].last(), picture, Duration::from_millis(100)).unwrap()).unwrap();
+        gif.add(GifFrame::new(pictures[..index].last(), picture, Duration::from_millis(100)).unwrap()).unwrap();
     }
     gif.finish().unwrap();
 

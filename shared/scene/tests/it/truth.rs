@@ -5,7 +5,7 @@ use skulk_scene::picture::Picture;
 use skulk_scene::{Form, place, point};
 use skulk_shared::paths::Flood;
 use skulk_shared::{
-    Angle, Barrier, Cloud, Dice, Earshot, Event, FloorPlan, Fraction, Grid, Metres, NpcId, NpcView, Point, Seed, Sound,
+    Angle, Barrier, Cloud, Earshot, Event, FloorPlan, Fraction, Grid, Metres, NpcId, NpcView, Point, Rng, Seed, Sound,
     Species, State, Terrain, Tick, Tile, TileState,
 };
 
@@ -18,8 +18,8 @@ const MIDDLE: Tile = Tile::new(12, 8);
 
 fn random(seed: u64) -> Set {
     use Terrain::{Brick, Door, Floor, Glass, Lamp, Wall};
-    let mut dice = Dice::new(Seed(seed), "scene", 0);
-    let mut roll = || [Wall, Wall, Wall, Brick, Brick, Glass, Door, Lamp].get(dice.below(90) as usize).copied();
+    let mut rng = Rng::new(Seed(seed), "scene", 0);
+    let mut roll = || [Wall, Wall, Wall, Brick, Brick, Glass, Door, Lamp].get(rng.below(90) as usize).copied();
     let mut plan = FloorPlan::new(Grid::from_fn(24, 16, |tile| roll().filter(|_| tile != MIDDLE).unwrap_or(Floor)));
     plan.tuning.ambient_light = Fraction::new(0.1);
     Set::of(plan)
@@ -38,12 +38,12 @@ fn clear_cases<T: PartialEq>(set: &Set, rule: impl Fn(Point) -> T) -> Vec<(Vec2,
 }
 
 #[test]
-fn the_veil_has_the_light_of_the_rules() {
+fn the_fog_mask_has_the_light_of_the_rules() {
     for seed in 0..SEEDS {
-        let mut set = random(seed).lifted();
+        let mut set = random(seed).omniscient();
         set.step();
         for (at, light) in clear_cases(&set, |at| set.known.map.light(at)) {
-            let [drawn, ..] = set.scene.frame().veil.light(at);
+            let [drawn, ..] = set.scene.frame().fog_mask.light(at);
             assert!((drawn - light.to_f32()).abs() < 0.1, "seed {seed} at {at}: {drawn} for {light:?}");
         }
     }
@@ -53,7 +53,7 @@ fn the_veil_has_the_light_of_the_rules() {
 fn every_dark_floor_looks_darker_than_every_lit_one() {
     let rows = ["..#..#..#..#..#..#..#..#..#.."; 3];
     let brightness = |ambient_light| {
-        let mut set = Set::new(&rows, ambient_light).lifted();
+        let mut set = Set::new(&rows, ambient_light).omniscient();
         let picture = set.step().picture();
         let sum =
             |x: u8| set.pixel(&picture, Vec2::new(f32::from(x) * 3.0 + 0.9, 1.4)).map(u32::from).iter().sum::<u32>();
@@ -66,18 +66,18 @@ fn every_dark_floor_looks_darker_than_every_lit_one() {
 #[test]
 fn light_that_is_kept_stays_right_as_tiles_change_and_the_camera_moves() {
     for seed in 0..SEEDS {
-        let (mut set, mut dice) = (random(seed).lifted(), Dice::new(Seed(seed), "changes", 0));
+        let (mut set, mut rng) = (random(seed).omniscient(), Rng::new(Seed(seed), "changes", 0));
         set.viewport.size /= 2;
         let plan = set.known.map.plan().clone();
         let changes =
             [(Terrain::Door, TileState::Open), (Terrain::Lamp, TileState::Off), (Terrain::Brick, TileState::Broken)];
         for (terrain, state) in changes.into_iter().cycle().take(9) {
-            if let Some(&tile) = dice.pick(&plan.tiles_of(terrain).collect::<Vec<_>>()) {
+            if let Some(&tile) = rng.pick(&plan.tiles_of(terrain).collect::<Vec<_>>()) {
                 set.known.map.set(tile, if set.known.map.state(tile) == state { TileState::Intact } else { state });
             }
-            set.viewport.centre += Vec2::new(dice.range(-2..=2) as f32, dice.range(-2..=2) as f32);
-            let mut fresh = Set { viewport: set.viewport, known: set.known.clone(), ..random(seed).lifted() };
-            let [kept, fresh] = [&mut set, &mut fresh].map(|set| set.step().scene.frame().veil.tints());
+            set.viewport.centre += Vec2::new(rng.range(-2..=2) as f32, rng.range(-2..=2) as f32);
+            let mut fresh = Set { viewport: set.viewport, known: set.known.clone(), ..random(seed).omniscient() };
+            let [kept, fresh] = [&mut set, &mut fresh].map(|set| set.step().scene.frame().fog_mask.tints());
             assert!(kept == fresh, "seed {seed}: after a change of a {terrain}");
         }
     }
@@ -94,7 +94,7 @@ fn the_team_sees_in_colour_just_what_is_in_its_sight() {
         let eye = set.view.thieves[0].motion.at;
         let cases = clear_cases(&set, |at| set.known.map.in_sight(&set.view.smoke, eye, at));
         for (at, in_sight) in cases.into_iter().filter(|(at, _)| at.distance(place(eye)) < 12.0) {
-            let (_, seen) = set.scene.frame().veil.tint(at);
+            let (_, seen) = set.scene.frame().fog_mask.tint(at);
             assert_eq!(seen > 0.5, in_sight, "seed {seed} at {at}");
             counts[usize::from(in_sight)] += 1;
         }
@@ -106,7 +106,7 @@ fn the_team_sees_in_colour_just_what_is_in_its_sight() {
 fn a_cone_covers_just_where_a_thief_would_be_seen() {
     let mut counts = [0, 0];
     for seed in 0..SEEDS {
-        let mut set = random(seed).lifted();
+        let mut set = random(seed).omniscient();
         let bare = set.step().picture();
         let npc = NpcView {
             facing: Angle::degrees(seed as i32 * 47),
@@ -134,7 +134,7 @@ fn a_cone_covers_just_where_a_thief_would_be_seen() {
 #[test]
 fn a_confined_npc_has_no_cone_beyond_its_room() {
     let reach = |confined| {
-        let mut set = Set::new(&["....#....", "....:....", "....#...."], 1.0).lifted();
+        let mut set = Set::new(&["....#....", "....:....", "....#...."], 1.0).omniscient();
         set.view.npcs.push(NpcView { confined, ..guard(2.5, 1.5) });
         set.step().scene.frame().cones[0].rim.iter().map(|end| end.x).fold(0.0, f32::max).round()
     };
@@ -143,7 +143,7 @@ fn a_confined_npc_has_no_cone_beyond_its_room() {
 
 #[test]
 fn a_ring_goes_out_to_the_range_of_its_noise_and_not_through_walls() {
-    let mut set = Set::new(&["..#............."; 14], 1.0).lifted();
+    let mut set = Set::new(&["..#............."; 14], 1.0).omniscient();
     let at = Tile::new(4, 7).centre();
     set.step().happen(Event::Noise { sound: Sound::Footstep, at, range: Metres::whole(6), thief: None });
     let mut points = Vec::new();
@@ -164,7 +164,7 @@ fn a_ring_goes_out_to_the_range_of_its_noise_and_not_through_walls() {
 fn a_ring_passes_only_where_its_noise_is_heard() {
     let mut drawn = 0;
     for seed in 0..SEEDS {
-        let mut set = random(seed).lifted();
+        let mut set = random(seed).omniscient();
         let (earshot, mut flood) = (Earshot { at: MIDDLE.centre(), range: Metres::whole(7) }, Flood::default());
         let map = set.known.map.clone();
         earshot.spread(&map, &mut flood);
@@ -186,7 +186,7 @@ fn a_ring_passes_only_where_its_noise_is_heard() {
 
 #[test]
 fn a_confined_npc_sees_its_own_room_through_glass() {
-    let mut set = Set::new(&["..........", "....=.....", ".........."], 1.0).lifted();
+    let mut set = Set::new(&["..........", "....=.....", ".........."], 1.0).omniscient();
     let bare = set.step().picture();
     set.view.npcs.push(NpcView { confined: true, ..guard(1.5, 1.5) });
     let (watched, behind) = (set.wait(1).picture(), Vec2::new(7.5, 1.5));
@@ -195,7 +195,7 @@ fn a_confined_npc_sees_its_own_room_through_glass() {
 
 #[test]
 fn an_inspector_s_cone_is_not_cut_short_by_its_view_or_its_room() {
-    let mut set = Set::new(&["....:..............."], 1.0).lifted();
+    let mut set = Set::new(&["....:..............."], 1.0).omniscient();
     let inspector = NpcView { species: Species::Inspector, state: State::Inspect, confined: true, ..guard(0.5, 0.5) };
     set.view.npcs.push(NpcView { fov: 2, ..inspector });
     assert_eq!(set.step().scene.frame().cones[0].rim.iter().map(|end| end.x).fold(0.0, f32::max).round(), 20.0);
@@ -203,7 +203,7 @@ fn an_inspector_s_cone_is_not_cut_short_by_its_view_or_its_room() {
 
 /// The pixels of a wide hall with a crowd that looks all round it from one corner, and a lone guard in a side room.
 fn crowded(crowd: u16) -> (Set, Picture, Picture) {
-    let mut set = Set::new(&["................#....."; 12], 1.0).lifted();
+    let mut set = Set::new(&["................#....."; 12], 1.0).omniscient();
     let bare = set.step().picture();
     let one = |id| NpcView { id: NpcId(id), view: Metres::whole(64), fov: 360, ..guard(0.5, 0.5) };
     set.view.npcs.extend((0..crowd).map(one));

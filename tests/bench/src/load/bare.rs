@@ -10,7 +10,7 @@ use anyhow::Result;
 use quinn::{Connection, TokioRuntime};
 use skulk_protocol::Invite;
 use skulk_net::quic::{self, Certificate, Line};
-use skulk_room::BEAT;
+use skulk_room::NETWORK_TICK;
 use tokio::time::{Instant, interval_at};
 
 use super::subject::{Kind, Subject};
@@ -32,11 +32,11 @@ pub fn serve() -> Result<Invite> {
 }
 
 async fn exchange(connection: Connection, origin: Instant, datagram: &'static [u8], received: impl Fn()) -> Result<()> {
-    let mut beats = interval_at(origin, BEAT);
-    beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+    let mut network_ticks = interval_at(origin, NETWORK_TICK);
+    network_ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
     loop {
         tokio::select! {
-            _ = beats.tick() => connection.send_datagram(datagram.into())?,
+            _ = network_ticks.tick() => connection.send_datagram(datagram.into())?,
             read = connection.read_datagram() => read.map(|_| received())?,
         }
     }
@@ -47,7 +47,7 @@ pub fn run(players: usize, length: Duration) -> Result<Run> {
     let (empty, snapshots, origin) = (server.usage()?, Arc::new(AtomicU64::new(0)), Instant::now());
     for player in 0..players {
         let (line, snapshots) = (runtime.block_on(Line::dial(&server.invite))?, snapshots.clone());
-        let phase = origin + BEAT * (player % PHASES) as u32 / PHASES as u32;
+        let phase = origin + NETWORK_TICK * (player % PHASES) as u32 / PHASES as u32;
         runtime.spawn(exchange(line.connection, phase, &INPUTS, move || _ = snapshots.fetch_add(1, Relaxed)));
     }
     std::thread::sleep(length / WARM_UP);

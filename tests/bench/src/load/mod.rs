@@ -130,8 +130,8 @@ fn with_players(server: &mut Subject, players: usize, style: Style, length: Dura
         party.play_while(|party| {
             if let Some(number) = numbers.next() {
                 let room = format!("room-{}", number / PER_ROOM).parse().expect("the name is short");
-                let (client, carrier) = Client::with_carrier(stranger(&Invite { room, ..invite.clone() }, "bot"));
-                runtime.spawn(carrier);
+                let (client, connection_task) = Client::with_connection_task(stranger(&Invite { room, ..invite.clone() }, "bot"));
+                runtime.spawn(connection_task);
                 party.add(client, style);
             }
             let total = party.guests.iter().map(|guest| guest.client.tally().snapshots).sum::<u64>();

@@ -57,7 +57,7 @@ fn busy_views(length: Ticks) -> Result<Vec<View>> {
     let level = skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))?;
     let played = Played::by_bots(level, recipe.seed, CLIENTS as u8, length);
     let (mut sim, mut views) = (played.sim(), Vec::<View>::new());
-    let mut fog = Fog::lifted(&sim, VIEW_PERIOD);
+    let mut fog = Fog::omniscient(&sim, VIEW_PERIOD);
     for orders in &played.orders {
         sim.step(orders);
         fog.update(&sim);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use skulk_bot::Style;
 use skulk_net::Client;
 use skulk_shared::Ticks;
-use skulk_tests::Weather;
+use skulk_tests::LinkConditions;
 use skulk_tests::party::{Party, stranger};
 use skulk_tests::relay::Relay;
 
@@ -14,7 +14,7 @@ use crate::figure::{Figure, Report};
 use crate::load::standard_settings;
 
 const PLAYERS: [usize; 4] = [0, 1, 2, 3];
-const PLAIN: Weather = Weather::new(50, 0, 0, 0);
+const PLAIN: LinkConditions = LinkConditions::new(50, 0, 0, 0);
 
 pub fn run(report: &mut Report) -> Result<()> {
     let data = tempfile::tempdir()?;
@@ -42,7 +42,7 @@ pub fn run(report: &mut Report) -> Result<()> {
         ));
     }
 
-    relay.set_weather(Weather::FOUL);
+    relay.set_conditions(LinkConditions::FOUL);
     let before = total(&party);
     party.play(length);
     let (snapshots, corrections) = (total(&party).0 - before.0, total(&party).1 - before.1);
@@ -52,9 +52,9 @@ pub fn run(report: &mut Report) -> Result<()> {
         100.0 * corrections as f64 / snapshots.max(1) as f64,
     ));
 
-    relay.set_weather(Weather::BLOCKED);
+    relay.set_conditions(LinkConditions::BLOCKED);
     party.play(Duration::from_secs(report.size(5, 3)));
-    relay.set_weather(PLAIN);
+    relay.set_conditions(PLAIN);
     let (start, reconnects) = (Instant::now(), party[0].reconnects());
     party.until(|party| {
         let lag = party[0].latest_view().zip(party[0].picture()).map(|(latest, picture)| latest.tick - picture.to.tick);

@@ -37,7 +37,7 @@ fn a_wrong_code_or_certificate_is_named() {
 #[test]
 fn a_bare_address_is_pinned_and_another_server_there_is_refused() {
     let (player, first) = (tempfile::tempdir().unwrap(), hosted(|settings| settings.public = true));
-    let relay = skulk_tests::relay::Relay::new(&first.server.invite(), skulk_tests::Weather::FAIR);
+    let relay = skulk_tests::relay::Relay::new(&first.server.invite(), skulk_tests::LinkConditions::FAIR);
     let join = |invite: Invite| Join { data: Some(player.path().into()), ..stranger(&invite, "Ada") };
     let bare = Invite { key: None, ..relay.invite() };
     assert_eq!(failure(join(bare.clone())), None);

@@ -6,7 +6,7 @@ use skulk_net::{Client, Link};
 use skulk_protocol::Request;
 use skulk_session::Notice;
 use skulk_shared::Metres;
-use skulk_tests::Weather;
+use skulk_tests::LinkConditions;
 use skulk_tests::party::{Party, stranger};
 use skulk_tests::relay::Relay;
 
@@ -16,23 +16,23 @@ use super::hosted;
 fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
     let (hosted, mut party) = (hosted(|_| ()), Party::default());
     let ada = party.join(stranger(&hosted.server.invite(), "Ada"));
-    let relay = Relay::new(&hosted.server.invite(), Weather::FAIR);
+    let relay = Relay::new(&hosted.server.invite(), LinkConditions::FAIR);
     let bo = party.add(Client::join(stranger(&relay.invite(), "Bo")), Style::Careful);
     party.until_playing(&[ada, bo]);
     let seat = party[bo].me().cloned();
 
-    relay.set_weather(Weather::FOUL);
+    relay.set_conditions(LinkConditions::FOUL);
     party.until_playing(&[bo]);
     relay.change_addresses();
     party.until_playing(&[bo]);
 
-    relay.set_weather(Weather::BLOCKED);
+    relay.set_conditions(LinkConditions::BLOCKED);
     party.until(|party| *party[bo].link() == Link::Reconnecting && !party[ada].lobby().unwrap().members[1].connected);
     party[bo].ask(Request::Ready(true));
     party[bo].ask(Request::Chat("still here".parse().unwrap()));
     // Longer than one attempt to dial lasts.
     party.play(Duration::from_secs(4));
-    relay.set_weather(Weather::FOUL);
+    relay.set_conditions(LinkConditions::FOUL);
     party.until_playing(&[bo]);
 
     assert_eq!((party[bo].me().cloned(), party[ada].lobby().unwrap().members.len()), (seat, 2));
@@ -61,7 +61,7 @@ fn five_hundred_npcs_in_view_get_through_the_smallest_packets() {
 fn a_steady_link_keeps_packets_in_order() {
     let [client, server] = [(); 2].map(|()| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
     server.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-    let relay = Relay::new(&server.local_addr().unwrap().into(), Weather::FAIR);
+    let relay = Relay::new(&server.local_addr().unwrap().into(), LinkConditions::FAIR);
     (0..50).for_each(|number| _ = client.send_to(&[number], relay.invite().address()).unwrap());
     for number in 0..50 {
         let mut packet = [0];

@@ -9,7 +9,7 @@ use skulk_net::quic::{self, Line};
 use skulk_protocol::message::{Application, Hello, PROTOCOL};
 use skulk_protocol::{Invite, PlayerKey, Refusal, Request, Ticket, frame};
 use skulk_session::Notice;
-use skulk_shared::{Dice, Seed};
+use skulk_shared::{Rng, Seed};
 use skulk_tests::party::{PATIENCE, Party, stranger};
 
 use super::hosted;
@@ -157,9 +157,9 @@ fn guesses_at_the_code_and_the_token_shut_out_nobody_who_has_them_right() {
 #[test]
 fn packets_that_are_not_quic() {
     beside_a_player(async |invite| {
-        let (socket, mut dice) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Dice::new(Seed(0), "noise", 0));
+        let (socket, mut rng) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Rng::new(Seed(0), "noise", 0));
         for _ in 0..500 {
-            let noise: Vec<_> = (0..dice.below(1400)).map(|_| dice.below(256) as u8).collect();
+            let noise: Vec<_> = (0..rng.below(1400)).map(|_| rng.below(256) as u8).collect();
             socket.send_to(&noise, invite.address()).unwrap();
         }
         assert!(quic::call(&invite, &Hello::Status).await.unwrap().starts_with(br#"{"alive":true"#));

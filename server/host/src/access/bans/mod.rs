@@ -134,9 +134,9 @@ impl Host {
             })
             .await;
         if changed {
-            for door in self.rooms.all() {
+            for handle in self.rooms.all() {
                 let bans = locked(&self.bans.in_force).clone();
-                door.run(move |room, _| {
+                handle.run(move |room, _| {
                     room.expel(Refusal::Banned, |person| bans.iter().any(|ban| ban.covers_person(person)));
                 });
             }
@@ -147,8 +147,8 @@ impl Host {
     /// Sends all of a player's windows away from the server for a minute.
     pub(crate) fn kick(&self, key: PlayerId) {
         locked(&self.bans.kicks).add(Instant::now(), key);
-        for door in self.rooms.all() {
-            door.run(move |room, _| room.expel(Refusal::Kicked, |person| person.player.id == key));
+        for handle in self.rooms.all() {
+            handle.run(move |room, _| room.expel(Refusal::Kicked, |person| person.player.id == key));
         }
     }
 }

@@ -7,7 +7,7 @@ use skulk_shared::printable;
 
 use super::{Answer, Command, RoomReport};
 use crate::access::bans::Ban;
-use crate::rooms::Door;
+use crate::rooms::RoomHandle;
 use crate::{Host, locked};
 
 /// An error lists no more of the levels than this.
@@ -41,9 +41,9 @@ impl Host {
             }
             Command::Say { text, room } => {
                 let line = text.join(" ").parse::<ChatLine>().map_err(|why| why.to_string())?;
-                for door in self.doors(room.as_ref())? {
+                for handle in self.doors(room.as_ref())? {
                     let line = line.clone();
-                    door.run(move |room, _| room.announce(line.as_str()));
+                    handle.run(move |room, _| room.announce(line.as_str()));
                 }
                 Answer::Done(format!("said: {line}"))
             }
@@ -66,19 +66,19 @@ impl Host {
         })
     }
 
-    pub(super) fn doors(&self, room: Option<&Name>) -> Result<Vec<Door>, String> {
+    pub(super) fn doors(&self, room: Option<&Name>) -> Result<Vec<RoomHandle>, String> {
         let Some(name) = room else { return Ok(self.rooms.all()) };
-        self.rooms.get(name).map(|door| vec![door]).ok_or_else(|| format!("there is no room called `{name}`"))
+        self.rooms.get(name).map(|handle| vec![handle]).ok_or_else(|| format!("there is no room called `{name}`"))
     }
 
     async fn set_level(self: &Arc<Self>, typed: String, room: Option<&Name>, now: bool) -> Result<Answer, String> {
         let level = self.off_thread(move |host| host.check_level(&typed)).await?;
         if room.is_none() {
-            locked(&self.charter).level.clone_from(&level);
+            locked(&self.config).level.clone_from(&level);
         }
-        for door in self.doors(room)? {
+        for handle in self.doors(room)? {
             let level = level.clone();
-            door.run(move |room, _| {
+            handle.run(move |room, _| {
                 room.set_level(level);
                 if now {
                     room.start();

@@ -55,7 +55,8 @@ impl Host {
     }
 
     async fn people(&self, room: Option<&Name>) -> Result<Vec<Person>, String> {
-        let asked: Vec<_> = self.doors(room)?.into_iter().map(|door| door.ask(|room| room.summary().people)).collect();
+        let asked: Vec<_> =
+            self.doors(room)?.into_iter().map(|handle| handle.ask(|room| room.summary().people)).collect();
         let mut people = Vec::new();
         for answer in asked {
             people.extend(answer.await.into_iter().flatten());

@@ -4,7 +4,7 @@
 //! one account of that, for the log, `status` and the metrics.
 
 mod health;
-mod recording;
+mod live_replay;
 mod store;
 mod writer;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use skulk_shared::paths::Flood;
 use skulk_shared::{Earshot, Metres, NpcId, Point};
 
-use crate::npc::crowd::{Crowd, Figure};
-use crate::site::Site;
+use crate::map_state::MapState;
+use crate::npc::spatial_index::{IndexedNpc, SpatialIndex};
 
 /// The steps for following the sounds of one tick one by one.
 const BUDGET: usize = 6_000;
@@ -20,29 +20,29 @@ pub struct Source {
 }
 
 pub struct Acoustics<'a> {
-    crowd: &'a Crowd,
-    site: &'a Site,
+    spatial_index: &'a SpatialIndex,
+    map_state: &'a MapState,
     flood: &'a mut Flood,
     /// The NPCs, tiles and stretches of ray that it has visited.
     pub steps: usize,
 }
 
 impl<'a> Acoustics<'a> {
-    pub fn new(crowd: &'a Crowd, site: &'a Site, flood: &'a mut Flood) -> Self {
-        Self { crowd, site, flood, steps: 0 }
+    pub fn new(spatial_index: &'a SpatialIndex, map_state: &'a MapState, flood: &'a mut Flood) -> Self {
+        Self { spatial_index, map_state, flood, steps: 0 }
     }
 
     /// Those `wanted` NPCs that a sound reaches, by id, each with the way that it travelled.
-    pub fn hearers(&mut self, source: Source, wanted: impl Fn(&Figure) -> bool) -> Vec<(NpcId, Metres)> {
+    pub fn hearers(&mut self, source: Source, wanted: impl Fn(&IndexedNpc) -> bool) -> Vec<(NpcId, Metres)> {
         let Source { at, range, by } = source;
-        let (earshot, map) = (Earshot { at, range }, self.site.map());
+        let (earshot, map) = (Earshot { at, range }, self.map_state.map());
         let mut hearers = Vec::new();
         if range == Metres::ZERO {
             return hearers;
         }
         let mut has_flooded = false;
-        self.steps += self.crowd.cost_of_near(at, range);
-        for (id, npc) in self.crowd.near(at, range) {
+        self.steps += self.spatial_index.cost_of_near(at, range);
+        for (id, npc) in self.spatial_index.near(at, range) {
             if npc.deaf || Some(id) == by || !wanted(npc) {
                 continue;
             }
@@ -64,7 +64,7 @@ impl<'a> Acoustics<'a> {
     /// For each of a tick's sounds, the `wanted` NPCs that it reaches, by id.
     ///
     /// Once the budget is spent, the sounds that are left spread together, and an NPC hears only the loudest of them.
-    pub fn hearers_of_each(&mut self, sources: &[Source], wanted: impl Fn(&Figure) -> bool) -> Vec<Vec<NpcId>> {
+    pub fn hearers_of_each(&mut self, sources: &[Source], wanted: impl Fn(&IndexedNpc) -> bool) -> Vec<Vec<NpcId>> {
         let mut lists = Vec::with_capacity(sources.len());
         for (index, source) in sources.iter().enumerate() {
             if self.steps >= BUDGET {
@@ -76,7 +76,7 @@ impl<'a> Acoustics<'a> {
         lists
     }
 
-    fn hearers_of_the_loudest(&mut self, sources: &[Source], wanted: impl Fn(&Figure) -> bool) -> Vec<Vec<NpcId>> {
+    fn hearers_of_the_loudest(&mut self, sources: &[Source], wanted: impl Fn(&IndexedNpc) -> bool) -> Vec<Vec<NpcId>> {
         let mut loudest_on = BTreeMap::new();
         for (index, source) in sources.iter().enumerate().filter(|(_, source)| source.range > Metres::ZERO) {
             let loudest = loudest_on.entry(source.at.tile()).or_insert(index);
@@ -89,9 +89,9 @@ impl<'a> Acoustics<'a> {
             return lists;
         }
         let starts: Vec<_> = loudest_on.iter().map(|(tile, index)| (*tile, sources[*index].range)).collect();
-        self.flood.spread_from_all(self.site.bounds(), &starts, |tile| self.site.map().muffling(tile));
+        self.flood.spread_from_all(self.map_state.bounds(), &starts, |tile| self.map_state.map().muffling(tile));
 
-        for (id, npc) in self.crowd.iter().filter(|(_, npc)| !npc.deaf && wanted(npc)) {
+        for (id, npc) in self.spatial_index.iter().filter(|(_, npc)| !npc.deaf && wanted(npc)) {
             let heard = self.flood.start_of(npc.at.tile()).map(|start| loudest_on[&start]);
             if let Some(index) = heard.filter(|index| sources[*index].by != Some(id)) {
                 lists[index].push(id);

@@ -8,11 +8,11 @@ use skulk_shared::{Area, Event, ItemId, NpcId, Ticks};
 use super::{Senses, sight};
 use crate::budget;
 use crate::events::Events;
-use crate::missile::Air;
+use crate::map_state::MapState;
+use crate::map_state::items::Items;
+use crate::missile::Projectiles;
 use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
-use crate::site::Site;
-use crate::site::items::Items;
 
 /// Evidence lies still, so a glance now and then is enough. NPCs take turns.
 const GLANCE: Ticks = Ticks(8);
@@ -31,8 +31,8 @@ pub fn notice(
     roster: Res<Roster<NpcId>>,
     mut npcs: Query<(&Npc, &Pose, &mut Senses)>,
     items: Res<Items>,
-    site: Res<Site>,
-    air: Res<Air>,
+    map_state: Res<MapState>,
+    projectiles: Res<Projectiles>,
     mut events: ResMut<Events>,
 ) {
     if !items.any_evidence_lies_about() {
@@ -46,8 +46,9 @@ pub fn notice(
     roster.each_of(&mut npcs, glances, |(npc, pose, senses)| {
         let Senses { noticed, evidence, .. } = senses.into_inner();
         let is_in_sight = |at| {
-            let range = site.tuning().sight_range(npc.traits.view, site.map().light(at));
-            sight::sees(npc, pose, at, range, &site, &air.smoke) && npc.minds(site.rooms.at(at.tile()))
+            let range = map_state.tuning().sight_range(npc.traits.view, map_state.map().light(at));
+            sight::sees(npc, pose, at, range, &map_state, &projectiles.smoke)
+                && npc.minds(map_state.rooms.at(at.tile()))
         };
         let is_news = |id: &ItemId| {
             let at = items[*id].at;

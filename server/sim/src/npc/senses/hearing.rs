@@ -6,17 +6,17 @@ use skulk_shared::{Event, Metres, NpcId};
 use super::Senses;
 use super::acoustics::{Acoustics, Source};
 use crate::events::Events;
-use crate::npc::crowd::Crowd;
-use crate::npc::travel::ways::Ways;
+use crate::map_state::MapState;
+use crate::npc::spatial_index::SpatialIndex;
+use crate::npc::travel::navigation::Navigation;
 use crate::roster::Roster;
-use crate::site::Site;
 
 pub fn listen(
     roster: Res<Roster<NpcId>>,
     mut npcs: Query<&mut Senses>,
-    crowd: Res<Crowd>,
-    site: Res<Site>,
-    mut ways: ResMut<Ways>,
+    spatial_index: Res<SpatialIndex>,
+    map_state: Res<MapState>,
+    mut navigation: ResMut<Navigation>,
     mut events: ResMut<Events>,
 ) {
     let (mut sources, mut causes) = (Vec::new(), Vec::new());
@@ -29,7 +29,8 @@ pub fn listen(
     if sources.is_empty() {
         return;
     }
-    let hearers = Acoustics::new(&crowd, &site, &mut ways.flood).hearers_of_each(&sources, |npc| npc.state.is_unsure());
+    let hearers = Acoustics::new(&spatial_index, &map_state, &mut navigation.flood)
+        .hearers_of_each(&sources, |npc| npc.state.is_unsure());
     for ((sound, at, thief), hearers) in causes.into_iter().zip(hearers) {
         for npc in hearers {
             if let Some(mut senses) = roster.find(&mut npcs, npc)

@@ -5,10 +5,10 @@ use skulk_shared::{Barrier, Cloud, Event, Fraction, Metres, NpcId, Point, Postur
 
 use super::{Senses, Sighting};
 use crate::events::Events;
-use crate::missile::Air;
+use crate::map_state::MapState;
+use crate::missile::Projectiles;
 use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
-use crate::site::Site;
 use crate::thief::team::{Mark, Team};
 
 /// It turns from the thief that it watches only to one that is a quarter nearer, and this much nearer again.
@@ -18,16 +18,17 @@ pub fn look(
     roster: Res<Roster<NpcId>>,
     mut npcs: Query<(&Npc, &Pose, &mut Senses)>,
     team: Res<Team>,
-    site: Res<Site>,
-    air: Res<Air>,
+    map_state: Res<MapState>,
+    projectiles: Res<Projectiles>,
     mut events: ResMut<Events>,
 ) {
     let choose = |npc: &Npc, pose: &Pose, before: Option<ThiefId>| {
         let farthest = npc.traits.view.max(npc.traits.smell);
         let near = team.iter().filter(|mark| mark.at.within(farthest, pose.at));
-        let sensed =
-            near.filter_map(|mark| Some((mark, sense(npc, pose, mark, before == Some(mark.id), &site, &air.smoke)?)));
-        let rank = |mark: &Mark| rank(pose, mark, before == Some(mark.id), &site);
+        let sensed = near.filter_map(|mark| {
+            Some((mark, sense(npc, pose, mark, before == Some(mark.id), &map_state, &projectiles.smoke)?))
+        });
+        let rank = |mark: &Mark| rank(pose, mark, before == Some(mark.id), &map_state);
         sensed.reduce(|best, next| if rank(next.0) < rank(best.0) { next } else { best })
     };
     let has_news = |(npc, pose, senses): (&Npc, &Pose, &Senses)| {
@@ -49,8 +50,8 @@ pub fn look(
 }
 
 /// Of the thieves that it senses, it attends to the lowest: one with no glass or wall in between, then the nearest.
-fn rank(pose: &Pose, mark: &Mark, is_watched: bool, site: &Site) -> (bool, Metres) {
-    let is_shut_off = !site.map().clear(Barrier::Body, pose.at, mark.at);
+fn rank(pose: &Pose, mark: &Mark, is_watched: bool, map_state: &MapState) -> (bool, Metres) {
+    let is_shut_off = !map_state.map().clear(Barrier::Body, pose.at, mark.at);
     let distance = pose.at.distance(mark.at);
     (is_shut_off, if is_watched { distance * 3 / 4 - SWITCH_MARGIN } else { distance })
 }
@@ -61,32 +62,33 @@ fn sense(
     pose: &Pose,
     mark: &Mark,
     is_watched: bool,
-    site: &Site,
+    map_state: &MapState,
     smoke: &[Cloud],
 ) -> Option<(Sense, Metres)> {
     if mark.posture == Posture::Down || !npc.minds(mark.room) {
         return None;
     }
-    let range = site.tuning().sight_range(npc.traits.view, mark.light);
-    let range = if mark.camouflaged { range.min(site.tuning().foliage_range) } else { range };
+    let range = map_state.tuning().sight_range(npc.traits.view, mark.light);
+    let range = if mark.camouflaged { range.min(map_state.tuning().foliage_range) } else { range };
     // Actors do not block each other, so its eyes follow a thief who runs through it faster than it can turn.
     let brushes_past = || {
         is_watched
-            && mark.at.within(range.min(site.tuning().use_reach), pose.at)
-            && site.map().in_sight(smoke, pose.at, mark.at)
+            && mark.at.within(range.min(map_state.tuning().use_reach), pose.at)
+            && map_state.map().in_sight(smoke, pose.at, mark.at)
     };
-    if mark.posture != Posture::Hidden && (sees(npc, pose, mark.at, range, site, smoke) || brushes_past()) {
+    if mark.posture != Posture::Hidden && (sees(npc, pose, mark.at, range, map_state, smoke) || brushes_past()) {
         return Some((Sense::Sight, range));
     }
     let smell = npc.traits.smell;
-    let smells = smell > Metres::ZERO && mark.at.within(smell, pose.at) && !site.map().smoked(smoke, pose.at, mark.at);
+    let smells =
+        smell > Metres::ZERO && mark.at.within(smell, pose.at) && !map_state.map().smoked(smoke, pose.at, mark.at);
     smells.then_some((Sense::Smell, smell))
 }
 
 /// Whether a place is in the NPC's cone, with nothing in between.
-pub(super) fn sees(npc: &Npc, pose: &Pose, place: Point, range: Metres, site: &Site, smoke: &[Cloud]) -> bool {
+pub(super) fn sees(npc: &Npc, pose: &Pose, place: Point, range: Metres, map_state: &MapState, smoke: &[Cloud]) -> bool {
     range > Metres::ZERO
         && place.within(range, pose.at)
         && (place == pose.at || pose.facing.covers(pose.at.angle_to(place), npc.traits.fov))
-        && site.map().in_sight(smoke, pose.at, place)
+        && map_state.map().in_sight(smoke, pose.at, place)
 }

@@ -1,6 +1,6 @@
-//! Getting about: [`legs`] carry out an errand, along [`ways`] found on the map or, for a [`hound`], by feel.
+//! Getting about: [`locomotion`] carries out an errand, along a path from [`navigation`] or, for a [`hound`], by feel.
 
 mod clearance;
 pub mod hound;
-pub mod legs;
-pub mod ways;
+pub mod locomotion;
+pub mod navigation;

@@ -9,7 +9,7 @@ use skulk_room::{MatchId, Record, Seating};
 use tokio::sync::oneshot;
 
 use super::health::{Health, Obstacle, Trouble};
-use super::recording::{Recording, WriteError};
+use super::live_replay::{LiveReplay, WriteError};
 use super::store::Store;
 use crate::{Mode, Settings};
 
@@ -39,7 +39,7 @@ impl Job {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum Progress {
     Playing,
     /// Its last bytes hold its closing mark.
     Ended,
@@ -50,12 +50,12 @@ enum Stage {
 /// A match that is on, or that has not all been written.
 struct Entry {
     /// None once it is lost.
-    recording: Option<Recording>,
+    recording: Option<LiveReplay>,
     seating: Option<Seating>,
     is_seating_saved: bool,
     /// In place of a seating, where matches are not resumed.
     live_mark: Option<File>,
-    stage: Stage,
+    progress: Progress,
     /// Why its last write failed.
     trouble: Option<Trouble>,
 }
@@ -129,10 +129,10 @@ impl Writer {
             Job::Record(id, Record::Finish) | Job::Close(id) if self.over_quota.contains(&id) => {
                 self.over_quota.remove(&id);
             }
-            Job::Record(id, Record::Finish) => self.change(id).stage = Stage::Ended,
-            Job::Close(id) => self.change(id).stage = Stage::Orphaned,
+            Job::Record(id, Record::Finish) => self.change(id).progress = Progress::Ended,
+            Job::Close(id) => self.change(id).progress = Progress::Orphaned,
             Job::Resume(id, length) => {
-                let recording = Recording::resumed(self.store.replay(&id), length);
+                let recording = LiveReplay::resumed(self.store.replay(&id), length);
                 self.change(id).recording = Some(recording);
             }
             Job::Overflow(id) => {
@@ -153,11 +153,11 @@ impl Writer {
     fn change(&mut self, id: MatchId) -> &mut Entry {
         self.changed.insert(id.clone());
         self.entries.entry(id).or_insert_with_key(|id| Entry {
-            recording: Some(Recording::new(self.store.replay(id))),
+            recording: Some(LiveReplay::new(self.store.replay(id))),
             seating: None,
             is_seating_saved: false,
             live_mark: if self.keeps_seatings { None } else { self.store.mark_live(id).ok() },
-            stage: Stage::Playing,
+            progress: Progress::Playing,
             trouble: None,
         })
     }
@@ -212,7 +212,7 @@ impl Writer {
             recording.close_file();
         }
         entry.trouble = match written {
-            Ok(()) if entry.stage != Stage::Playing => return drop(self.entries.remove(id)),
+            Ok(()) if entry.progress != Progress::Playing => return drop(self.entries.remove(id)),
             Ok(()) => entry.recording.is_none().then(|| Obstacle::LostReplay.into()),
             Err(WriteError::Disk(_)) if self.store.restore_folder().unwrap_or(false) => return self.write(id),
             Err(WriteError::Disk(error)) => Some(error.into()),
@@ -236,7 +236,7 @@ impl Writer {
 
 impl Entry {
     fn held_bytes(&self) -> usize {
-        self.recording.as_ref().map_or(0, Recording::held_bytes)
+        self.recording.as_ref().map_or(0, LiveReplay::held_bytes)
     }
 
     /// What a stop would lose of it now.
@@ -248,7 +248,7 @@ impl Entry {
         if let Some(recording) = &mut self.recording {
             recording.copy_to(&store.replay(id))?;
         }
-        if let Some(seating) = self.seating.as_ref().filter(|_| self.stage == Stage::Playing) {
+        if let Some(seating) = self.seating.as_ref().filter(|_| self.progress == Progress::Playing) {
             store.save_seating(id, seating)?;
         }
         Ok(())
@@ -258,17 +258,17 @@ impl Entry {
     fn write(&mut self, id: &MatchId, store: &Store) -> Result<(), WriteError> {
         let Some(recording) = &mut self.recording else { return self.forget(id, store) };
         recording.write()?;
-        match (self.stage, &self.seating) {
-            (Stage::Playing, Some(seating)) if !self.is_seating_saved => {
+        match (self.progress, &self.seating) {
+            (Progress::Playing, Some(seating)) if !self.is_seating_saved => {
                 store.save_seating(id, seating)?;
                 self.is_seating_saved = true;
             }
-            (Stage::Playing, _) => {}
-            (Stage::Ended, _) => {
+            (Progress::Playing, _) => {}
+            (Progress::Ended, _) => {
                 recording.sync()?;
                 self.forget(id, store)?;
             }
-            (Stage::Orphaned, _) => store.close(id),
+            (Progress::Orphaned, _) => store.close(id),
         }
         Ok(())
     }

@@ -1,0 +1,215 @@
+//! One match's replay on its way to its file.
+//!
+//! The file stays open, so its bytes can still be read when someone has moved or deleted it. It is then written again.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::storage::replay_file;
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    /// The same bytes can be tried again.
+    #[error(transparent)]
+    Disk(#[from] io::Error),
+    /// The rest would be a file with no head, or with a hole.
+    #[error("{0}")]
+    Lost(&'static str),
+}
+
+pub struct LiveReplay {
+    path: PathBuf,
+    file: Option<File>,
+    /// How many bytes at the start of the file are good.
+    length: u64,
+    /// How many bytes of a closing mark or a torn chunk follow them. They stay until there is more to write.
+    old_tail: u64,
+    held: Vec<u8>,
+}
+
+impl LiveReplay {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, file: None, length: 0, old_tail: 0, held: Vec::new() }
+    }
+
+    /// Goes on after this many bytes of the file.
+    pub fn resumed(path: PathBuf, length: u64) -> Self {
+        let old_tail = path.metadata().map_or(0, |file| file.len().saturating_sub(length));
+        Self { length, old_tail, ..Self::new(path) }
+    }
+
+    pub fn hold(&mut self, bytes: &[u8]) {
+        self.held.extend_from_slice(bytes);
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held.len()
+    }
+
+    /// Frees its descriptor until the next write.
+    pub fn close_file(&mut self) {
+        self.file = None;
+    }
+
+    /// Makes the file at its path hold all that has been recorded.
+    pub fn write(&mut self) -> Result<(), WriteError> {
+        if self.length == 0 && self.held.is_empty() {
+            return Ok(());
+        }
+        let file = match self.file.take() {
+            Some(file) => file,
+            None => self.open()?,
+        };
+        let written = self.write_to(&file);
+        if self.length == 0 {
+            // Or an empty file would stand there for as long as the disk is full.
+            _ = fs::remove_file(&self.path);
+            self.old_tail = 0;
+        } else {
+            self.file.get_or_insert(file);
+        }
+        written
+    }
+
+    /// Writes all that has been recorded to another file.
+    pub fn copy_to(&mut self, path: &Path) -> Result<(), WriteError> {
+        if self.length == 0 {
+            if !self.held.is_empty() {
+                skulk_disk::replace(path, &self.held)?;
+            }
+            return Ok(());
+        }
+        let file = self.file.take().map_or_else(|| File::open(&self.path), Ok)?;
+        Ok(replay_file::splice(path, &file, self.length, &self.held)?)
+    }
+
+    /// Waits until the disk has what has been written.
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.as_ref().map_or(Ok(()), File::sync_data)
+    }
+
+    fn open(&self) -> Result<File, WriteError> {
+        let is_new = self.length == 0;
+        match File::options().read(true).write(true).create(is_new).truncate(false).open(&self.path) {
+            Err(error) if !is_new && error.kind() == io::ErrorKind::NotFound => {
+                Err(WriteError::Lost("its file was moved or deleted"))
+            }
+            opened => Ok(opened?),
+        }
+    }
+
+    fn write_to(&mut self, file: &File) -> Result<(), WriteError> {
+        if file.metadata()?.len() != self.length + self.old_tail {
+            return Err(WriteError::Lost("something else wrote to its file"));
+        }
+        if self.old_tail == 0 {
+            self.append(file)?;
+        }
+        let is_in_place = self.path.metadata().is_ok_and(|found| found.len() == self.length + self.old_tail);
+        if !is_in_place {
+            self.check_path_is_ours(file)?;
+        }
+        if !is_in_place || !self.held.is_empty() {
+            replay_file::splice(&self.path, file, self.length, &self.held)?;
+            self.file = Some(self.open()?);
+            self.old_tail = 0;
+            self.count_held_as_written();
+        }
+        if !is_in_place {
+            tracing::warn!(file = %self.path.display(), "a live replay was moved or deleted, and has been written again");
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, mut file: &File) -> io::Result<()> {
+        if self.held.is_empty() {
+            return Ok(());
+        }
+        file.seek(SeekFrom::Start(self.length))?;
+        if let Err(error) = file.write_all(&self.held) {
+            if file.set_len(self.length).is_err() {
+                self.old_tail = file.metadata()?.len().saturating_sub(self.length);
+            }
+            return Err(error);
+        }
+        self.count_held_as_written();
+        Ok(())
+    }
+
+    fn count_held_as_written(&mut self) {
+        self.length += std::mem::take(&mut self.held).len() as u64;
+    }
+
+    /// The path is free, or holds an earlier copy of the same replay.
+    fn check_path_is_ours(&self, mut ours: &File) -> Result<(), WriteError> {
+        let found = match File::open(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            found => found?,
+        };
+        ours.rewind()?;
+        let mut ours = BufReader::new(ours).bytes();
+        for byte in BufReader::new(found).bytes() {
+            if Some(byte?) != ours.next().transpose()? {
+                return Err(WriteError::Lost("another file took its place"));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    /// One that has written `head`.
+    fn under_way() -> (tempfile::TempDir, LiveReplay) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut recording = LiveReplay::new(folder.path().join("replay"));
+        assert_eq!(add(&mut recording, "head").unwrap(), "head");
+        (folder, recording)
+    }
+
+    fn add(recording: &mut LiveReplay, text: &str) -> Result<String, WriteError> {
+        recording.hold(text.as_bytes());
+        recording.write()?;
+        Ok(fs::read_to_string(&recording.path).unwrap())
+    }
+
+    #[test]
+    fn a_file_that_is_moved_away_and_back_is_whole_each_time() {
+        let (folder, mut recording) = under_way();
+        let away = folder.path().join("away");
+        fs::rename(&recording.path, &away).unwrap();
+        assert_eq!(add(&mut recording, " one").unwrap(), "head one");
+        assert_eq!(add(&mut recording, " two").unwrap(), "head one two");
+        fs::rename(&away, &recording.path).unwrap();
+        assert_eq!(add(&mut recording, " three").unwrap(), "head one two three");
+    }
+
+    #[test]
+    fn no_file_is_made_without_its_head_and_no_other_is_overwritten() {
+        let harms: [(fn(&mut LiveReplay), _); 4] = [
+            (|it| fs::write(&it.path, "a longer one").unwrap(), Some("a longer one")),
+            (|it| fs::write(&it.path, "").unwrap(), Some("")),
+            (|it| skulk_disk::replace(&it.path, b"another").unwrap(), Some("another")),
+            (|it| fs::remove_file(&it.path).map(|()| it.close_file()).unwrap(), None),
+        ];
+        for (harm, left) in harms {
+            let (_folder, mut recording) = under_way();
+            harm(&mut recording);
+            assert!(matches!(add(&mut recording, " more"), Err(WriteError::Lost(_))));
+            assert_eq!(fs::read_to_string(&recording.path).ok().as_deref(), left);
+        }
+    }
+
+    #[test]
+    fn a_closing_mark_stays_until_there_is_more_to_write() {
+        let (_folder, mut stopped) = under_way();
+        add(&mut stopped, " closing mark").unwrap();
+        let mut recording = LiveReplay::resumed(stopped.path, 4);
+        assert_eq!(add(&mut recording, "").unwrap(), "head closing mark");
+        assert_eq!(add(&mut recording, " one").unwrap(), "head one");
+        assert_eq!(add(&mut recording, " two").unwrap(), "head one two");
+    }
+}
