@@ -109,8 +109,13 @@ pub struct Known {
 impl Known {
     /// The bare plan.
     pub fn new(plan: Arc<FloorPlan>) -> Self {
-        let (items, npcs, hulls, minds) = Default::default();
-        Self { map: Map::new(plan), items, npcs, hulls, minds }
+        Self {
+            map: Map::new(plan),
+            items: BTreeMap::new(),
+            npcs: BTreeMap::new(),
+            hulls: BTreeMap::new(),
+            minds: BTreeMap::new(),
+        }
     }
 
     /// A change to something that does not exist is ignored.

@@ -43,8 +43,14 @@ impl FloorPlan {
 
     /// An unnamed plan for `evade`, with the default figures.
     pub fn new(terrain: Grid<Terrain>) -> Self {
-        let (name, briefing, hints) = Default::default();
-        Self { name, briefing, goal: Goal::Evade, terrain, tuning: Tuning::default(), hints }
+        Self {
+            name: String::new(),
+            briefing: String::new(),
+            goal: Goal::Evade,
+            terrain,
+            tuning: Tuning::default(),
+            hints: Vec::new(),
+        }
     }
 }
 

@@ -35,8 +35,15 @@ pub(crate) struct FlowField {
 
 impl FlowField {
     pub fn new(map: &Map) -> Self {
-        let (flood, finder, watched, avoided, breaches, beyond) = Default::default();
-        Self { flood, finder, wariness: map.plan().terrain.map(|_| 0), watched, avoided, breaches, beyond }
+        Self {
+            flood: Flood::default(),
+            finder: Pathfinder::default(),
+            wariness: map.plan().terrain.map(|_| 0),
+            watched: Vec::new(),
+            avoided: Vec::new(),
+            breaches: false,
+            beyond: Metres::default(),
+        }
     }
 
     pub fn avoid(&mut self, way: &[Tile], now: Tick) {

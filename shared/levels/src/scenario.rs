@@ -104,7 +104,14 @@ impl Scenario {
 
 impl From<Level> for Scenario {
     fn from(level: Level) -> Self {
-        let (seed, length, steps, expectations, notes) = Default::default();
-        Self { stage: Stage::Level(level), seed, length, steps, expectations, notes, unseeded: None }
+        Self {
+            stage: Stage::Level(level),
+            seed: None,
+            length: None,
+            steps: Vec::new(),
+            expectations: Vec::new(),
+            notes: Vec::new(),
+            unseeded: None,
+        }
     }
 }

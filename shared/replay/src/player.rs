@@ -37,8 +37,15 @@ impl Player {
         let mut reader = Reader::new(Box::new(input) as Box<dyn Medium>)?.without_plays().without_views();
         let summary = Summary::read(&mut reader);
         let known = Known { npcs: summary.npcs.clone(), ..Known::new(summary.header.plan.clone()) };
-        let (tick, view, ahead, changes) = Default::default();
-        let mut player = Self { reader: reader.with_views(), summary, tick, known, view, ahead, changes };
+        let mut player = Self {
+            reader: reader.with_views(),
+            summary,
+            tick: Tick::default(),
+            known,
+            view: View::default(),
+            ahead: VecDeque::new(),
+            changes: None,
+        };
         player.start_at(0);
         player.play_to(Tick::START, drop);
         Ok(player)

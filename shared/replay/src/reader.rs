@@ -66,8 +66,19 @@ impl<R: Read> Reader<R> {
         let header = Header { rules, seed, started, plan };
         let columns = Columns { plays: true, poses: true, bound_for: Tick::START };
         let (key, good) = (source.place(), source.place());
-        let (predictor, memory, decoder, ending, verdict) = Default::default();
-        let mut reader = Self { header, head, source, predictor, memory, columns, decoder, key, good, ending, verdict };
+        let mut reader = Self {
+            header,
+            head,
+            source,
+            predictor: Predictor::default(),
+            memory: Memory::default(),
+            columns,
+            decoder: None,
+            key,
+            good,
+            ending: None,
+            verdict: None,
+        };
         reader.load_key().map_err(Error::NoStart)?;
         Ok(reader)
     }
@@ -128,7 +139,7 @@ impl<R: Read> Reader<R> {
 
     fn load_key(&mut self) -> Result<(), Ending> {
         let at = self.source.place().offset;
-        (self.load(Opening::All)? == chunk::KEY).then_some(()).ok_or(Ending::Damaged { at })
+        if self.load(Opening::All)? == chunk::KEY { Ok(()) } else { Err(Ending::Damaged { at }) }
     }
 
     /// Takes in the next chunk, and gives its kind. One of an unknown kind is passed over.

@@ -48,8 +48,14 @@ impl Writer {
     }
 
     fn on(sink: Sink, known: &Known, view: &View, hash: StateHash) -> Self {
-        let (predictor, memory, draft, last_key, verdict) = Default::default();
-        let mut writer = Self { sink, predictor, memory, draft, last_key, verdict };
+        let mut writer = Self {
+            sink,
+            predictor: Predictor::default(),
+            memory: Memory::default(),
+            draft: Draft::default(),
+            last_key: Tick::default(),
+            verdict: None,
+        };
         writer.key(known, view, hash);
         writer
     }

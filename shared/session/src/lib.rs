@@ -67,8 +67,15 @@ pub struct Session {
 
 impl Session {
     pub fn new(now: Instant) -> Self {
-        let (lobby, world, round, notices, tally) = Default::default();
-        Self { origin: now, updated: 0.0, lobby, world, round, notices, tally }
+        Self {
+            origin: now,
+            updated: 0.0,
+            lobby: None,
+            world: None,
+            round: None,
+            notices: Vec::new(),
+            tally: Tally::default(),
+        }
     }
 
     pub fn receive(&mut self, message: Message) -> Result<(), Malformed> {

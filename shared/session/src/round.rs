@@ -34,9 +34,18 @@ impl Round {
         let mut known = Known::new(world.plan);
         world.known.iter().for_each(|change| known.apply(change));
         let (snapshots, view) = Receiver::new(epoch.number, &epoch.snapshot)?;
-        let (news, thief, running, prediction, due) = Default::default();
         let (map, timeline) = (known.map.clone(), Timeline::new(view));
-        let mut round = Self { known, map, news, snapshots, timeline, thief, running, prediction, due };
+        let mut round = Self {
+            known,
+            map,
+            news: VecDeque::new(),
+            snapshots,
+            timeline,
+            thief: None,
+            running: false,
+            prediction: None,
+            due: 0.0,
+        };
         round.restart(epoch)?;
         Ok(round)
     }

@@ -47,8 +47,13 @@ pub fn bare_level(terrain: Grid<Terrain>, rng: &mut Rng) -> Level {
     plan.goal = Goal::Evade;
     (plan.tuning.health, plan.tuning.bolts, plan.tuning.coins, plan.tuning.smoke_bombs) = (7, 60, 20, 2);
     plan.tuning.ambient_light = rng.fraction();
-    let (spawns, items, npcs) = Default::default();
-    Level { plan: Arc::new(plan), spawns, items, kinds: SPECIES.map(Kind::from).into(), npcs }
+    Level {
+        plan: Arc::new(plan),
+        spawns: Vec::new(),
+        items: Vec::new(),
+        kinds: SPECIES.map(Kind::from).into(),
+        npcs: Vec::new(),
+    }
 }
 
 /// Adds NPCs of any kind but the inspector, with posts, routes or neither.

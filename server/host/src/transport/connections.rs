@@ -56,14 +56,13 @@ impl Connections {
     }
 
     pub fn connect(&mut self, peer: PeerId, send_half: SendHalf) {
-        let (backlog, stalled, upload) = Default::default();
         self.queues.push(SendQueue {
             peer,
             send_half,
-            backlog,
-            stalled,
+            backlog: VecDeque::new(),
+            stalled: None,
             hurried_until: Instant::now() + HURRY,
-            upload,
+            upload: None,
         });
     }
 

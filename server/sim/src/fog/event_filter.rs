@@ -78,14 +78,18 @@ impl Fog {
             }
 
             Event::TileDamaged { tile, npc: None, .. } | Event::TileDestroyed { tile, npc: None } => {
-                visibility.sees_tile(*tile).then_some(())?;
+                if !visibility.sees_tile(*tile) {
+                    return None;
+                }
             }
             Event::Noise { sound, at, range, thief } => {
                 let is_own = matches!(sound, Sound::Footstep | Sound::Coin | Sound::Smoke) && thief.is_some();
                 let is_seen =
                     || if *sound == Sound::Door { visibility.sees_tile(at.tile()) } else { visibility.sees(*at) };
                 if !is_own && !is_seen() {
-                    visibility.hears(*at, *range).then_some(())?;
+                    if !visibility.hears(*at, *range) {
+                        return None;
+                    }
                     (*at, *thief) = (rough(*at), None);
                 }
             }

@@ -28,8 +28,15 @@ impl Tally {
             Goal::Siege => level.npcs.iter().filter(|npc| npc.body.is_some()).count(),
             _ => level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count(),
         };
-        let (score, done, outwitted, evidence_found, results) = Default::default();
-        Self { goal, score, done, total: total as u32, outwitted, evidence_found, results }
+        Self {
+            goal,
+            score: 0,
+            done: 0,
+            total: total as u32,
+            outwitted: Outwitted::default(),
+            evidence_found: false,
+            results: Results::default(),
+        }
     }
 
     pub fn results(&self, outcome: Outcome, now: Tick) -> Results {

@@ -42,8 +42,16 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn new(spawn: &NpcSpawn, pose: Pose, rng: Rng) -> Self {
-        let (head, bound_for, seen, looked_at, spotted) = Default::default();
-        Self { head, bound_for, route: spawn.route.clone(), facing: pose.facing, seen, looked_at, spotted, rng }
+        Self {
+            head: Angle::default(),
+            bound_for: None,
+            route: spawn.route.clone(),
+            facing: pose.facing,
+            seen: BTreeSet::new(),
+            looked_at: BTreeSet::new(),
+            spotted: BTreeSet::new(),
+            rng,
+        }
     }
 
     fn walk(

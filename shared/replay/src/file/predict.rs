@@ -89,8 +89,15 @@ pub struct Predictor {
 impl Default for Predictor {
     fn default() -> Self {
         let (guesses, odds) = (vec![0; SLOTS].into(), vec![Odds::default(); SLOTS].into());
-        let (words, numbers, recent, next_recent, last) = Default::default();
-        Self { guesses, odds, words, numbers, recent, next_recent, last }
+        Self {
+            guesses,
+            odds,
+            words: Vec::new(),
+            numbers: HashMap::default(),
+            recent: Default::default(),
+            next_recent: 0,
+            last: Default::default(),
+        }
     }
 }
 

@@ -9,8 +9,13 @@ use skulk_shared::{Profile, Tick, Tile, View};
 
 /// A match in which eight NPCs pace up and down, and each tick has the orders and events that `tick` gives.
 fn record(ticks: u32, mut tick: impl FnMut(Tick) -> (Vec<Order>, Vec<Event>)) -> Vec<u8> {
-    let (items, kinds, npcs) = Default::default();
-    let level = Level { plan: FloorPlan::sketch(&["...."]).into(), spawns: vec![Tile::new(0, 0)], items, kinds, npcs };
+    let level = Level {
+        plan: FloorPlan::sketch(&["...."]).into(),
+        spawns: vec![Tile::new(0, 0)],
+        items: Vec::new(),
+        kinds: Vec::new(),
+        npcs: Vec::new(),
+    };
     let (mut known, mut view) = (Known::new(level.plan.clone()), View::default());
     for (id, (name, kind)) in (0..).map(NpcId).zip([("Otto", "guard"), ("Rex", "hound")]) {
         known.npcs.insert(id, Profile { name: name.into(), kind: kind.into(), ..Profile::default() });
