@@ -58,8 +58,8 @@ impl Shown {
         };
         if let Some(stage) = world.get_resource::<Stage>() {
             let world_camera = world.resource::<WorldCamera>();
-            (shown.top_left, shown.pixels_per_metre) =
-                (world_camera.to_world(Vec2::ZERO).into(), world_camera.pixels_per_metre);
+            shown.top_left = world_camera.to_world(Vec2::ZERO).into();
+            shown.pixels_per_metre = world_camera.pixels_per_metre;
             shown.tick = Some(stage.before.tick.0);
             for thief in &stage.after.thieves {
                 let from = place(stage.before.thief(thief.id).unwrap_or(thief).motion.at);

@@ -68,7 +68,8 @@ impl Life {
 ///
 /// The sidecar may start after the server, so whatever fails is tried again with the next pulse.
 pub async fn report(server: &Server, sidecar: Sidecar) {
-    let (mut life, mut last_fault) = (Life::default(), None);
+    let mut life = Life::default();
+    let mut last_fault = None;
     loop {
         let fault = match pulse(server, sidecar, &mut life).await {
             Ok(ControlFlow::Break(())) => return,

@@ -52,7 +52,8 @@ fn keeps(then: &Value, now: &Value, key: &str, is_near: fn(&str, f64, f64) -> bo
 
 fn assert_lines_kept(ending: &str, arguments: &[&str], is_near: fn(&str, f64, f64) -> bool) {
     for replay in replays() {
-        let (then, now) = (printed_then(&replay, ending), printed_now(&replay, arguments));
+        let then = printed_then(&replay, ending);
+        let now = printed_now(&replay, arguments);
         assert_eq!(then.lines().count(), now.lines().count(), "{}", replay.display());
         for (then, now) in then.lines().zip(now.lines()) {
             let [old, new] = [then, now].map(|line| serde_json::from_str(line).unwrap());

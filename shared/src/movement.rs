@@ -16,11 +16,13 @@ pub fn slide(from: Point, step: Point, solid: impl Fn(Tile) -> bool) -> Point {
     let tile = at.tile();
     let overhang = |inside: Metres| i32::from(inside > Metres::ONE - BODY_RADIUS) - i32::from(inside < BODY_RADIUS);
     let inside = at - tile.corner();
-    let (across, down) = (Tile::new(overhang(inside.x), 0), Tile::new(0, overhang(inside.y)));
+    let across = Tile::new(overhang(inside.x), 0);
+    let down = Tile::new(0, overhang(inside.y));
     // The corner of its tile that the body hangs over, or on an axis with no overhang, the middle.
     let corner = tile.centre() + Point::new(Metres::HALF * across.x, Metres::HALF * down.y);
 
-    let (wall_beside, wall_ahead) = (across.x != 0 && solid(tile + across), down.y != 0 && solid(tile + down));
+    let wall_beside = across.x != 0 && solid(tile + across);
+    let wall_ahead = down.y != 0 && solid(tile + down);
     if wall_beside {
         at.x = corner.x - BODY_RADIUS * across.x;
     }

@@ -19,7 +19,8 @@ impl LinkConditions {
     pub const BLOCKED: Self = Self::new(0, 0, 100, 0);
 
     pub const fn new(round_trip_ms: u64, jitter_ms: u64, loss_percent: u32, duplicate_percent: u32) -> Self {
-        let (round_trip, jitter) = (Duration::from_millis(round_trip_ms), Duration::from_millis(jitter_ms));
+        let round_trip = Duration::from_millis(round_trip_ms);
+        let jitter = Duration::from_millis(jitter_ms);
         Self { round_trip, jitter, loss_percent, duplicate_percent }
     }
 

@@ -60,7 +60,8 @@ impl Party {
 
     #[track_caller]
     pub fn until(&mut self, mut done: impl FnMut(&Self) -> bool) {
-        let (end, mut happened) = (Instant::now() + PATIENCE, false);
+        let end = Instant::now() + PATIENCE;
+        let mut happened = false;
         self.play_while(|party| {
             happened = done(party);
             !happened && Instant::now() < end

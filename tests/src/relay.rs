@@ -50,7 +50,9 @@ impl Relay {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("a thread starts");
         let front = runtime.block_on(bind());
         let invite = Invite { port: front.local_addr().expect("it is bound").port(), ..server.clone() };
-        let (rng, traffic, backs) = (Rng::new(Seed(0), "relay", 0), Traffic::default(), HashMap::new());
+        let rng = Rng::new(Seed(0), "relay", 0);
+        let traffic = Traffic::default();
+        let backs = HashMap::new();
         let (post, posted) = unbounded_channel();
         let state = Arc::new(Mutex::new(State { server: address, conditions, rng, traffic, backs, post }));
         runtime.spawn(deliver(posted));

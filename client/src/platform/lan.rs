@@ -54,14 +54,17 @@ mod tests {
 
     #[test]
     fn the_default_route_beats_a_virtual_adapter() {
-        let (virtual_box, wifi) = (adapter([192, 168, 56, 1], true), adapter([10, 0, 0, 7], true));
+        let virtual_box = adapter([192, 168, 56, 1], true);
+        let wifi = adapter([10, 0, 0, 7], true);
         assert_eq!(choose(Some(wifi.address), [virtual_box, wifi]), Some(wifi.address));
     }
 
     #[test]
     fn with_no_router_it_is_an_adapter_that_is_up() {
-        let (loopback, unplugged) = (adapter([127, 0, 0, 1], true), adapter([192, 168, 1, 5], false));
-        let (docker, cable) = (adapter([172, 17, 0, 1], true), adapter([169, 254, 3, 4], true));
+        let loopback = adapter([127, 0, 0, 1], true);
+        let unplugged = adapter([192, 168, 1, 5], false);
+        let docker = adapter([172, 17, 0, 1], true);
+        let cable = adapter([169, 254, 3, 4], true);
         assert_eq!(choose(None, [loopback, unplugged, docker, cable]), Some(cable.address));
         assert_eq!(choose(Some(loopback.address), [loopback, unplugged]), None);
     }

@@ -10,7 +10,8 @@ use crate::world::palette::{self, AMBER, CHALK, GOLD, SAFE};
 /// Shows `size` members at a time.
 pub fn list(ui: &mut Ui, session: &mut Session, size: usize, page: &mut i32) {
     let Some(lobby) = session.lobby().cloned() else { return };
-    let (me, leads) = (session.client.me().map(|me| me.id), session.leads());
+    let me = session.client.me().map(|me| me.id);
+    let leads = session.leads();
     ui.heading(&format!("Crew · {}", lobby.members.len()));
     let size = if lobby.members.len() > size { size - 1 } else { size };
     ui.paged(&lobby.members, size, page, |ui, member| {

@@ -47,7 +47,8 @@ pub fn draw(
         ui.nest(column().width(400.0).gap(4.0), |ui| {
             ui.nest(column().gap(4.0), |ui| {
                 crew::list(ui, &mut session, 6, &mut page);
-                let (before, seats) = (count(Role::Bot), limits::THIEVES as i32 - count(Role::Player));
+                let before = count(Role::Bot);
+                let seats = limits::THIEVES as i32 - count(Role::Player);
                 let mut bots = before;
                 if session.leads() {
                     ui.dial("Bots", &mut bots, 0..=seats.max(before), |ui| ui.put(strong(before.to_string(), 17.0)));

@@ -10,7 +10,8 @@ use crate::settings::{Action, Percent, Settings};
 use crate::ui::*;
 
 pub fn draw(mut pages: Pages, mut game: ResMut<Game>, mut shared: ParamSet<(ResMut<Settings>, Controls)>) {
-    let (mut settings, controls) = (shared.p0().clone(), shared.p1());
+    let mut settings = shared.p0().clone();
+    let controls = shared.p1();
     pages.menu(Screen::Settings, "Settings", |ui, route| {
         ui.nest(column().grow().gap(20.0), |ui| {
             ui.nest(bay().grow(), |ui| {
@@ -48,7 +49,8 @@ pub fn draw(mut pages: Pages, mut game: ResMut<Game>, mut shared: ParamSet<(ResM
 /// In ten steps.
 fn percentage<const LEAST: i32, const MOST: i32>(ui: &mut Ui, name: &str, value: &mut Percent<LEAST, MOST>) {
     let stride = (MOST - LEAST) / 10;
-    let (before, shown) = ((value.0 - LEAST) / stride, format!("{}%", value.0));
+    let before = (value.0 - LEAST) / stride;
+    let shown = format!("{}%", value.0);
     let mut step = before;
     ui.dial(name, &mut step, 0..=10, |ui| {
         ui.bars(before, 10);

@@ -42,7 +42,9 @@ pub fn draw(
 ) {
     let ReplayList { files, levels, page, open } = &mut *replays;
     if pages.is_opening(Screen::Replays) {
-        (*files, *levels, *open) = (list(&game.data.join("replays")), HashMap::new(), None);
+        *files = list(&game.data.join("replays"));
+        *levels = HashMap::new();
+        *open = None;
     }
     pages.menu(Screen::Replays, "Replays", |ui, route| {
         if files.is_empty() {

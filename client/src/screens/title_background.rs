@@ -37,7 +37,8 @@ pub fn stage(
     (world_camera, scale): (Res<WorldCamera>, Res<UiScale>),
     title_background: Local<TitleBackground>,
 ) {
-    let (tick, middle) = (Tick::new(time.elapsed_secs_f64()), extent(&title_background.level.plan) / 2.0);
+    let tick = Tick::new(time.elapsed_secs_f64());
+    let middle = extent(&title_background.level.plan) / 2.0;
     let menu = MENU_WIDTH * scale.0;
     let aside = Vec2::new(-menu / 2.0, 19.0 * scale.0) / world_camera.pixels_per_metre;
     // The house is about as wide as the window is high, and draws back when there is less room beside the menu.
@@ -47,7 +48,8 @@ pub fn stage(
         [&title_background.view(tick - Ticks::ONE), &title_background.view(tick)],
         false,
         |stage| {
-            (stage.focus, stage.zoom) = (Focus::Place(middle + aside), zoom);
+            stage.focus = Focus::Place(middle + aside);
+            stage.zoom = zoom;
         },
     );
 }
@@ -83,7 +85,8 @@ fn walk(route: &[Tile], distance: f32) -> (Point, Angle) {
             at + step
         })
     };
-    let (behind, ahead) = (along(distance - 0.6), along(distance + 0.6));
+    let behind = along(distance - 0.6);
+    let ahead = along(distance + 0.6);
 
     (point(behind.midpoint(ahead)), point(behind).angle_to(point(ahead)))
 }

@@ -66,7 +66,8 @@ pub(super) fn stage(
         stage.share = picture.share;
         stage.own =
             picture.own.map(|own| Own { id: own.thief, at: place(own.motion.at), aim: own.facing, gait: own.gait });
-        (stage.omniscient, stage.debug) = (session.debug, session.debug);
+        stage.omniscient = session.debug;
+        stage.debug = session.debug;
         stage.map = held(Action::Map);
         stage.focus = session.focus;
         stage.use_key = controls.legend(Action::Use);

@@ -34,7 +34,8 @@ fn as_written(text: &str) -> Result<Settings> {
 /// The text, changed as little as it takes to hold these settings.
 pub fn rewrite(text: &str, settings: &Settings) -> Result<String> {
     let mut document: DocumentMut = text.trim_start_matches(BYTE_ORDER_MARK).parse()?;
-    let (old, new) = (Table::try_from(as_written(text)?)?, Table::try_from(settings)?);
+    let old = Table::try_from(as_written(text)?)?;
+    let new = Table::try_from(settings)?;
     let mut trailing = document.trailing().as_str().unwrap_or_default().to_owned();
     patch(document.as_table_mut(), &old, &new, &mut trailing)?;
     document.set_trailing(trailing);

@@ -90,7 +90,8 @@ impl Mixer {
         let (sender, queue) = sync_channel(2 * VOICES);
         let levels = Arc::<Levels>::default();
         let handle = MixerHandle { queue: sender, levels: levels.clone() };
-        let (voices, limiter) = (Vec::with_capacity(VOICES), limiter_stereo(0.005, 0.2));
+        let voices = Vec::with_capacity(VOICES);
+        let limiter = limiter_stereo(0.005, 0.2);
         (Self { queue, levels, voices, stem_gains: [0.0; 3], frame: 0, limiter, right: None }, handle)
     }
 
@@ -126,7 +127,8 @@ impl Mixer {
         }
         self.frame += 1;
 
-        let (mut sum, effects) = ([music; 2], self.levels.effects.value());
+        let mut sum = [music; 2];
+        let effects = self.levels.effects.value();
         self.voices.retain_mut(|voice| {
             let Some(sample) = voice.next() else { return false };
             sum.iter_mut().zip(voice.gains).for_each(|(side, gain)| *side += sample * gain * effects);

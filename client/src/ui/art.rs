@@ -105,7 +105,9 @@ fn disc(x: f32, y: f32, radius: f32) -> Path {
 /// On a grid of 24 by 24.
 #[rustfmt::skip]
 fn icon(icon: Icon) -> Board {
-    let (mut board, ink, gap) = (Board::new(48, 48, Transform::from_scale(2.0, 2.0)), Color::WHITE, Color::NONE);
+    let mut board = Board::new(48, 48, Transform::from_scale(2.0, 2.0));
+    let ink = Color::WHITE;
+    let gap = Color::NONE;
     match icon {
         Icon::Heart => {
             board.fill(&disc(7.2, 8.5, 5.3), ink);

@@ -201,7 +201,10 @@ impl Element {
     pub fn pinned(self, edges: UiRect) -> Self {
         self.with(|node| {
             node.position_type = PositionType::Absolute;
-            (node.left, node.right, node.top, node.bottom) = (edges.left, edges.right, edges.top, edges.bottom);
+            node.left = edges.left;
+            node.right = edges.right;
+            node.top = edges.top;
+            node.bottom = edges.bottom;
         })
     }
 

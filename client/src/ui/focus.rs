@@ -116,7 +116,8 @@ impl Focus {
     }
 
     fn point(&mut self, cursor: Vec2, mouse: &ButtonInput<MouseButton>, was_gripped: bool) {
-        let (moved, clicked) = (self.cursor.is_some_and(|last| last != cursor), mouse.just_pressed(MouseButton::Left));
+        let moved = self.cursor.is_some_and(|last| last != cursor);
+        let clicked = mouse.just_pressed(MouseButton::Left);
         let dragging = was_gripped && mouse.pressed(MouseButton::Left) && !clicked;
         let under = self.controls.iter().rfind(|control| control.area.contains(cursor));
         if let Some(control) = under.filter(|_| clicked || (moved && !dragging && !self.is_typing())) {

@@ -41,7 +41,8 @@ pub(super) fn read(
     use CompassQuadrant::*;
 
     let focus = &mut ui.focus;
-    let (typing, letters) = (focus.is_typing(), !focus.is_typing() && !focus.page_has_hotkeys);
+    let typing = focus.is_typing();
+    let letters = !focus.is_typing() && !focus.page_has_hotkeys;
     let in_menu = !focus.controls.is_empty();
     let backwards = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
     for press in presses.read().filter(|press| press.state.is_pressed()) {

@@ -27,7 +27,8 @@ impl Ui {
     /// Draws it over the page, if it is open on this field. Gives whether its Enter was pressed.
     pub(super) fn keypad(&mut self, field: &str, value: &mut String, limit: usize) -> bool {
         let Some(keypad) = self.focus.keypad.as_ref().filter(|keypad| keypad.field == field) else { return false };
-        let (mut shifted, page) = (keypad.shifted, std::mem::take(&mut self.described));
+        let mut shifted = keypad.shifted;
+        let page = std::mem::take(&mut self.described);
         let entered = self.nest(column().inset(0.0).centred().fill(INK.with_alpha(0.8)), |ui| {
             ui.nest(panel().pad(20.0, 16.0).gap(GAP).width(10.0 * (KEY + GAP) + 38.0), |ui| {
                 ui.heading(field);

@@ -122,7 +122,8 @@ impl Mounter<'_, '_, '_> {
     }
 
     fn dress(&mut self, mounted: &Mounted, new: &Element) {
-        let (old, mut node) = (&mounted.element, self.commands.entity(mounted.entity));
+        let old = &mounted.element;
+        let mut node = self.commands.entity(mounted.entity);
         let fill = BackgroundColor(new.fill.unwrap_or(Color::NONE));
         node.insert((fill, BorderColor::all(new.outline.unwrap_or(Color::NONE))));
         if old.node != new.node {

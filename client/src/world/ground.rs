@@ -52,7 +52,9 @@ pub(super) fn tile(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<GroundMaterial>>,
 ) {
-    let (scene, scale, on_screen) = (&show.scene, world_camera.viewport.scale, world_camera.viewport.tiles());
+    let scene = &show.scene;
+    let scale = world_camera.viewport.scale;
+    let on_screen = world_camera.viewport.tiles();
     let quilt = Quilt { side: (SIDE / scale).max(1) as i32 };
     let placed = |patch: Tile| {
         let corner = IVec2::from_array(quilt.tiles(patch).min.into()).as_vec2();
@@ -84,7 +86,8 @@ pub(super) fn tile(
         }
     });
     for (patch, sheet) in sheets {
-        let (mesh, sheet) = (square(sheet.size.x as f32), texture(sheet.size, sheet.pixels));
+        let mesh = square(sheet.size.x as f32);
+        let sheet = texture(sheet.size, sheet.pixels);
         let material = GroundMaterial {
             to_fog_mask: layers.to_fog_mask,
             fog_mask: layers.tints.clone(),

@@ -24,7 +24,8 @@ pub(super) fn write(
     fonts: Res<Fonts>,
     mut written: Query<(Entity, &Words, &Text2d, &mut TextColor, &mut Transform)>,
 ) {
-    let (project, density) = (world_camera.projector(), world_camera.density());
+    let project = world_camera.projector();
+    let density = world_camera.density();
     let mut spare: Vec<_> = written.iter_mut().collect();
     for label in show.scene.frame().labels.iter().filter(|label| world_camera.viewport.shows(label.at, 4.0)) {
         let size = (label.size * world_camera.viewport.scale as f32).round().max(1.0);
@@ -34,7 +35,8 @@ pub(super) fn write(
 
         if let Some(index) = spare.iter().position(|(_, words, text, ..)| words.size == size && text.0 == label.text) {
             let (.., mut old_colour, mut transform) = spare.swap_remove(index);
-            (*old_colour, *transform) = (colour, placed);
+            *old_colour = colour;
+            *transform = placed;
         } else {
             let font = TextFont::from(fonts.bold.clone()).with_font_size(size / density);
             commands.spawn((Words { size }, Text2d::new(&label.text), font, colour, placed));

@@ -32,7 +32,8 @@ pub(super) fn fit(
     mut cone_materials: ResMut<Assets<ConeMaterial>>,
     mut shape_materials: ResMut<Assets<ShapeMaterial>>,
 ) {
-    let (suits, fog_mask) = ((world_camera.viewport.size, world_camera.viewport.scale), world_camera.viewport.tiles());
+    let suits = (world_camera.viewport.size, world_camera.viewport.scale);
+    let fog_mask = world_camera.viewport.tiles();
     if layers.is_some_and(|layers| layers.suits == suits) {
         return;
     }

@@ -80,6 +80,7 @@ fn specialize(descriptor: &mut RenderPipelineDescriptor, part: &'static str) {
     descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(part.into()));
     // The layers are drawn in order, so depth would only cost time.
     if let Some(depth) = &mut descriptor.depth_stencil {
-        (depth.depth_write_enabled, depth.depth_compare) = (Some(false), Some(CompareFunction::Always));
+        depth.depth_write_enabled = Some(false);
+        depth.depth_compare = Some(CompareFunction::Always);
     }
 }

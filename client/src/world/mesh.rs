@@ -65,7 +65,9 @@ impl<P: Fn(Vec2) -> Vec2> Triangles<P> {
     fn quad(&mut self, like: Vertex, at: Vec2, along: Vec2, half: Vec2, round: f32, feather: f32) {
         let (like, half) = at_least_a_pixel(like, half * self.scale);
         let size = [half.x, half.y, (round * self.scale).min(half.min_element()), feather];
-        let (middle, along, first) = ((self.project)(at), Vec2::new(along.x, -along.y), self.vertices.len() as u32);
+        let middle = (self.project)(at);
+        let along = Vec2::new(along.x, -along.y);
+        let first = self.vertices.len() as u32;
         self.vertices.extend([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|corner| {
             let offset = Vec2::from(corner) * (half + feather / 2.0);
             Vertex { place: middle + along.rotate(offset), offset, size, ..like }
@@ -76,7 +78,9 @@ impl<P: Fn(Vec2) -> Vec2> Triangles<P> {
     fn line(&mut self, like: Vertex, points: &[Vec2], width: f32) {
         let (like, half) = at_least_a_pixel(like, Vec2::new(ENDLESS, width * self.scale / 2.0));
         let points: Vec<_> = points.iter().map(|point| (self.project)(*point)).collect();
-        let (reach, first, last) = (half.y + FEATHER / 2.0, self.vertices.len() as u32, points.len() - 1);
+        let reach = half.y + FEATHER / 2.0;
+        let first = self.vertices.len() as u32;
+        let last = points.len() - 1;
         for (index, &point) in points.iter().enumerate() {
             let normal = mitre(points[index.saturating_sub(1)], point, points[(index + 1).min(last)]);
             self.vertices.extend([-reach, reach].map(|side| Vertex {
@@ -139,7 +143,8 @@ fn at_least_a_pixel(like: Vertex, half: Vec2) -> (Vertex, Vec2) {
 
 /// The step to the left at a corner that takes both of its sides one unit to the left.
 fn mitre(before: Vec2, corner: Vec2, after: Vec2) -> Vec2 {
-    let (into, onward) = ((corner - before).normalize_or_zero(), (after - corner).normalize_or_zero());
+    let into = (corner - before).normalize_or_zero();
+    let onward = (after - corner).normalize_or_zero();
     let along = (into + onward).normalize_or_zero();
     along.perp() / along.dot(into).max(along.dot(onward)).max(MITRE_LIMIT.recip())
 }

@@ -13,7 +13,8 @@ const SOUTH: f32 = 6.4;
 fn two_windows_play_on_the_container_and_their_replay_verifies() {
     let Some(image) = Image::under_test() else { return };
     let server = Server::up(&image);
-    let (invite, data) = (server.invite(), [data_folder(), data_folder()]);
+    let invite = server.invite();
+    let data = [data_folder(), data_folder()];
     let mut ada = Window::open(data[0].path(), &["join", &invite, "--name", "Ada"]);
     let mut bo = Window::open(data[1].path(), &["join", &invite, "--name", "Bo"]);
     ada.wait_for_words("Bo");

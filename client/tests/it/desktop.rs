@@ -75,7 +75,8 @@ impl Window {
         skulk.args(arguments).arg("--data").arg(data).env("RUST_LOG", "skulk::shown=debug").env("NO_COLOR", "1");
         let mut client = Process(skulk.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
 
-        let (log, shown) = (BufReader::new(client.0.stderr.take().unwrap()), Arc::<Mutex<Shown>>::default());
+        let log = BufReader::new(client.0.stderr.take().unwrap());
+        let shown = Arc::<Mutex<Shown>>::default();
         let latest = shown.clone();
         std::thread::spawn(move || {
             for line in log.lines().map_while(Result::ok) {
@@ -190,8 +191,8 @@ impl Hands {
 
     pub fn hold(&mut self, key: &'static str, is_down: bool) {
         if if is_down { self.held.insert(key) } else { self.held.remove(key) } {
-            let (device, stroke) =
-                (if key == Self::BUTTON { "mouse" } else { "key" }, if is_down { "down" } else { "up" });
+            let device = if key == Self::BUTTON { "mouse" } else { "key" };
+            let stroke = if is_down { "down" } else { "up" };
             let delay = if key == Self::BUTTON { "" } else { "--delay 0" };
             self.say(&format!("{device}{stroke} {delay} {key}"));
         }

@@ -26,7 +26,8 @@ fn skulk(data: &Path, arguments: &[&str]) -> Command {
 
 #[test]
 fn a_wrong_address() {
-    let (data, silent) = (data_folder(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let data = data_folder();
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = silent.local_addr().unwrap().to_string();
     assert_fails(&mut skulk(data.path(), &["join", &address]), 1, &format!("no answer from {address}"));
     assert_fails(&mut skulk(data.path(), &["join", "127.0.0.1:99999"]), 2, "is not a port");
@@ -58,7 +59,8 @@ fn a_broken_or_missing_level() {
 
 #[test]
 fn a_port_in_use() {
-    let (data, taken) = (data_folder(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let data = data_folder();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     assert_fails(&mut skulk(data.path(), &["host", "--listen", &address]), 2, "is in use");
 }

@@ -82,7 +82,8 @@ impl Headless {
 
     fn key_event(&mut self, key_code: KeyCode, text: Option<&str>, state: ButtonState) {
         let logical_key = text.map_or(Key::Unidentified(NativeKey::Unidentified), |text| Key::Character(text.into()));
-        let (text, window) = (text.map(Into::into), self.window);
+        let text = text.map(Into::into);
+        let window = self.window;
         self.send(KeyboardInput { key_code, logical_key, state, text, repeat: false, window });
     }
 
@@ -107,7 +108,9 @@ impl Headless {
 
     /// Types some text and presses Enter within one frame, as happens on a slow one.
     pub fn type_and_enter(&mut self, text: &str) {
-        let (key_code, logical_key, state) = (KeyCode::KeyA, Key::Character(text.into()), ButtonState::Pressed);
+        let key_code = KeyCode::KeyA;
+        let logical_key = Key::Character(text.into());
+        let state = ButtonState::Pressed;
         let letters =
             KeyboardInput { key_code, logical_key, state, text: Some(text.into()), repeat: false, window: self.window };
         self.app

@@ -49,9 +49,11 @@ impl Pilot {
     }
 
     fn frame(&mut self, spectator: &Client, notices: &[Notice], seed: Seed) -> Option<()> {
-        let (shown, known) = (self.window.shown(), spectator.picture()?.known);
+        let shown = self.window.shown();
+        let known = spectator.picture()?.known;
         let thief = spectator.lobby()?.members.iter().find(|member| member.name.to_string() == self.name)?.thief?;
-        let (mut view, at) = (spectator.latest_view()?.clone(), Vec2::from(*shown.thieves.get(self.name)?));
+        let mut view = spectator.latest_view()?.clone();
+        let at = Vec2::from(*shown.thieves.get(self.name)?);
         let motion = &mut view.thieves.iter_mut().find(|it| it.id == thief)?.motion;
         let lure = self.lure.filter(|lure| place(lure.at).distance(at) < LURE_IS_LOST).unwrap_or(*motion);
         motion.at = lure.at;
@@ -145,7 +147,8 @@ fn win(level: &str, company: Company) {
     let mut host = Window::open(data.path(), &["host", level, "--listen=127.0.0.1:0", "--name=Ada", "--bots", bots]);
     let invite: Invite = host.first_line().parse().unwrap();
     let mut spectator = Client::join(Join { spectate: true, ..stranger(&invite, "Eyes") });
-    let (relay, mut pilots) = (Relay::new(&invite, LinkConditions::FOUL), vec![Pilot::new("Ada", host)]);
+    let relay = Relay::new(&invite, LinkConditions::FOUL);
+    let mut pilots = vec![Pilot::new("Ada", host)];
     if company == Company::FarFriend {
         pilots
             .push(Pilot::new("Bo", Window::open(friend_s.path(), &["join", &relay.invite().to_string(), "--name=Bo"])));

@@ -4,7 +4,6 @@ use std::fs;
 use std::net::Ipv4Addr;
 
 use bevy::prelude::KeyCode;
-use skulk_server::host;
 
 use crate::fixtures::data_folder;
 use crate::headless::Headless;
@@ -41,8 +40,8 @@ fn a_record_is_shown_as_its_own_crews() {
 fn a_win_by_a_bot_is_not_stored_as_the_players_own() {
     let (hosted, data) = (data_folder(), data_folder());
     let serve = |listen| {
-        let usual = host::Settings::dedicated(hosted.path());
-        host::start(host::Settings { listen, level: "corridor".into(), bots: 1, ..usual }).unwrap()
+        let usual = skulk_host::Settings::dedicated(hosted.path());
+        skulk_host::start(skulk_host::Settings { listen, level: "corridor".into(), bots: 1, ..usual }).unwrap()
     };
     let server = serve((Ipv4Addr::LOCALHOST, 0).into());
     let mut game = Headless::open(data.path());

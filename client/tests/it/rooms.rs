@@ -9,7 +9,8 @@ use crate::player::Player;
 #[test]
 fn two_players_meet_chat_mute_and_kick() {
     let ((server, _data), ada_data, zoe_data) = (server("hall"), data_folder(), data_folder());
-    let (mut ada, mut zoe) = (Headless::open(ada_data.path()), Headless::open(zoe_data.path()));
+    let mut ada = Headless::open(ada_data.path());
+    let mut zoe = Headless::open(zoe_data.path());
     ada.join(&server.local_invite().to_string(), "Ada");
     ada.wait_for_screen("lobby");
     zoe.join(&format!("  {}  ", server.local_invite()), "Ζωή");

@@ -48,7 +48,8 @@ facing = 20
 fn in_the_window(known: &Known, view: &View) -> (Vec<u8>, Viewport) {
     let mut app = windowless(default(), world::plugin);
     let mut stage = Stage::new(known);
-    (stage.before, stage.after) = (view.clone(), view.clone());
+    stage.before = view.clone();
+    stage.after = view.clone();
     // On a corner of the pixels, which the two would round each in its own way.
     stage.focus = Focus::Place(Vec2::new(11.0, 4.0));
     app.insert_resource(stage).update();

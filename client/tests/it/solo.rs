@@ -110,7 +110,8 @@ fn pause_stops_the_match() {
     game.play("Hall");
     game.press(KeyCode::Escape);
     // The picture stops once the server has heard, and then stands for 100 frames on end.
-    let (mut stopped, mut still) = (game.look().tick, 0);
+    let mut stopped = game.look().tick;
+    let mut still = 0;
     for _ in 0..2000 {
         let tick = game.look().tick;
         (stopped, still) = (tick, if tick == stopped { still + 1 } else { 0 });

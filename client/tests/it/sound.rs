@@ -25,7 +25,8 @@ route = [[15, 1]]
 /// What the thief hears on each tick, and how tense it is, as they throw a coin east and then shoot west.
 fn short_match() -> Vec<(Vec<Heard>, Tension)> {
     let mut sim = Sim::new(skulk_levels::parse("sound", LEVEL).unwrap().into(), Seed(1));
-    let (mut fog, thief) = (Fog::team(&sim), ThiefId(0));
+    let mut fog = Fog::team(&sim);
+    let thief = ThiefId(0);
     let ticks = (0..8 * TICKS_PER_SECOND).map(|tick| {
         let input = Input { range: Metres::whole(4), ..Input::default() };
         sim.step(&[match tick {

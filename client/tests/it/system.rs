@@ -92,7 +92,8 @@ fn plug_in_and_out(pipe: &Path) {
 #[test]
 fn sound_comes_when_a_device_is_plugged_in_and_again_after_it_was_unplugged() {
     let data = data_folder();
-    let (config, pipe) = (data.path().join("asound.conf"), data.path().join("device/pipe"));
+    let config = data.path().join("asound.conf");
+    let pipe = data.path().join("device/pipe");
     let device = format!("pcm.default {{ type file; slave.pcm {{ type null }}; file \"{}\" }}", pipe.display());
     std::fs::write(&config, device).unwrap();
     let _window = Window::open_with(data.path(), &[], &[("ALSA_CONFIG_PATH", &config)]);

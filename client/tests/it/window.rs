@@ -76,7 +76,8 @@ fn a_friend_joins_a_host_and_each_sees_the_other_move_and_chat() {
 
 #[test]
 fn a_replay_from_other_rules_plays_to_its_end() {
-    let (data, sample) = (data_folder(), concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/samples/other-rules.skulk"));
+    let data = data_folder();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/samples/other-rules.skulk");
     let mut window = Window::open(data.path(), &["watch", sample]);
     let end = window
         .wait_until("it stops by itself", |shown| shown.screen == "viewer" && shown.texts.contains(&"▶ ".to_owned()));
@@ -85,14 +86,16 @@ fn a_replay_from_other_rules_plays_to_its_end() {
 
 #[test]
 fn with_no_display_it_says_so() {
-    let (data, mut skulk) = (data_folder(), std::process::Command::new(env!("CARGO_BIN_EXE_skulk")));
+    let data = data_folder();
+    let mut skulk = std::process::Command::new(env!("CARGO_BIN_EXE_skulk"));
     skulk.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     assert_fails(skulk.arg("play").arg("--data").arg(data.path()), 1, "there is no display");
 }
 
 #[test]
 fn with_no_vulkan_driver_it_says_so() {
-    let (data, display) = (data_folder(), Display::start());
+    let data = data_folder();
+    let display = Display::start();
     let mut skulk = display.command(env!("CARGO_BIN_EXE_skulk"));
     skulk.env("VK_ICD_FILENAMES", data.path().join("none.json")).env("VK_DRIVER_FILES", data.path().join("none.json"));
     assert_fails(skulk.arg("--data").arg(data.path()), 1, "there is no Vulkan");

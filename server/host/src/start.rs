@@ -86,7 +86,8 @@ pub fn start_measured(
     let archive = Archive::open(&settings)?;
     catalogue.make_folder();
 
-    let (mut network, origin) = (Builder::new_current_thread(), Instant::now());
+    let mut network = Builder::new_current_thread();
+    let origin = Instant::now();
     let network =
         network.on_thread_park(move || rest::take(origin)).enable_all().build().map_err(StartError::Threads)?;
     let _inside = network.enter();

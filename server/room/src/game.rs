@@ -136,7 +136,9 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(sim: &Sim, started: Option<i64>) -> Self {
         let world = Fog::omniscient(sim, PICTURE_PERIOD);
-        let (level, known, view) = (sim.level(), world.known(), world.view());
+        let level = sim.level();
+        let known = world.known();
+        let view = world.view();
         Self { writer: Writer::new(RULES_VERSION, sim.seed(), started, level, known, view, sim.hash()), world }
     }
 

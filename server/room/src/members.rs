@@ -71,7 +71,8 @@ impl Member {
 
     pub fn shown(&self) -> skulk_protocol::Member {
         let Self { id, role, thief, .. } = *self;
-        let (ready, connected) = (self.ready || role == Role::Bot, self.away_since().is_none());
+        let ready = self.ready || role == Role::Bot;
+        let connected = self.away_since().is_none();
         skulk_protocol::Member { id, name: self.name.clone(), role, thief, ready, connected }
     }
 }

@@ -143,7 +143,9 @@ impl Room {
             crew: Crew::default(),
             ends_when_idle: !self.config.solo,
         };
-        let (room, level, tick) = (&self.name, &self.config.level, game.sim().tick().0);
+        let room = &self.name;
+        let level = &self.config.level;
+        let tick = game.sim().tick().0;
         if let RoomState::Resuming(resuming) = &self.state {
             tracing::info!(%room, r#match = %id, tick, "resumed, and waiting for its players");
             terms.clock = Clock::Waiting { until: now + RESUME_HELD };

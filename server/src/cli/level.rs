@@ -118,8 +118,8 @@ fn check(argument: &str) -> Done {
         }
     };
     if !scenario.steps.is_empty() || !scenario.expectations.is_empty() {
-        let (steps, expected) =
-            (count(scenario.steps.len(), "step"), count(scenario.expectations.len(), "expectation"));
+        let steps = count(scenario.steps.len(), "step");
+        let expected = count(scenario.expectations.len(), "expectation");
         found += &format!("; {steps}, {expected}");
         simulate::prepare(&argument, scenario, Options::default())?;
     } else if let Stage::Level(level) = &scenario.stage {
@@ -154,8 +154,10 @@ fn write_level(path: &Path, text: &str, replace: bool, remedy: &str) -> Done {
 }
 
 fn summary(level: &Level) -> String {
-    let (plan, loot) = (&level.plan, level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count());
-    let (rooms, npcs) = (count(Rooms::of(plan).all().len(), "room"), count(level.npcs.len(), "NPC"));
+    let plan = &level.plan;
+    let loot = level.items.iter().filter(|(kind, _)| *kind == ItemKind::Loot).count();
+    let rooms = count(Rooms::of(plan).all().len(), "room");
+    let npcs = count(level.npcs.len(), "NPC");
     format!("{}, {} x {}, {rooms}, {npcs}, {loot} loot", plan.goal, plan.terrain.width(), plan.terrain.height())
 }
 

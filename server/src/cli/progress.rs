@@ -25,7 +25,8 @@ pub fn in_order<Job: Send, Out: Send>(
     std::thread::scope(|scope| {
         scope
             .spawn(move || jobs.enumerate().par_bridge().try_for_each(|(at, job)| finished.send((at, work(job))).ok()));
-        let (mut early, mut next) = (BTreeMap::new(), 0);
+        let mut early = BTreeMap::new();
+        let mut next = 0;
         for (at, result) in results {
             bar.inc(1);
             early.insert(at, result);

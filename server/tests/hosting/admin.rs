@@ -19,7 +19,8 @@ pub fn heard(party: &Party, place: usize, words: &str) -> bool {
 
 #[test]
 fn rooms_say_kick_and_stop() {
-    let (mut served, mut party) = (Served::start(&[]), Party::default());
+    let mut served = Served::start(&[]);
+    let mut party = Party::default();
     let den = Invite { room: "Логово".parse().unwrap(), ..served.invite.clone() };
     let [ada, other_ada] = [&served.invite, &den].map(|invite| party.join(stranger(invite, "Ada")));
     party.join(Join { spectate: true, ..stranger(&served.invite, "\"Sid\" {x}") });
@@ -51,7 +52,9 @@ fn rooms_say_kick_and_stop() {
 
 #[test]
 fn a_kicked_player_is_out_of_the_server_with_all_their_windows() {
-    let (served, mut party, home) = (Served::start(&[]), Party::default(), tempfile::tempdir().unwrap());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
+    let home = tempfile::tempdir().unwrap();
     let eve_in = |room: &str| {
         let invite = Invite { room: room.parse().unwrap(), ..served.invite.clone() };
         Join { data: Some(home.path().into()), ..stranger(&invite, "Eve") }
@@ -67,7 +70,9 @@ fn a_kicked_player_is_out_of_the_server_with_all_their_windows() {
 
 #[test]
 fn a_ban_is_of_one_key_and_lasts() {
-    let (mut served, mut party, home) = (Served::start(&[]), Party::default(), tempfile::tempdir().unwrap());
+    let mut served = Served::start(&[]);
+    let mut party = Party::default();
+    let home = tempfile::tempdir().unwrap();
     let as_eve = Join { data: Some(home.path().into()), ..stranger(&served.invite, "Eve") };
     let [ada, eve] = [stranger(&served.invite, "Ada"), as_eve.clone()].map(|join| party.join(join));
     succeeds(served.run(&["admin", "ban", "Eve"]));
@@ -90,7 +95,8 @@ fn a_ban_is_of_one_key_and_lasts() {
 
 #[test]
 fn a_name_that_two_banned_players_had_lifts_neither_ban() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     for _ in 0..2 {
         let eve = party.join(stranger(&served.invite, "Eve"));
         succeeds(served.run(&["admin", "ban", "Eve"]));
@@ -104,7 +110,8 @@ fn a_name_that_two_banned_players_had_lifts_neither_ban() {
 
 #[test]
 fn a_new_invite_shuts_out_the_old_one_but_not_those_who_are_playing() {
-    let (mut served, mut party) = (Served::start(&[]), Party::default());
+    let mut served = Served::start(&[]);
+    let mut party = Party::default();
     let old = served.invite.clone();
     assert_eq!(succeeds(served.run(&["admin", "invite"])).parse(), Ok(old.clone()));
     let ada = party.join(stranger(&old, "Ada"));
@@ -120,7 +127,8 @@ fn a_new_invite_shuts_out_the_old_one_but_not_those_who_are_playing() {
 
 #[test]
 fn the_token_goes_to_no_other_server_and_a_wrong_one_is_refused() {
-    let (served, other) = (Served::start(&[]), Served::start(&[]));
+    let served = Served::start(&[]);
+    let other = Served::start(&[]);
     let from_other = |addr: String| program(&other.data()).args(["admin", "--addr", &addr, "stop"]).output().unwrap();
     fails(from_other(served.invite.address()), 1, "certificate");
     fails(from_other(served.invite.to_string()), 1, "admin token is wrong");
@@ -129,7 +137,8 @@ fn the_token_goes_to_no_other_server_and_a_wrong_one_is_refused() {
 
 #[test]
 fn a_level_that_is_dropped_in_is_offered_and_a_broken_one_says_why() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     let ada = party.join(stranger(&served.invite, "Ada"));
     party.until_playing(&[ada]);
     fs::write(served.data().join("levels/Vault.toml"), "name = 'The vault'\nmap = 'P..'").unwrap();

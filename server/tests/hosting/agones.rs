@@ -15,8 +15,10 @@ type Calls = Arc<Mutex<Vec<(String, Value)>>>;
 
 /// It fails its first request, as one that is still starting would.
 fn sidecar() -> (String, Calls) {
-    let (listener, calls) = (TcpListener::bind("127.0.0.1:0").unwrap(), Calls::default());
-    let (port, kept) = (listener.local_addr().unwrap().port(), calls.clone());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let calls = Calls::default();
+    let port = listener.local_addr().unwrap().port();
+    let kept = calls.clone();
     std::thread::spawn(move || listener.incoming().skip(1).flatten().for_each(|stream| _ = answer(&stream, &kept)));
     (port.to_string(), calls)
 }
@@ -43,7 +45,8 @@ fn answer(mut stream: &TcpStream, calls: &Calls) -> std::io::Result<()> {
 #[test]
 fn a_server_reports_its_whole_life() {
     let (port, calls) = sidecar();
-    let (mut served, mut party) = (Served::start(&[("AGONES_SDK_HTTP_PORT", &port)]), Party::default());
+    let mut served = Served::start(&[("AGONES_SDK_HTTP_PORT", &port)]);
+    let mut party = Party::default();
     let last =
         |wanted: &str| calls.lock().unwrap().iter().rfind(|(call, _)| call == wanted).map(|(_, body)| body.clone());
     let published = || last("PUT /metadata/annotation")?["value"].as_str()?.parse::<Invite>().ok();

@@ -11,9 +11,11 @@ use crate::served::{Served, eventually, fails, succeeds};
 
 #[test]
 fn what_is_typed_into_the_file_is_kept_and_obeyed() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     let [eve, ada] = ["Eve", "Ada"].map(|name| party.join(stranger(&served.invite, name)));
-    let (file, key) = (served.data().join("bans.toml"), served.room()["members"][0]["key"].take());
+    let file = served.data().join("bans.toml");
+    let key = served.room()["members"][0]["key"].take();
     let typed = format!("\u{feff}# Ask Bo first.\r\n[[ban]]\r\nkey = {key} # rude\r\n");
     fs::write(&file, &typed).unwrap();
     party.until(|party| refusal(party, eve) == Some(Refusal::Banned));
@@ -29,9 +31,11 @@ fn what_is_typed_into_the_file_is_kept_and_obeyed() {
 
 #[test]
 fn a_mistake_or_a_deleted_file_is_reported_and_lifts_no_ban() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     succeeds(served.run(&["admin", "ban", "127.0.0.1"]));
-    let (file, wrong) = (served.data().join("bans.toml"), "[[ban]]\nadress = '192.0.2.1'\n");
+    let file = served.data().join("bans.toml");
+    let wrong = "[[ban]]\nadress = '192.0.2.1'\n";
     fs::write(&file, wrong).unwrap();
     eventually(|| served.log().contains("line 2: unknown field `adress`").then_some(()));
     for command in [&["admin", "ban", "192.0.2.2"][..], &["admin", "unban", "127.0.0.1"], &["admin", "bans"]] {
@@ -48,7 +52,8 @@ fn a_mistake_or_a_deleted_file_is_reported_and_lifts_no_ban() {
 
 #[test]
 fn a_shared_address_is_banned_only_by_force_and_all_are_named() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     let players = ["Ada", "Bo", "Eve"].map(|name| party.join(stranger(&served.invite, name)));
     for command in [&["admin", "ban", "Eve", "--address"][..], &["admin", "ban", "::ffff:127.0.0.1"]] {
         fails(served.run(command), 1, "Ada, Bo, Eve; add --force");

@@ -11,7 +11,8 @@ use skulk_tools::rerun::verify;
 use crate::served::{Served, eventually};
 
 pub fn under_way() -> (Served, Party) {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     let places = ["Ada", "Bo"].map(|name| party.join(stranger(&served.invite, name)));
     (0..3).for_each(|_| party.until_playing(&places));
     (served, party)
@@ -148,7 +149,8 @@ fn a_new_match_does_not_wait_for_those_being_resumed() {
             assert!(std::process::Command::new("mkfifo").arg(file.with_extension("skulk")).status().unwrap().success());
         }
     };
-    let (served, mut party) = (Served::start_on(unfinished, &[]), Party::default());
+    let served = Served::start_on(unfinished, &[]);
+    let mut party = Party::default();
     let ada = party.join(stranger(&served.invite, "Ada"));
     party.until_playing(&[ada]);
     assert!(served.json(&["admin", "rooms"]).iter().any(|room| room["room"] == "old 0" && room["phase"] == "paused"));

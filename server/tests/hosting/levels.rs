@@ -16,7 +16,8 @@ fn phase(party: &Party, place: usize) -> Phase {
 
 #[test]
 fn a_levels_seed_and_seconds_are_obeyed() {
-    let (served, mut party) = (Served::start(&WITH_METRICS), Party::default());
+    let served = Served::start(&WITH_METRICS);
+    let mut party = Party::default();
     fs::write(served.data().join("levels/Bank.toml"), format!("seed = 42\nseconds = 1.5\n{HALL}")).unwrap();
     assert!(succeeds(served.run(&["admin", "level", "bank"])).contains("is Bank"));
     let ada = party.join(stranger(&served.invite, "Ada"));
@@ -30,7 +31,8 @@ fn a_levels_seed_and_seconds_are_obeyed() {
 
 #[test]
 fn the_seed_of_random_is_kept_from_players_until_the_match_ends() {
-    let (served, mut party) = (Served::start(&[("SKULK_LEVEL", "random")]), Party::default());
+    let served = Served::start(&[("SKULK_LEVEL", "random")]);
+    let mut party = Party::default();
     let ada = party.join(stranger(&served.invite, "Ada"));
     let mut seeds = Vec::new();
     for _ in 0..2 {
@@ -51,7 +53,8 @@ fn the_seed_of_random_is_kept_from_players_until_the_match_ends() {
 
 #[test]
 fn a_room_whose_level_is_deleted_is_told_and_can_choose_another() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     fs::remove_file(served.data().join("levels/hall.toml")).unwrap();
     let ada = party.join(stranger(&served.invite, "Ada"));
     party.until(|party| heard(party, ada, "must choose another: its file is gone"));
@@ -65,7 +68,8 @@ fn a_room_is_told_what_its_map_leaves_out() {
         <objectgroup name="Things"><object id="1" type="spawn" x="8" y="8"/><object id="2" type="dragon" x="24" y="8"/></objectgroup>
     </map>"#;
     let add_map = |data: &std::path::Path| fs::write(data.join("levels/lair.tmx"), MAP).unwrap();
-    let (served, mut party) = (Served::start_on(add_map, &[("SKULK_LEVEL", "lair")]), Party::default());
+    let served = Served::start_on(add_map, &[("SKULK_LEVEL", "lair")]);
+    let mut party = Party::default();
     let ada = party.join(stranger(&served.invite, "Ada"));
     party.until(|party| heard(party, ada, "dragon"));
     assert!(served.log().contains("dragon"));

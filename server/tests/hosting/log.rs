@@ -44,7 +44,8 @@ fn a_log_whose_reader_takes_nothing_stops_nothing() {
 
 #[test]
 fn a_name_cannot_forge_a_field() {
-    let (served, mut party) = (Served::start(&[]), Party::default());
+    let served = Served::start(&[]);
+    let mut party = Party::default();
     let invite = Invite { room: "x address=203.0.113.9".parse().unwrap(), ..served.invite.clone() };
     let ada = party.join(stranger(&invite, "Ada"));
     party.until_playing(&[ada]);
@@ -53,7 +54,8 @@ fn a_name_cannot_forge_a_field() {
 
 #[test]
 fn no_field_hides_the_level_of_a_json_line() {
-    let (served, mut party) = (Served::start(&[("SKULK_LOG", "json")]), Party::default());
+    let served = Served::start(&[("SKULK_LOG", "json")]);
+    let mut party = Party::default();
     let ada = party.join(stranger(&served.invite, "Ada"));
     party.until_playing(&[ada]);
     served.until_logged("match began");

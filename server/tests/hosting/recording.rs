@@ -16,7 +16,8 @@ use crate::served::{HALL, Served, WITH_METRICS, eventually, succeeds};
 #[cfg(unix)]
 fn a_match_on_a_nearly_full_disk_is_held_and_outlives_a_restart() {
     let served = Served::start(&[&WITH_METRICS[..], &[("SKULK_MIN_FREE", &u32::MAX.to_string())]].concat());
-    let (mut served, mut party) = (served, Party::default());
+    let mut served = served;
+    let mut party = Party::default();
     let places = ["Ada", "Bo"].map(|name| party.join(stranger(&served.invite, name)));
     party.until_playing(&places);
     assert!(succeeds(served.run(&["status"])).contains("not recording, since the disk is nearly full"));
@@ -35,7 +36,8 @@ fn a_match_on_a_nearly_full_disk_is_held_and_outlives_a_restart() {
 #[cfg(unix)]
 fn a_folder_that_is_gone_is_named_and_then_filled_again() {
     let (mut served, mut party) = under_way();
-    let (before, folder) = (served.room(), served.data().join("replays"));
+    let before = served.room();
+    let folder = served.data().join("replays");
     served.process.signal("STOP");
     fs::remove_dir_all(&folder).unwrap();
     fs::write(&folder, "a file in its place").unwrap();
@@ -53,7 +55,8 @@ fn a_folder_that_is_gone_is_named_and_then_filled_again() {
 #[cfg(unix)]
 fn a_stop_loses_no_match_to_a_folder_that_cannot_be_written() {
     let (mut served, mut party) = under_way();
-    let (before, folder) = (served.room(), served.data().join("replays"));
+    let before = served.room();
+    let folder = served.data().join("replays");
     served.process.signal("STOP");
     fs::remove_dir_all(&folder).unwrap();
     fs::write(&folder, "a file in its place").unwrap();
@@ -74,7 +77,8 @@ fn old_replays_go_only_when_asked_and_only_the_servers_own() {
         game.close();
         game.take_replay()
     };
-    let (live, simulated) = (replay("2020-01-02T03:04:05Z".parse().ok()), replay(None));
+    let live = replay("2020-01-02T03:04:05Z".parse().ok());
+    let simulated = replay(None);
     let files = [
         ("20200102-030405-0000000a.skulk", &live[..], 8),
         ("20200102-030405-0000000b.skulk", &live, 6),
@@ -93,7 +97,8 @@ fn old_replays_go_only_when_asked_and_only_the_servers_own() {
             File::options().write(true).open(path).unwrap().set_modified(then).unwrap();
         }
     };
-    let (keeping, pruning) = (Served::start_on(fill, &[]), Served::start_on(fill, &[("SKULK_KEEP_REPLAYS", "7")]));
+    let keeping = Served::start_on(fill, &[]);
+    let pruning = Served::start_on(fill, &[("SKULK_KEEP_REPLAYS", "7")]);
     eventually(|| (!pruning.data().join("replays").join(files[0].0).exists()).then_some(()));
     succeeds(pruning.run(&["status"]));
     assert!(verify(&pruning.data().join("replays/favourite.skulk")).is_ok());

@@ -168,7 +168,8 @@ impl Served {
     pub fn metric(&self, name: &str) -> f64 {
         let line = self.log().lines().find(|line| line.contains("serving metrics")).unwrap().to_owned();
         let address = serde_json::from_str::<Value>(&line).unwrap()["address"].take();
-        let (mut stream, mut page) = (TcpStream::connect(address.as_str().unwrap()).unwrap(), String::new());
+        let mut stream = TcpStream::connect(address.as_str().unwrap()).unwrap();
+        let mut page = String::new();
         stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();
         assert!(page.starts_with("HTTP/1.1 200") && page.ends_with("# EOF\n"), "{page}");

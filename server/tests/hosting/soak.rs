@@ -22,7 +22,8 @@ fn resident_kib(served: &Served) -> u64 {
 
 #[test]
 fn memory_stays_flat_and_no_room_is_lost() {
-    let (count, seconds) = (setting("SKULK_SOAK_BOTS", 16), setting("SKULK_SOAK_SECONDS", 12));
+    let count = setting("SKULK_SOAK_BOTS", 16);
+    let seconds = setting("SKULK_SOAK_SECONDS", 12);
     let mut served = Served::start(&[WITH_METRICS[0], WITH_METRICS[1], ("SKULK_LEVEL", "random:1")]);
     let flags = format!("--count {count} --per-room {PER_ROOM} --churn {} --json", (seconds / 3).min(120));
     let mut bots = program(&served.data());
@@ -42,7 +43,8 @@ fn memory_stays_flat_and_no_room_is_lost() {
     let totals: Value = serde_json::from_reader(bots.0.stdout.take().unwrap()).unwrap();
     println!("{totals}\nresident KiB: {memory:?}\n{}", served.json(&["status"])[0]);
     assert!(bots.exit().success() && totals["connected"].as_u64() > Some(count.into()));
-    let (settled, last) = (memory[memory.len() / 3], memory[memory.len() - 1]);
+    let settled = memory[memory.len() / 3];
+    let last = memory[memory.len() - 1];
     assert!(last < settled + settled / 10 + 2048, "memory grows");
 
     served.process.signal("TERM");

@@ -17,7 +17,8 @@ fn read(served: &Served, name: &str) -> String {
 
 #[test]
 fn every_secret_is_random_private_and_kept() {
-    let (mut one, other) = (Served::start(&[]), Served::start(&[]));
+    let mut one = Served::start(&[]);
+    let other = Served::start(&[]);
     for name in ["certificate.pem", "join-code", "admin-token"] {
         assert_ne!(read(&one, name), read(&other, name));
         assert!(!one.log().contains(read(&one, name).trim()), "{name} is in the log");
@@ -64,7 +65,8 @@ fn variables_stand_for_flags() {
 
 #[test]
 fn what_stops_a_start_is_named_and_harms_nothing() {
-    let (served, spare) = (Served::start(&[]), tempfile::tempdir().unwrap());
+    let served = Served::start(&[]);
+    let spare = tempfile::tempdir().unwrap();
     let serve = |data: &Path, flags: &[&str]| program(data).arg("serve").args(flags).output().unwrap();
     fails(serve(&served.data(), &[]), 2, "another server is using");
     fails(serve(spare.path(), &["--listen", &served.invite.address()]), 2, "is in use");
@@ -124,8 +126,9 @@ fn a_data_folder_of_the_first_format_opens() {
             fs::copy(file.path(), to.join(file.file_name())).unwrap();
         }
     };
-    let (served, player, mut party) =
-        (Served::start_on(|data| copy("server", data), &[]), tempfile::tempdir().unwrap(), Party::default());
+    let served = Served::start_on(|data| copy("server", data), &[]);
+    let player = tempfile::tempdir().unwrap();
+    let mut party = Party::default();
     copy("player", player.path());
     assert_eq!(served.invite.code, "SAMPLE".parse().ok());
     served.until_logged("the join code might be guessed");

@@ -19,7 +19,9 @@ const CAVE: &str = r#"<map version="1.10" orientation="orthogonal" width="3" hei
     <layer name="Trees" width="3" height="1"><data encoding="csv">0,0,1</data></layer></map>"#;
 
 pub fn faults(page: &Page) -> Vec<String> {
-    let (mut reader, mut faults, mut last) = (Reader::new(), Vec::new(), "");
+    let mut reader = Reader::new();
+    let mut faults = Vec::new();
+    let mut last = "";
     for (language, text) in page.blocks() {
         let followed = match language {
             "sh" => text.lines().try_for_each(|line| reader.enter(line)),

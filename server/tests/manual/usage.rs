@@ -29,7 +29,8 @@ pub fn faults(page: &Page) -> Vec<String> {
 
 /// Every command of `skulk-server`, with the words that lead to it.
 pub fn subcommands() -> Vec<(Vec<String>, clap::Command)> {
-    let (mut found, mut next) = (vec![(Vec::new(), skulk_server::cli::command())], 0);
+    let mut found = vec![(Vec::new(), skulk_server::cli::command())];
+    let mut next = 0;
     while let Some((path, command)) = found.get(next).cloned() {
         let within = |inner: &clap::Command| ([&path[..], &[inner.get_name().to_owned()]].concat(), inner.clone());
         found.extend(command.get_subcommands().map(within));

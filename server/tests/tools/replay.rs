@@ -23,8 +23,8 @@ fn a_cut_replay_gives_its_good_part_and_says_so() {
     let whole = workspace.read("a.skulk");
     workspace.write("cut.skulk", &whole[..whole.len() - 300]);
     for command in ["events", "trace"] {
-        let (all, cut) =
-            (workspace.ok(&format!("replay {command} a.skulk")), workspace.run(&format!("replay {command} cut.skulk")));
+        let all = workspace.ok(&format!("replay {command} a.skulk"));
+        let cut = workspace.run(&format!("replay {command} cut.skulk"));
         assert!(cut.status == 0 && cut.err.contains("cut short"), "{}", cut.err);
         assert!(!cut.out.is_empty() && cut.out != all && all.starts_with(&cut.out));
     }

@@ -69,7 +69,8 @@ pub fn verify_from<R: Read>(open: impl Fn() -> std::io::Result<R>) -> Result<Ver
     if replay.header().rules != RULES_VERSION {
         return Err(Unverified::OtherRules(replay.header().rules));
     }
-    let (mut sim, mut good) = (opening(&replay)?, Tick::START);
+    let mut sim = opening(&replay)?;
+    let mut good = Tick::START;
     for moment in &mut replay {
         if moment.tick > Tick::START {
             sim.step(&moment.orders);
@@ -155,7 +156,8 @@ impl<R: Read> Iterator for CloseUp<R> {
             moment.changes = changes.unwrap_or(moment.changes);
             moment.view = (world.view().tick == moment.tick).then(|| world.view().clone());
         } else {
-            (self.exact, self.diverged) = (None, Some(moment.tick));
+            self.exact = None;
+            self.diverged = Some(moment.tick);
         }
         Some(moment)
     }
@@ -166,7 +168,9 @@ pub fn what_changed(divergence: &Divergence) -> String {
     let event = |event: &serde_json::Value| if event.is_null() { "nothing".to_owned() } else { event.to_string() };
     match (&divergence.event, divergence.in_order().first()) {
         (Some(first), _) => {
-            let (tick, was, now) = (first.tick, event(&first.a), event(&first.b));
+            let tick = first.tick;
+            let was = event(&first.a);
+            let now = event(&first.b);
             format!("the first event to change is at tick {tick} ({})\n  was: {was}\n  now: {now}", Clock(tick))
         }
         (None, Some((what, difference))) => format!("no event changed, but the {what} did: {difference}"),

@@ -44,7 +44,8 @@ impl Locomotion {
 
     /// The next tick's input, or none at the path's end.
     pub fn step(&mut self, map: &Map, me: &ThiefView, gait: Gait, now: Tick) -> Option<Input> {
-        let (at, stride) = (me.motion.at, gait.speed(map.tuning()).0);
+        let at = me.motion.at;
+        let stride = gait.speed(map.tuning()).0;
         self.corners.pop_if(|corner| corner.within(stride.scaled(3, 4), at));
         let corner = *self.corners.last()?;
 

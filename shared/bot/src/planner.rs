@@ -118,7 +118,8 @@ impl Planner {
     }
 
     fn expand(&mut self, problem: &Problem, from: usize) {
-        let (map, tile) = (problem.sight.map, self.nodes[from].step.tile);
+        let map = problem.sight.map;
+        let tile = self.nodes[from].step.tile;
         self.wait(problem, from);
         let is_free = |step: Tile| !map.blocks(Barrier::Body, tile + step);
         let diagonals = Tile::DIAGONALS
@@ -153,7 +154,8 @@ impl Planner {
         };
 
         // A door, a lock or a wall holds the thief up on this side of it.
-        let (delay, mut held) = (delay(sight, to), 0);
+        let delay = delay(sight, to);
+        let mut held = 0;
         for slice in 1..=delay.0 / SLICE.0 {
             let risk = self.risk(problem, tile, start + SLICE * slice);
             held += i64::from(risk.map_or(0, |risk| risk.exposed)) * i64::from(SLICE.0);
@@ -180,7 +182,8 @@ impl Planner {
             let cover = |tile, risk: Risk| {
                 if sight.map.terrain(tile) == Terrain::Foliage { risk.covered } else { risk.exposed }
             };
-            let (exposed, covered) = (before.exposed + risk.exposed, cover(tile, before) + cover(to, risk));
+            let exposed = before.exposed + risk.exposed;
+            let covered = cover(tile, before) + cover(to, risk);
             let in_cover = covered < exposed;
             let peril = if gait == Gait::Sneak { covered } else { exposed } / 2 + i32::from(is_heard) * HEARD;
             let step = Move { tile: to, gait: Some(gait), hides: false, risky: peril > 0 || in_cover };
@@ -207,7 +210,8 @@ impl Planner {
 
     fn offer(&mut self, problem: &Problem, node: Node) {
         let to_go = if node.arrived { 0 } else { problem.price(problem.flow_field.cost(node.step.tile)) };
-        let (total, index) = (node.cost + to_go, self.nodes.len());
+        let total = node.cost + to_go;
+        let index = self.nodes.len();
         let Some(best) = self.cell(problem, node.step.tile).map(|cell| cell.best(&node)) else { return };
         if best.is_none_or(|(least, _)| total < least) {
             *best = Some((total, index));

@@ -114,10 +114,12 @@ impl Tracker {
                 fresh(0)
             });
             if now - track.seen > SAMPLE && !(track.is_settled() && track.npc.at.within(Metres::HALF, npc.at)) {
-                (news, *track) = (news | is_near, fresh(track.wounds));
+                news |= is_near;
+                *track = fresh(track.wounds);
             }
             news |= is_near && (track.npc.state != npc.state || track.npc.senses != npc.senses);
-            (track.npc, track.seen) = (*npc, now);
+            track.npc = *npc;
+            track.seen = now;
             if now - track.sample.0 >= SAMPLE {
                 let (then, there) = std::mem::replace(&mut track.sample, (now, npc.at));
                 track.speed = there.distance(npc.at) / (now - then).0 as i32;

@@ -149,7 +149,8 @@ mod tests {
     #[test]
     fn a_replaced_file_keeps_its_permissions_and_its_link() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        let file = folder.path().join("file");
+        let link = folder.path().join("link");
         fs::write(&file, "old").unwrap();
         fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
         symlink(&file, &link).unwrap();
@@ -176,7 +177,8 @@ mod tests {
     #[test]
     fn a_copy_has_the_permissions_of_its_original() {
         let folder = tempfile::tempdir().unwrap();
-        let (original, copy) = (folder.path().join("original"), folder.path().join("copy"));
+        let original = folder.path().join("original");
+        let copy = folder.path().join("copy");
         fs::write(&original, "bytes").unwrap();
         fs::set_permissions(&original, PermissionsExt::from_mode(0o640)).unwrap();
 

@@ -59,7 +59,9 @@ pub(crate) fn kind_of(species: Species) -> KindId {
 
 /// The level that a map alone describes.
 pub(crate) fn level(glyphs: &Grid<Glyph>) -> Level {
-    let (mut spawns, mut items, mut npcs) = (Vec::new(), Vec::new(), Vec::new());
+    let mut spawns = Vec::new();
+    let mut items = Vec::new();
+    let mut npcs = Vec::new();
     for (at, glyph) in glyphs.iter() {
         match *glyph {
             Glyph::Terrain(_) => {}

@@ -77,7 +77,8 @@ mod tests {
     #[test]
     fn messages_come_whole_however_the_stream_is_cut() {
         let sent = ["a".to_owned(), "b".repeat(300)];
-        let (mut frames, mut got) = (Frames::<FROM_CLIENT>::default(), Vec::<String>::new());
+        let mut frames = Frames::<FROM_CLIENT>::default();
+        let mut got = Vec::<String>::new();
         for byte in sent.iter().flat_map(encode) {
             frames.push(&[byte]);
             got.extend(frames.pop().unwrap());

@@ -51,7 +51,9 @@ impl Upload {
 
     pub fn decode(datagram: &[u8]) -> Result<Self, Malformed> {
         let from = &mut Reader::new(datagram);
-        let (epoch, ack, count) = (from.bits(8)? as u8, Ack(from.bits(TICK_BITS)?), from.bits(COUNT_BITS)?);
+        let epoch = from.bits(8)? as u8;
+        let ack = Ack(from.bits(TICK_BITS)?);
+        let count = from.bits(COUNT_BITS)?;
         let length = Some(from.number(3)? as usize).filter(|length| *length <= WINDOW).ok_or(Malformed)?;
         let mut inputs = Vec::with_capacity(length);
         for _ in 0..length {

@@ -146,7 +146,8 @@ mod tests {
 
     #[test]
     fn an_invite_survives_being_written_down() {
-        let (code, key) = (Some(JoinCode::from_random(*b"0123456789")), Some(Fingerprint::of(b"a certificate")));
+        let code = Some(JoinCode::from_random(*b"0123456789"));
+        let key = Some(Fingerprint::of(b"a certificate"));
         for room in ["main", "..", "Воры & co/?"] {
             let invite =
                 Invite { room: room.parse().unwrap(), code: code.clone(), key, ..Invite::at("::1", 9).unwrap() };

@@ -27,10 +27,13 @@ impl Difference {
         if a == b {
             return None;
         }
-        let (mut a, mut b, mut path) = (json!(a), json!(b), Vec::new());
+        let mut a = json!(a);
+        let mut b = json!(b);
+        let mut path = Vec::new();
         while let Some((step, inner_a, inner_b)) = first_unequal_part(&a, &b) {
             path.push(step);
-            (a, b) = (inner_a, inner_b);
+            a = inner_a;
+            b = inner_b;
         }
         let field = if path.is_empty() { name.to_owned() } else { path.join(".") };
         Some(Self { tick, actor: actor.to_string(), field, a, b })

@@ -31,8 +31,11 @@ impl Summary {
     }
 
     pub(crate) fn read(reader: &mut Reader<impl Read>) -> Self {
-        let (mut players, mut npcs, mut keys) = (Vec::new(), BTreeMap::new(), Vec::new());
-        let (mut names, mut story) = (Names::default(), Story::default());
+        let mut players = Vec::new();
+        let mut npcs = BTreeMap::new();
+        let mut keys = Vec::new();
+        let mut names = Names::default();
+        let mut story = Story::default();
         while let Some(moment) = reader.next() {
             if keys.last() != Some(&reader.last_key()) {
                 keys.push(reader.last_key());
@@ -53,7 +56,9 @@ impl Summary {
                 }
             }
         }
-        let (header, length, ending) = (reader.header().clone(), reader.bookmark().tick, reader.finish());
+        let header = reader.header().clone();
+        let length = reader.bookmark().tick;
+        let ending = reader.finish();
         let result = reader.verdict().map(|verdict| (verdict.outcome, verdict.score, verdict.results));
         let reason = reader.verdict().and_then(|verdict| verdict.reason);
         Self { header, length, result, reason, ending, players, npcs, names, story, keys }

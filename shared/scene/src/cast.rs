@@ -57,7 +57,8 @@ impl Animation {
         self.stride = (self.stride + TAU * moved.length() / metres_a_cycle) % TAU;
         self.body += turn(self.body, facing) * ease(clock.step, 0.035);
         self.pose = self.pose.towards(pose, ease(clock.step, 0.04));
-        (self.at, self.present) = (at, clock.now);
+        self.at = at;
+        self.present = clock.now;
     }
 }
 

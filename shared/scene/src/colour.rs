@@ -25,7 +25,9 @@ impl Colour {
 
     /// Darker below 1, and lighter above it.
     pub const fn shade(self, gain: f32) -> Self {
-        let (red, green, blue) = (self.red * gain, self.green * gain, self.blue * gain);
+        let red = self.red * gain;
+        let green = self.green * gain;
+        let blue = self.blue * gain;
         Self { red: red.min(1.0), green: green.min(1.0), blue: blue.min(1.0), ..self }
     }
 

@@ -81,7 +81,8 @@ impl Cone {
     pub fn colour_at(&self, place: Vec2, fog_mask: &FogMask) -> Colour {
         let [light, backdrop, slope] = fog_mask.light(place);
         let (offset, [a, b, c], [dark, lit]) = (self.offset(place), self.side(), self.range);
-        let (distance, range) = (offset.length(), self.range_in(light));
+        let distance = offset.length();
+        let range = self.range_in(light);
         // At the edge of a shadow the range falls steeply, which would make the cone's own edge too thin to draw.
         let steepness = if distance >= dark { slope * (lit - dark) } else { 0.0 };
         let depth = ((range - distance) / steepness.max(1.0)).min(a * offset.x + b * offset.y.abs() + c);

@@ -95,7 +95,10 @@ impl<'a> Pen<'a> {
     }
 
     pub fn slab(&mut self, at: impl Into<Vec2>, half: impl Into<Vec2>, round: f32, paint: impl Into<Paint>) {
-        let (at, along, half, round) = (self.locate(at), self.along, half.into() * self.size, round * self.size);
+        let at = self.locate(at);
+        let along = self.along;
+        let half = half.into() * self.size;
+        let round = round * self.size;
         self.paint(paint.into(), |rim| Form::Slab { at, along, half: half + rim, round: round + rim });
     }
 
@@ -113,7 +116,9 @@ impl<'a> Pen<'a> {
     }
 
     pub fn oval(&mut self, at: impl Into<Vec2>, half: impl Into<Vec2>, paint: impl Into<Paint>) {
-        let (at, along, half) = (self.locate(at), self.along, half.into() * self.size);
+        let at = self.locate(at);
+        let along = self.along;
+        let half = half.into() * self.size;
         self.paint(paint.into(), |rim| Form::Oval { at, along, half: half + rim });
     }
 
@@ -122,7 +127,8 @@ impl<'a> Pen<'a> {
     }
 
     pub fn glow(&mut self, at: impl Into<Vec2>, radius: f32, colour: Colour) {
-        let (at, radius) = (self.locate(at), radius * self.size);
+        let at = self.locate(at);
+        let radius = radius * self.size;
         self.paint(colour.into(), |_| Form::Glow { at, radius });
     }
 
@@ -140,7 +146,8 @@ impl<'a> Pen<'a> {
 
     /// A polygon whose corners lie in turn at two distances from its middle.
     pub fn star(&mut self, at: impl Into<Vec2>, points: u32, radii: [f32; 2], paint: impl Into<Paint>) {
-        let (at, step) = (at.into(), TAU / (2 * points) as f32);
+        let at = at.into();
+        let step = TAU / (2 * points) as f32;
         let corner = |index: u32| at + Vec2::from_angle(step * index as f32) * radii[index as usize % 2];
         self.polygon((0..2 * points).map(corner), paint);
     }
@@ -174,7 +181,8 @@ impl<'a> Pen<'a> {
     /// Dashes that creep forward as `shift` grows, by one dash for each 1.
     pub fn dashes(&mut self, from: Vec2, to: Vec2, shift: f32, width: f32, paint: impl Into<Paint> + Copy) {
         const MOST: f32 = 200.0;
-        let (along, length) = ((to - from).normalize_or_zero(), from.distance(to));
+        let along = (to - from).normalize_or_zero();
+        let length = from.distance(to);
         let period = (width * 7.0).max(length / MOST);
         let starts = (0..).map(|dash| (dash as f32 + shift.fract()) * period);
         for start in starts.take_while(|start| *start < length) {

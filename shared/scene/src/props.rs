@@ -55,7 +55,8 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
             let [east, south, west, north] = Tile::SIDES.map(in_wall);
             let mut pen = pen.at(centre(tile));
             let across = if east + west >= north + south { 0.0 } else { FRAC_PI_2 };
-            let (open, armoured) = (hinges.openness(tile), map.terrain(tile) == Terrain::LockedDoor);
+            let open = hinges.openness(tile);
+            let armoured = map.terrain(tile) == Terrain::LockedDoor;
             masked(&mut pen.here().turned(across), chalk, |pen| door(pen, open, armoured));
             if map.is_locked(tile) {
                 masked(&mut pen, GOLD, padlock);
@@ -63,7 +64,8 @@ pub(crate) fn fitting(pen: &mut Pen, map: &Map, tile: Tile, hinges: &Hinges, now
         }
         Terrain::Exit => pen.glow(centre(tile), 1.3, SAFE.fade(0.2 + 0.05 * (now * 2.0).sin())),
         Terrain::Lamp => {
-            let (mut pen, state) = (pen.at(centre(tile)), map.state(tile));
+            let mut pen = pen.at(centre(tile));
+            let state = map.state(tile);
             if state == TileState::Intact {
                 pen.here().shown(Shown::Seen).glow(Vec2::ZERO, 1.5, FLAME.fade(0.55));
             }
@@ -140,7 +142,8 @@ pub(crate) fn missile(pen: &mut Pen, missile: &Placed<Missile>, now: f32) {
 pub(crate) fn smoke(pen: &mut Pen, cloud: &Cloud, map: &Map, time: f32) {
     const PUFFS: i32 = 11;
     const FUME: Colour = Colour::hex(0xa9a4c0);
-    let (radius, left) = (map.tuning().smoke_radius.to_f32(), cloud.until.to_f32() - time);
+    let radius = map.tuning().smoke_radius.to_f32();
+    let left = cloud.until.to_f32() - time;
     let spread = burst((map.tuning().smoke_time.to_f32() - left + 0.05) / 0.4);
     let mut pen = pen.at(place(cloud.at)).scaled(radius * spread).faded(0.2 + 0.8 * ramp(left, 0.0, 1.0));
     pen.glow(Vec2::ZERO, 1.3, FUME.fade(0.7));

@@ -70,7 +70,8 @@ impl Canvas {
         };
         let stops = [0.0, 0.12, 0.25, 0.5, 0.62, 0.75, 0.87, 1.0].map(stop).to_vec();
         let Vec2 { x, y } = self.pixel(at);
-        let (middle, reach) = (Point { x, y }, radius * self.transform.sx);
+        let middle = Point { x, y };
+        let reach = radius * self.transform.sx;
         let shader = RadialGradient::new(middle, 0.0, middle, reach, stops, SpreadMode::Pad, Transform::identity())?;
         let disc = oval(Vec2::splat(radius))?;
         self.fill(disc, Transform::from_translate(at.x, at.y), &Paint { shader, anti_alias: false, ..Paint::default() })

@@ -69,7 +69,8 @@ impl Gaze {
 
         let corners = corners.map(|corner| (corner, 0.0));
         for (middle, radius) in corners.chain(smoke.clouds.iter().map(|cloud| (*cloud, smoke.radius))) {
-            let (distance, towards) = (self.eye.distance(middle), (middle - self.eye).to_angle());
+            let distance = self.eye.distance(middle);
+            let towards = (middle - self.eye).to_angle();
             if distance < self.range + radius {
                 let sides = [-radius - GRAZE, -radius + GRAZE, radius - GRAZE, radius + GRAZE];
                 let sides = sides.into_iter().take(if radius > 0.0 { 4 } else { 2 });
@@ -104,7 +105,8 @@ impl Smoke<'_> {
     /// How far a ray goes before it meets any.
     fn clear_for(&self, from: Vec2, along: Vec2) -> f32 {
         let meet = |cloud: &Vec2| {
-            let (ahead, aside) = (along.dot(*cloud - from), along.perp_dot(*cloud - from));
+            let ahead = along.dot(*cloud - from);
+            let aside = along.perp_dot(*cloud - from);
             let depth = (aside.abs() < self.radius).then(|| (self.radius.powi(2) - aside.powi(2)).sqrt())?;
             (ahead + depth > 0.0).then(|| (ahead - depth).max(0.0))
         };

@@ -166,7 +166,8 @@ impl Prediction {
 fn merge(so_far: Input, controls: Input) -> Input {
     let moving = if controls.heading.is_some() || so_far.heading.is_none() { controls } else { so_far };
     let pressed = if so_far.buttons.0 & !Buttons::SHOOT.0 == 0 { controls } else { so_far };
-    let (buttons, range) = (so_far.buttons | controls.buttons, so_far.range.max(controls.range));
+    let buttons = so_far.buttons | controls.buttons;
+    let range = so_far.range.max(controls.range);
     as_sent(Input { heading: moving.heading, gait: moving.gait, buttons, range, ..pressed })
 }
 

@@ -34,7 +34,8 @@ impl Round {
         let mut known = Known::new(world.plan);
         world.known.iter().for_each(|change| known.apply(change));
         let (snapshots, view) = Receiver::new(epoch.number, &epoch.snapshot)?;
-        let (map, timeline) = (known.map.clone(), Timeline::new(view));
+        let map = known.map.clone();
+        let timeline = Timeline::new(view);
         let mut round = Self {
             known,
             map,
@@ -58,7 +59,9 @@ impl Round {
             prediction.glide_from(earlier.own());
         }
         self.timeline.restart(view, epoch.running);
-        (self.snapshots, self.thief, self.running) = (snapshots, epoch.thief, epoch.running);
+        self.snapshots = snapshots;
+        self.thief = epoch.thief;
+        self.running = epoch.running;
         Ok(())
     }
 

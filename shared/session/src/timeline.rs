@@ -32,7 +32,8 @@ impl Timeline {
     pub fn restart(&mut self, view: View, running: bool) {
         self.views.retain(|old| old.tick < view.tick);
         self.views.push_back(view);
-        (self.offset, self.running) = (Lowest::default(), running);
+        self.offset = Lowest::default();
+        self.running = running;
     }
 
     pub fn push(&mut self, now: f64, view: View) {

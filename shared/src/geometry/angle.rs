@@ -124,7 +124,9 @@ const fn series_sine(angle: i64) -> i64 {
     const HALF_PI: i64 = 1_686_629_713;
     let x = angle * HALF_PI / QUARTER;
     let square = (x * x) >> 30;
-    let (mut sum, mut term, mut power) = (0, x, 1);
+    let mut sum = 0;
+    let mut term = x;
+    let mut power = 1;
     while power < 15 {
         sum += term;
         term = -((term * square) >> 30) / ((power + 1) * (power + 2));

@@ -84,7 +84,8 @@ impl Point {
     /// The point of the segment from `a` to `b` that is nearest to this one.
     pub fn nearest_on(self, a: Self, b: Self) -> Self {
         // In coarse steps, so that the product fits for a segment across the largest map.
-        let (along, whole) = ((self - a).dot(b - a), a.distance_squared(b));
+        let along = (self - a).dot(b - a);
+        let whole = a.distance_squared(b);
         let coarser = (i64::BITS - whole.leading_zeros()).saturating_sub(31);
         a + (b - a).scaled(along.clamp(0, whole) >> coarser, (whole >> coarser).max(1))
     }

@@ -26,7 +26,8 @@ impl Hit {
 #[inline]
 pub fn cast(from: Point, to: Point, blocks: impl Fn(Tile) -> bool) -> Option<Hit> {
     let (tile, normal) = trace(from, to, blocks)?;
-    let (offset, face) = (to - from, tile.nearest(from) - from);
+    let offset = to - from;
+    let face = tile.nearest(from) - from;
     let along = match normal {
         Tile { x: 0, y: 0 } => Point::ZERO,
         Tile { y: 0, .. } => offset.scaled(face.x.0.into(), offset.x.0.into()),
@@ -55,8 +56,10 @@ fn trace(from: Point, to: Point, blocks: impl Fn(Tile) -> bool) -> Option<(Tile,
     if blocks(tile) {
         return Some((tile, Tile::default()));
     }
-    let (offset, inside) = (to - from, from - tile.corner());
-    let (across, down) = (Tile::new(offset.x.0.signum(), 0), Tile::new(0, offset.y.0.signum()));
+    let offset = to - from;
+    let inside = from - tile.corner();
+    let across = Tile::new(offset.x.0.signum(), 0);
+    let down = Tile::new(0, offset.y.0.signum());
     let (width, height) = (i64::from(offset.x.0).abs(), i64::from(offset.y.0).abs());
 
     // In half steps. `lead` is how much later the ray meets the next upright line than the next level one.

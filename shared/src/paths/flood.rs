@@ -154,7 +154,8 @@ mod tests {
 
     #[test]
     fn each_tile_is_reached_from_the_start_with_the_most_range_left() {
-        let (bounds, mut flood) = (Area { min: Tile::new(0, 0), max: Tile::new(11, 0) }, Flood::default());
+        let bounds = Area { min: Tile::new(0, 0), max: Tile::new(11, 0) };
+        let mut flood = Flood::default();
         let starts = [(0, 6), (1, 1), (7, 2)].map(|(x, range)| (Tile::new(x, 0), Metres::whole(range)));
         flood.spread_from_all(bounds, &starts, |_| Some(Metres::ZERO));
         let reached_from: Vec<_> = bounds.tiles().filter_map(|tile| Some(flood.start_of(tile)?.x)).collect();

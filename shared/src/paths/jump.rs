@@ -126,7 +126,9 @@ impl Search<'_> {
 
     #[inline(always)]
     fn follow_up(&mut self, jump: Jump) {
-        let (tile, ahead, lanes) = (jump.tile(), jump.heading, self.grid.lanes(jump.heading));
+        let tile = jump.tile();
+        let ahead = jump.heading;
+        let lanes = self.grid.lanes(jump.heading);
         self.straight(tile, ahead, jump.cost);
         let is_forced = |side: Heading| lanes.is_past_a_wall(lanes.bit(stepped(tile, side.step(), 1)));
         let [first, second] = ahead.sides();
@@ -148,12 +150,16 @@ impl Search<'_> {
 
     #[inline(always)]
     fn diagonal(&mut self, mut tile: Tile, across: Heading, down: Heading, mut cost: u32) {
-        let (rows, columns) = (self.grid.lanes(across), self.grid.lanes(down));
+        let rows = self.grid.lanes(across);
+        let columns = self.grid.lanes(down);
         let step = stepped(across.step(), down.step(), 1);
-        let (mut row, mut column) = (rows.bit(tile), columns.bit(tile));
+        let mut row = rows.bit(tile);
+        let mut column = columns.bit(tile);
         loop {
-            (tile, cost) = (stepped(tile, step, 1), cost.wrapping_add(DIAGONAL));
-            (row, column) = (row.wrapping_add(rows.bits(step)), column.wrapping_add(columns.bits(step)));
+            tile = stepped(tile, step, 1);
+            cost = cost.wrapping_add(DIAGONAL);
+            row = row.wrapping_add(rows.bits(step));
+            column = column.wrapping_add(columns.bits(step));
             if !(rows.is_open(row) & rows.is_open(row.wrapping_sub(1)) & columns.is_open(column.wrapping_sub(1))) {
                 return;
             }
@@ -185,9 +191,10 @@ impl Search<'_> {
     /// Keeps the end of a run, if it is `open` and no way there is as cheap.
     #[inline(always)]
     fn offer(&mut self, from: Tile, heading: Heading, distance: u32, cost: u32, open: bool) {
-        let (tile, cost) =
-            (stepped(from, heading.step(), distance), cost.wrapping_add(distance.wrapping_mul(STRAIGHT)));
-        let (count, known) = (self.jumps.len(), self.cost(tile));
+        let tile = stepped(from, heading.step(), distance);
+        let cost = cost.wrapping_add(distance.wrapping_mul(STRAIGHT));
+        let count = self.jumps.len();
+        let known = self.cost(tile);
         let is_better = open & (cost < *known);
         *known = select_unpredictable(is_better, cost, *known);
         self.jumps.push(Jump::to(tile, cost, self.parent, heading));
@@ -198,7 +205,8 @@ impl Search<'_> {
     fn arrive(&mut self, cost: u32) {
         std::hint::cold_path();
         if cost < self.best {
-            (self.best, self.last) = (cost, self.parent);
+            self.best = cost;
+            self.last = self.parent;
         }
     }
 

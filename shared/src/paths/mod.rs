@@ -23,12 +23,15 @@ pub fn smooth(from: Point, corners: &[Tile], blocks: impl Fn(Tile) -> bool) -> V
 
     let mut tiles = tiles_along(corners).map(Tile::centre);
     let Some(mut reached) = tiles.next() else { return Vec::new() };
-    let (mut taut, mut anchor, mut leg) = (Vec::new(), from, 0);
+    let mut taut = Vec::new();
+    let mut anchor = from;
+    let mut leg = 0;
     for next in tiles {
         leg += 1;
         if leg > LONGEST_LEG || !ray::clear_for(BODY_RADIUS, anchor, next, &blocks) {
             taut.push(reached);
-            (anchor, leg) = (reached, 0);
+            anchor = reached;
+            leg = 0;
         }
         reached = next;
     }
@@ -58,11 +61,14 @@ mod tests {
 
     #[test]
     fn the_search_matches_dijkstra_as_walls_come_and_go() {
-        let (mut finder, mut flood) = (Pathfinder::default(), Flood::default());
+        let mut finder = Pathfinder::default();
+        let mut flood = Flood::default();
         for seed in (0..300).map(Seed) {
             let mut rng = Rng::new(seed, "paths", 0);
             // Sides on both sides of 64, where a row takes a second word.
-            let (width, height, walls) = (rng.range(1..=80), rng.range(1..=80), Fraction(rng.fraction().0 / 3));
+            let width = rng.range(1..=80);
+            let height = rng.range(1..=80);
+            let walls = Fraction(rng.fraction().0 / 3);
             let mut open = Grid::from_fn(width, height, |_| !rng.chance(walls));
             let mut passable = Passable::new(&open);
             for _ in 0..12 {

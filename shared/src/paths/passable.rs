@@ -87,7 +87,9 @@ pub(super) struct Lanes {
 
 impl Lanes {
     fn new(open: &Grid<bool>, heading: Heading) -> Self {
-        let (ahead, width, height) = (heading.step(), open.width(), open.height());
+        let ahead = heading.step();
+        let width = open.width();
+        let height = open.height();
         let (length, count) = if heading.is_across() { (width, height) } else { (height, width) };
         let stride = (length as usize + 2).div_ceil(64);
         let pitch = stride as i32 * 64;

@@ -48,7 +48,9 @@ pub fn run(report: &mut Report) -> Result<()> {
     // The NPCs grow with the tiles.
     let wide = Input { side: (f64::from(small.side) * 10_f64.sqrt()).round() as i32, ..small };
     let long = Input { seconds: small.seconds * 10, ..small };
-    let (small, wide, long) = (Workspace::with(small)?, Workspace::with(wide)?, Workspace::with(long)?);
+    let small = Workspace::with(small)?;
+    let wide = Workspace::with(wide)?;
+    let long = Workspace::with(long)?;
 
     for line in ON_A_LEVEL {
         compare(report, line, &small, &[("tiles", &wide)])?;
@@ -87,7 +89,8 @@ impl Workspace {
         let level = skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))?;
         // With no score to reach and all this health, the match lasts as long as it is told to.
         let mut plan = (*level.plan).clone();
-        (plan.goal, plan.tuning.health) = (Goal::Evade, 100);
+        plan.goal = Goal::Evade;
+        plan.tuning.health = 100;
         let text = skulk_levels::to_toml(&Level { plan: plan.into(), ..level });
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("level.toml"), format!("seconds = {seconds}\n{text}"))?;

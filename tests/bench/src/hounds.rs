@@ -32,13 +32,19 @@ impl Detours {
 }
 
 pub fn run(files: &[PathBuf], report: &mut Report) -> Result<()> {
-    let (mut all, mut all_plain) = (Detours::default(), Detours::default());
+    let mut all = Detours::default();
+    let mut all_plain = Detours::default();
     for file in files {
         let benchmark = Benchmark::read(file)?;
-        let (mut ours, mut plain) = (Detours::default(), Detours::default());
+        let mut ours = Detours::default();
+        let mut plain = Detours::default();
         for (from, to, shortest) in errands(&benchmark, report.size(2000, 20)) {
-            let (start, target, blocks) = (from.centre(), to.centre(), |tile| benchmark.blocks(tile));
-            let (mut hound, mut whisker, facing) = (Hound::default(), Whisker::default(), start.angle_to(target));
+            let start = from.centre();
+            let target = to.centre();
+            let blocks = |tile| benchmark.blocks(tile);
+            let mut hound = Hound::default();
+            let mut whisker = Whisker::default();
+            let facing = start.angle_to(target);
             ours.0.push(detour(start, shortest, |at, speed| hound.step(at, facing, target, speed, blocks)));
             plain.0.push(detour(start, shortest, |at, speed| match at.towards(target, speed) {
                 next if next == target => Stride::Arrived,
@@ -72,7 +78,8 @@ fn add(report: &Report, name: &str, ours: &mut Detours, plain: &Detours) {
 /// The file's own problems that are of the right length. Those are few, so its other starts get targets by lot.
 fn errands(benchmark: &Benchmark, count: usize) -> Vec<(Tile, Tile, Metres)> {
     let given = benchmark.problems.iter().map(|problem| (problem.from, problem.to, Metres::new(problem.length)));
-    let (mut flood, mut rng) = (Flood::default(), Rng::new(Seed(1), "hounds", 0));
+    let mut flood = Flood::default();
+    let mut rng = Rng::new(Seed(1), "hounds", 0);
     let drawn = benchmark.problems.iter().cycle().take(count).filter_map(|problem| {
         let toll = |tile| (!benchmark.blocks(tile)).then_some(Metres::ZERO);
         flood.spread(benchmark.open.area(), problem.from, *DISTANCES.end(), toll);
@@ -84,7 +91,8 @@ fn errands(benchmark: &Benchmark, count: usize) -> Vec<(Tile, Tile, Metres)> {
 }
 
 fn detour(mut at: Point, shortest: Metres, mut step: impl FnMut(Point, Metres) -> Stride) -> f64 {
-    let (speed, mut run) = (Species::Hound.traits().run.0, Metres::ZERO);
+    let speed = Species::Hound.traits().run.0;
+    let mut run = Metres::ZERO;
     for _ in 0..PATIENCE.0 {
         match step(at, speed) {
             Stride::To(next) => (run, at) = (run + at.distance(next), next),

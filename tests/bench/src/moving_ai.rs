@@ -24,7 +24,8 @@ impl Benchmark {
     pub fn read(scenario: &Path) -> Result<Self> {
         let map = scenario.with_extension("").with_extension("map");
         let text = |path: &Path| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
-        let (problems, tiles) = (text(scenario)?, text(&map)?);
+        let problems = text(scenario)?;
+        let tiles = text(&map)?;
         let open = read_map(&tiles).with_context(|| format!("{} is not a Moving AI map", map.display()))?;
 
         let lines = problems.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty());

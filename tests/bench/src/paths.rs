@@ -20,7 +20,9 @@ pub fn run(files: &[PathBuf], report: &mut Report) -> Result<()> {
     for file in files {
         let benchmark = Benchmark::read(file)?;
         let Benchmark { name, open, problems } = &benchmark;
-        let (grid, mut finder, runs) = (Passable::new(open), Pathfinder::default(), report.size(5, 1));
+        let grid = Passable::new(open);
+        let mut finder = Pathfinder::default();
+        let runs = report.size(5, 1);
 
         let errors = problems.iter().map(|problem| {
             finder

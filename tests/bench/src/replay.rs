@@ -41,7 +41,8 @@ fn endless(level: &Level) -> Level {
     let (mut level, mut plan) = (level.clone(), (*level.plan).clone());
     plan.goal = Goal::Evade;
     for kind in &mut level.kinds {
-        (kind.traits.strength, kind.traits.touch) = (1, false);
+        kind.traits.strength = 1;
+        kind.traits.touch = false;
     }
     Level { plan: plan.into(), ..level }
 }
@@ -50,7 +51,8 @@ fn seek(report: &Report, name: &str, replay: Vec<u8>) -> Result<()> {
     let mut player = None;
     let opening = cpu_time(|| player = Some(Player::new(Cursor::new(replay))));
     let mut player = player.expect("the work was done")?;
-    let (mut rng, length) = (Rng::new(Seed(1), "seek", 0), player.summary().length);
+    let mut rng = Rng::new(Seed(1), "seek", 0);
+    let length = player.summary().length;
     let mut seek = || cpu_time(|| _ = player.seek(Tick(rng.range(0..=length.0 as i32) as u32)));
     let worst = (0..report.size(300, 3)).map(|_| seek()).max().unwrap_or_default();
     report.add(Figure::new(format_args!("{name}: opening"), "ms", opening.as_secs_f64() * 1e3));

@@ -14,7 +14,8 @@ use crate::figure::{Figure, Report, best_of, cpu_time, micros_each};
 use crate::matches::Played;
 
 pub fn run(report: &mut Report) -> Result<()> {
-    let (runs, length) = (report.size(5, 1), Ticks::seconds(report.size(180, 5)));
+    let runs = report.size(5, 1);
+    let length = Ticks::seconds(report.size(180, 5));
     let standard =
         (1..=report.size(8, 1)).map(|seed| Played::standard(Seed(seed), length)).collect::<Result<Vec<_>>>()?;
     let ticks = standard.iter().map(|played| played.orders.len()).sum();
@@ -94,7 +95,8 @@ fn trivial_tick(runs: usize) -> f64 {
         counters.iter_mut().for_each(|mut counter| counter.0 = counter.0.wrapping_add(1));
     }
 
-    let (mut world, mut schedule) = (World::new(), Schedule::default());
+    let mut world = World::new();
+    let mut schedule = Schedule::default();
     world.spawn_batch((0..36).map(Counter));
     schedule.set_executor(SingleThreadedExecutor::new());
     for _ in 0..15 {

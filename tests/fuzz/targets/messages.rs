@@ -70,12 +70,17 @@ fn framed(kind: u8, message: &impl Serialize) -> Vec<u8> {
 }
 
 fn greetings() -> [Vec<u8>; 7] {
-    let (name, ticket) = (Name::main_room(), PlayerKey::from_seed(&[7; 32]).ticket(0, b"binding"));
-    let (code, room, id) = (Some(skulk_protocol::JoinCode::from_random([7; 10])), name.clone(), MemberId(0));
+    let name = Name::main_room();
+    let ticket = PlayerKey::from_seed(&[7; 32]).ticket(0, b"binding");
+    let code = Some(skulk_protocol::JoinCode::from_random([7; 10]));
+    let room = name.clone();
+    let id = MemberId(0);
     let key = Some(skulk_protocol::Fingerprint::of(b"key"));
     let invite = Invite { code: code.clone(), key, .."[::1]:7777".parse().unwrap() };
     let me = Member { id, name: name.clone(), role: Role::Player, thief: Some(THIEF), ready: true, connected: true };
-    let (phase, level, levels) = (Phase::Playing, "rooms".into(), vec!["manor".into()]);
+    let phase = Phase::Playing;
+    let level = "rooms".into();
+    let levels = vec!["manor".into()];
     let lobby = Lobby {
         room: room.clone(),
         phase,
@@ -112,7 +117,8 @@ fn session(mut demo: Demo) -> Vec<u8> {
     sent.extend(framed(MESSAGE, &Message::Epoch(Epoch { number: 0, thief: Some(THIEF), running: true, snapshot })));
     for _ in 0..30 {
         demo.step();
-        let (tick, news) = (demo.sim.tick(), fog.update(&demo.sim));
+        let tick = demo.sim.tick();
+        let news = fog.update(&demo.sim);
         if !news.events.is_empty() || !news.changes.is_empty() {
             let news = News { tick, changes: news.changes.clone(), events: news.events.clone() };
             sent.extend(framed(MESSAGE, &Message::News(news)));

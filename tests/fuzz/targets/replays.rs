@@ -55,7 +55,8 @@ fn chunks(file: &[u8]) -> impl Iterator<Item = Chunk> {
 }
 
 fn file_of(chunks: impl Iterator<Item = Chunk>) -> Vec<u8> {
-    let (mut file, mut checksum) = ([MAGIC, &FORMAT_VERSION.to_le_bytes()].concat(), 0_u32);
+    let mut file = [MAGIC, &FORMAT_VERSION.to_le_bytes()].concat();
+    let mut checksum = 0_u32;
     for (kind, ticks, payload) in chunks {
         let chunk = [&[kind, ticks][..], &(payload.len() as u32).to_le_bytes(), &payload].concat();
         checksum = xxh3_64_with_seed(&chunk, checksum.into()) as u32;
@@ -107,7 +108,8 @@ fn open_up(file: &[u8]) -> Vec<u8> {
 }
 
 fn record(mut demo: Demo) -> Vec<u8> {
-    let (mut fog, sim) = (Fog::omniscient(&demo.sim, PICTURE_PERIOD), &demo.sim);
+    let mut fog = Fog::omniscient(&demo.sim, PICTURE_PERIOD);
+    let sim = &demo.sim;
     let mut writer = Writer::new(RULES_VERSION, sim.seed(), None, sim.level(), fog.known(), fog.view(), sim.hash());
     for _ in 0..90 {
         let (order, sim) = (demo.step(), &demo.sim);

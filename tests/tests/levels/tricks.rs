@@ -71,7 +71,8 @@ impl Raider {
 fn raid(level: Level, seed: u64, charges: bool) -> Outcome {
     let mut sim = Sim::new(level.into(), Seed(seed));
     sim.step(&[Order::Join { thief: THIEF, name: String::new() }]);
-    let (mut world, mut raider) = (Fog::omniscient(&sim, Ticks::ONE), Raider { charges, errand: None });
+    let mut world = Fog::omniscient(&sim, Ticks::ONE);
+    let mut raider = Raider { charges, errand: None };
     loop {
         sim.step(&[Order::Play { thief: THIEF, input: raider.input(world.known(), world.view()) }]);
         world.update(&sim);

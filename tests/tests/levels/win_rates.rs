@@ -23,7 +23,8 @@ fn rates(level: &str, style: Style) -> Rates {
     };
     let matches: Vec<_> = (1..=seeds).into_par_iter().map(spotted_in_a_win).collect();
     let lost: Vec<_> = (1..=seeds).filter(|seed| matches[seed - 1].is_none()).collect();
-    let (won, unspotted) = (seeds - lost.len(), matches.iter().filter(|spotted| **spotted == Some(0)).count());
+    let won = seeds - lost.len();
+    let unspotted = matches.iter().filter(|spotted| **spotted == Some(0)).count();
     println!("{level}, {style}: won {won} of {seeds}, {unspotted} unspotted; not with the seeds {lost:?}");
     Rates { won: won * 100 / seeds, unspotted: unspotted * 100 / seeds }
 }

@@ -53,7 +53,8 @@ fn a_long_outage_gives_the_same_thief_back() {
     let [_, bo] = ["Ada", "Bo"].map(|name| harness.seat(name, LinkConditions::FOUL));
     harness.players[bo].controls.heading = Some(Angle::EAST);
     harness.run(seconds(3.0));
-    let (thief, place) = (harness.players[bo].thief(), harness.place_of(bo));
+    let thief = harness.players[bo].thief();
+    let place = harness.place_of(bo);
 
     harness.block(bo, seconds(20.0));
     harness.run(seconds(19.0));

@@ -37,13 +37,15 @@ fn a_room_and_simulate_play_the_same_match() {
     let mut harness = Harness::with(level(LEVEL), 1, |config| config.bots = 2);
     harness.seat("Ada", LinkConditions::FAIR);
     harness.run(seconds(65.0));
-    let (seed, live) = (harness.game().sim().seed(), harness.replays.first_key_value().unwrap().1);
+    let seed = harness.game().sim().seed();
+    let live = harness.replays.first_key_value().unwrap().1;
 
     let scenario = Scenario::parse("level.toml", &format!("{LEVEL}do = [{{ walk = [0, 0] }}]")).unwrap();
     let options = Options { bots: Some(2), length: Some(LENGTH), ..Options::default() };
     let simulated = Simulation::new(scenario, options).unwrap().play(seed, true, |_| ()).unwrap().replay;
 
-    let (live, simulated) = (orders_to_bots(live), orders_to_bots(&simulated));
+    let live = orders_to_bots(live);
+    let simulated = orders_to_bots(&simulated);
     let throws = |order: &Order| matches!(order, Order::Play { input, .. } if input.buttons.has(Buttons::COIN));
     assert!(live.iter().any(|(_, order)| throws(order)), "a throw has a range, which the network rounds");
     assert_eq!(live.iter().zip(&simulated).find(|(live, simulated)| live != simulated), None);

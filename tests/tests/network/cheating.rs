@@ -40,7 +40,8 @@ fn inputs_from_before_a_reconnect_are_not_taken() {
         harness.crash(ada);
     }
     harness.run(seconds(1.0));
-    let (epochs, still) = (harness.players[ada].epochs.clone(), harness.place_of(ada));
+    let epochs = harness.players[ada].epochs.clone();
+    let still = harness.place_of(ada);
     assert_eq!(epochs, [1, 2, 3, 4, 5, 6]);
     for stale in &epochs[..5] {
         harness.send_datagram(ada, upload(*stale, 200, Input { heading: Some(Angle::EAST), ..Input::default() }));

@@ -162,7 +162,8 @@ impl Harness {
     }
 
     pub fn with(level: Level, seed: u64, amend: impl FnOnce(&mut RoomConfig)) -> Self {
-        let (now, levels) = (Instant::now(), ["first".to_owned(), "second".to_owned()].into());
+        let now = Instant::now();
+        let levels = ["first".to_owned(), "second".to_owned()].into();
         let recording_quota = RecordingQuota::new(64).into();
         let mut config = RoomConfig {
             level: "first".into(),
@@ -174,7 +175,8 @@ impl Harness {
             recording_quota,
         };
         amend(&mut config);
-        let (room, rng) = (Room::new(Name::main_room(), config.clone()), Rng::new(Seed(seed), "network", 0));
+        let room = Room::new(Name::main_room(), config.clone());
+        let rng = Rng::new(Seed(seed), "network", 0);
         Self {
             now,
             room,
@@ -206,9 +208,11 @@ impl Harness {
     }
 
     pub fn arrive(&mut self, name: &str, conditions: LinkConditions, spectate: bool) -> usize {
-        let (now, place) = (self.now, self.players.len());
+        let now = self.now;
+        let place = self.players.len();
         let player = skulk_protocol::Player { id: Fingerprint::of(&place.to_le_bytes()), window: 0 };
-        let (address, name) = (self.address, name.parse().unwrap());
+        let address = self.address;
+        let name = name.parse().unwrap();
         self.players.push(Player {
             session: Session::new(now),
             conditions,
@@ -234,7 +238,9 @@ impl Harness {
     pub fn dial(&mut self, place: usize) {
         self.peers += 1;
         let player = &mut self.players[place];
-        (player.guest.peer, player.line, player.dials_at) = (PeerId(self.peers), Some(Line::default()), None);
+        player.guest.peer = PeerId(self.peers);
+        player.line = Some(Line::default());
+        player.dials_at = None;
         player.refusal = None;
         self.room.enter(self.now, player.guest.clone());
         self.serve();
@@ -287,7 +293,8 @@ impl Harness {
             self.room.begin(self.now, Ok(Prepared::new(id.clone(), game)));
         }
         for player in self.players.iter_mut().filter(|player| player.line.is_some()) {
-            (player.line, player.dials_at) = (None, Some(self.now + player.conditions.round_trip * 3));
+            player.line = None;
+            player.dials_at = Some(self.now + player.conditions.round_trip * 3);
         }
     }
 
@@ -311,7 +318,8 @@ impl Harness {
     }
 
     fn attend(&mut self, place: usize) {
-        let (now, player) = (self.now, &mut self.players[place]);
+        let now = self.now;
+        let player = &mut self.players[place];
         let (since, until) = player.blocked;
         if (since + SILENCE..until).contains(&now) && player.line.take().is_some() {
             self.room.depart(now, player.guest.peer, false);
@@ -421,7 +429,8 @@ impl Harness {
     /// For a match whose clock has stopped, and whose news has had time to arrive.
     #[track_caller]
     pub fn assert_agreement(&self, place: usize) {
-        let (team, picture) = (self.game().team(), self.players[place].session.picture().unwrap());
+        let team = self.game().team();
+        let picture = self.players[place].session.picture().unwrap();
         let (truth, seen) = (team.view(), picture.to);
         assert_eq!(picture.known.whole(), team.known().whole());
         assert_eq!((seen.tick, seen.status, &seen.smoke), (truth.tick, truth.status, &truth.smoke));

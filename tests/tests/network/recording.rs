@@ -67,7 +67,8 @@ fn a_clean_stop_keeps_a_match_that_was_held_back() {
     repeat(&mut harness, &[Request::Start, Request::ToLobby], 15);
     harness.ask(0, Request::Start);
     harness.run(seconds(3.0));
-    let (id, tick) = (harness.loaded.last().unwrap().clone(), harness.game().sim().tick());
+    let id = harness.loaded.last().unwrap().clone();
+    let tick = harness.game().sim().tick();
     assert!(!harness.replays.contains_key(&id));
     harness.restart(true);
     assert_eq!(harness.room.summary().playing, Some((id, tick)));

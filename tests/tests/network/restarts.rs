@@ -21,7 +21,9 @@ fn a_kill_loses_under_two_seconds_and_a_clean_stop_nothing() {
     for (cleanly, most_lost) in [(false, Ticks::seconds(2)), (true, Ticks::ZERO)] {
         let mut harness = under_way();
         let thieves = |harness: &Harness| harness.players.iter().map(|player| player.thief()).collect::<Vec<_>>();
-        let (tick, crew, seats) = (harness.game().sim().tick(), harness.game().crew().clone(), thieves(&harness));
+        let tick = harness.game().sim().tick();
+        let crew = harness.game().crew().clone();
+        let seats = thieves(&harness);
         harness.restart(cleanly);
         assert!(tick - harness.game().sim().tick() <= most_lost);
 

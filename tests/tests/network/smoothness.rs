@@ -44,7 +44,8 @@ fn the_own_thief_and_the_picture_move_evenly() {
         harness.run(seconds(20.0));
 
         let steps = || harness.players[0].frames.windows(2).skip(2);
-        let (stride, ticks) = (Tuning::default().walk_speed.to_f32() / frame_rate as f32, 60.0 / frame_rate as f32);
+        let stride = Tuning::default().walk_speed.to_f32() / frame_rate as f32;
+        let ticks = 60.0 / frame_rate as f32;
         let uneven = |share: f32| !(0.7..1.3).contains(&share);
         let stumbles = steps().filter(|pair| uneven((pair[1].0.x - pair[0].0.x).to_f32() / stride)).count();
         let stutters = steps().filter(|pair| uneven((pair[1].1 - pair[0].1) / ticks)).count();

@@ -11,7 +11,9 @@ use crate::{read, record, rewrite, verify};
 
 #[test]
 fn the_same_seed_gives_the_same_match_and_another_seed_another() {
-    let (first, again, other) = (record(1, 10), record(1, 10), record(2, 10));
+    let first = record(1, 10);
+    let again = record(1, 10);
+    let other = record(2, 10);
     assert_eq!(first, again);
     assert_ne!(verify(&first).unwrap().hash, verify(&other).unwrap().hash);
 }

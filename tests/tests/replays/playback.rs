@@ -35,7 +35,8 @@ fn the_picture_is_the_sim_but_for_rounding() {
             }
             for (it, real) in stored.missiles.iter_mut().zip(&truth.missiles) {
                 assert!(close((it.at, it.heading), (real.at, real.heading)), "{it:?}, {real:?}");
-                (it.at, it.heading) = (real.at, real.heading);
+                it.at = real.at;
+                it.heading = real.heading;
             }
             assert_eq!(stored, truth);
         }
@@ -54,7 +55,8 @@ fn seeking_gives_what_playing_through_gives() {
         samples.extend(moment.view.map(|view| (view, known.whole())));
     }
 
-    let (mut player, mut rng) = (Player::new(Cursor::new(replay)).unwrap(), Rng::new(Seed(1), "seek", 0));
+    let mut player = Player::new(Cursor::new(replay)).unwrap();
+    let mut rng = Rng::new(Seed(1), "seek", 0);
     let anywhere: Vec<_> = (0..40).map(|_| rng.range(0..=15_000) as u32).collect();
     for tick in [0, 15_000, 7200, 7199, 7201, 7206, 14_400, 1].into_iter().chain(anywhere) {
         player.seek(Tick(tick));

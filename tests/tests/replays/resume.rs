@@ -62,7 +62,8 @@ fn a_finished_or_false_match_is_refused() {
 
 #[test]
 fn a_replay_that_is_not_resumed_is_closed() {
-    let (whole, file) = (record(1, 8), tempfile::NamedTempFile::new().unwrap());
+    let whole = record(1, 8);
+    let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, &whole[..whole.len() - 200]).unwrap();
     assert_eq!(Reader::open(file.path()).unwrap().skim(), Ending::Cut);
     replay_file::close(file.path()).unwrap();
@@ -77,7 +78,8 @@ fn no_flipped_bit_costs_a_stopped_replay_anything() {
     let mut game = Game::recorded(busy_level(), Seed(1), None);
     follow(&mut game, &record(1, 5), Tick(250));
     game.close();
-    let (stopped, file) = (game.take_replay(), tempfile::NamedTempFile::new().unwrap());
+    let stopped = game.take_replay();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let mut reader = read(&stopped);
     let first_play = reader.bookmark().offset as usize;
     reader.skim();

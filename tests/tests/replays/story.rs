@@ -27,13 +27,16 @@ fn all_that_cost_a_match_or_its_rank_is_on_a_page() {
         (simulation.play(simulation.seed(), true, |_| ()).unwrap().replay, path)
     };
     let recorded = skulk_tests::replay_files().into_iter().map(|path| (std::fs::read(&path).unwrap(), path));
-    let (mut kinds, mut long_captures) = (BTreeSet::new(), 0);
+    let mut kinds = BTreeSet::new();
+    let mut long_captures = 0;
     for (replay, path) in skulk_tests::scenario_files().into_iter().map(play).chain(recorded) {
         let summary = summary(&replay);
         let pages: Vec<_> = summary.story.pages(LINES).iter().map(|page| page.excerpt().events).collect();
         assert!(pages.iter().all(|page| (1..=LINES).contains(&page.len())), "{path:?}");
 
-        let (told, mut noticed, mut spotted) = (pages.concat(), BTreeSet::new(), BTreeSet::new());
+        let told = pages.concat();
+        let mut noticed = BTreeSet::new();
+        let mut spotted = BTreeSet::new();
         for moment in Reader::new(&replay[..]).unwrap().without_views() {
             for event in moment.events {
                 let is_costly = match event {

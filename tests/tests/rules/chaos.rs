@@ -24,7 +24,8 @@ pub fn over_seeds(count: u64, check: impl Fn(Seed) -> usize + Sync) -> usize {
 /// Walls with gaps and doors, and every other terrain strewn over them. Nothing makes it connected, or fair.
 pub fn terrain(width: i32, height: i32, rng: &mut Rng) -> Grid<Terrain> {
     use Terrain::*;
-    let (pitch, clutter) = (rng.range(4..=9), Fraction(rng.fraction().0 / 4));
+    let pitch = rng.range(4..=9);
+    let clutter = Fraction(rng.fraction().0 / 4);
     let in_walls = [Wall, Wall, Wall, Wall, Wall, Wall, Brick, Glass, Door, Door, LockedDoor, Archway, Floor];
     let strewn = [Wall, Wall, Wall, Brick, Glass, Door, LoudFloor, Foliage, Locker, Lamp, Equipment, RestingPlace];
     Grid::from_fn(width, height, |tile| {
@@ -45,7 +46,10 @@ pub fn floor(level: &Level, wanted: impl Fn(Tile) -> bool) -> Vec<Tile> {
 pub fn bare_level(terrain: Grid<Terrain>, rng: &mut Rng) -> Level {
     let mut plan = FloorPlan::new(terrain);
     plan.goal = Goal::Evade;
-    (plan.tuning.health, plan.tuning.bolts, plan.tuning.coins, plan.tuning.smoke_bombs) = (7, 60, 20, 2);
+    plan.tuning.health = 7;
+    plan.tuning.bolts = 60;
+    plan.tuning.coins = 20;
+    plan.tuning.smoke_bombs = 2;
     plan.tuning.ambient_light = rng.fraction();
     Level {
         plan: Arc::new(plan),
@@ -110,7 +114,8 @@ impl Mashers {
                 12..15 => Buttons(rng.below(256) as u8),
                 _ => Buttons::NONE,
             };
-            let (range, delay) = (Metres(rng.range(-9000..=90_000)), Ticks(rng.below(20)));
+            let range = Metres(rng.range(-9000..=90_000));
+            let delay = Ticks(rng.below(20));
             if rng.below(900) == 0 {
                 orders.push(Order::Leave { thief });
             }

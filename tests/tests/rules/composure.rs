@@ -111,14 +111,16 @@ impl Watch {
 
 fn faults_among_bots(scenario: Scenario, seed: u64, style: Style, bots: usize, seconds: u32) -> Vec<String> {
     let options = Options { style, bots: Some(bots), length: Some(Ticks::seconds(seconds)), ..Options::default() };
-    let (simulation, mut watch) = (Simulation::new(scenario, options).unwrap(), Watch::default());
+    let simulation = Simulation::new(scenario, options).unwrap();
+    let mut watch = Watch::default();
     simulation.play(Seed(seed), false, |game| watch.follow(game.sim())).unwrap();
     watch.faults
 }
 
 /// Plays 10 s, in which `input` gives what each of two thieves does at each tick.
 fn faults_between_two_thieves(level: &str, input: impl Fn(u8, u32) -> Input) -> Vec<String> {
-    let (mut sim, mut watch) = (skulk_tests::sim(level, 1), Watch::default());
+    let mut sim = skulk_tests::sim(level, 1);
+    let mut watch = Watch::default();
     sim.step(&[0, 1].map(|id| Order::Join { thief: ThiefId(id), name: String::new() }));
     for tick in 0..Ticks::seconds(10).0 {
         sim.step(&[0, 1].map(|id| Order::Play { thief: ThiefId(id), input: input(id, tick) }));
@@ -155,7 +157,8 @@ fn the_hounds_of_the_built_in_levels_meet_no_dead_end_on_their_routes() {
         for kind in &mut level.kinds {
             (kind.traits.rest_chance, kind.traits.inspect_chance) = Default::default();
         }
-        let (mut sim, mut watch) = (Sim::new(level.into(), Seed(3)), Watch::default());
+        let mut sim = Sim::new(level.into(), Seed(3));
+        let mut watch = Watch::default();
         while sim.tick().elapsed() < Ticks::seconds(90) {
             let dead_end = sim.step(&[]).iter().find(|event| matches!(event, Event::DeadEnd { .. })).cloned();
             assert_eq!(dead_end, None, "{name}, tick {}", sim.tick());
@@ -173,9 +176,12 @@ fn no_hound_keeps_at_an_idle_errand_in_a_random_level() {
         level.npcs.retain(|npc| npc.body.is_none());
         for kind in &mut level.kinds {
             *kind = Species::Hound.into();
-            (kind.traits.rest_chance, kind.traits.inspect_chance) = (Fraction::new(0.5), Fraction::new(0.5));
+            kind.traits.rest_chance = Fraction::new(0.5);
+            kind.traits.inspect_chance = Fraction::new(0.5);
         }
-        let (mut sim, mut began, mut errands) = (Sim::new(level.into(), seed), BTreeMap::new(), 0);
+        let mut sim = Sim::new(level.into(), seed);
+        let mut began = BTreeMap::new();
+        let mut errands = 0;
         while sim.tick().elapsed() < Ticks::seconds(60) {
             sim.step(&[]);
             for event in sim.events() {

@@ -24,7 +24,9 @@ fn hall(cage: Terrain, species: Species, count: usize, change: fn(&mut Traits)) 
 }
 
 fn all_seeing(traits: &mut Traits) {
-    (traits.view, traits.howl, traits.fov) = (Metres::whole(64), Metres::whole(64), 360);
+    traits.view = Metres::whole(64);
+    traits.howl = Metres::whole(64);
+    traits.fov = 360;
 }
 
 fn start(level: Level) -> Sim {
@@ -79,7 +81,8 @@ fn inspectors_cast_rays_in_step_with_the_level() {
         let mut level = hall(Terrain::Wall, Species::Inspector, count, |_| ());
         level.items = vec![(ItemKind::Evidence, MIDDLE); count];
         let tuning = &mut Arc::make_mut(&mut level.plan).tuning;
-        (tuning.inspector_walk_min, tuning.inspector_walk_max) = (Ticks::SECOND / 2, Ticks::SECOND / 2);
+        tuning.inspector_walk_min = Ticks::SECOND / 2;
+        tuning.inspector_walk_max = Ticks::SECOND / 2;
         total(level, 1, |event| matches!(event, Event::InspectorLooked { .. }).into())
     };
     let (few, many) = (rays(150), rays(1500));

@@ -14,8 +14,10 @@ const LENGTH: Ticks = Ticks::seconds(40);
 
 /// Plays a random match, and shows the whole world after each tick. Sums what `look` gives.
 fn watch(seed: Seed, mut look: impl FnMut(&Sim, &View, &Known) -> usize) -> usize {
-    let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
-    let (mut world, mut total) = (Fog::omniscient(&sim, Ticks::ONE), 0);
+    let mut sim = Sim::new(chaos::level(seed), seed);
+    let mut mashers = Mashers::new(seed);
+    let mut world = Fog::omniscient(&sim, Ticks::ONE);
+    let mut total = 0;
     while sim.outcome().is_none() && sim.tick().elapsed() < LENGTH {
         sim.step(&mashers.orders());
         world.update(&sim);
@@ -52,7 +54,8 @@ fn an_npc_knows_only_what_it_sensed_or_was_told() {
     let ticks_of_hunting = over_seeds(150, |seed| {
         let divergence = Tick::START + Ticks::seconds(3) + Ticks(seed.0 as u32 * 37 % 900);
         let mut twins = [Angle::EAST, Angle::HALF].map(|way| {
-            let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
+            let mut sim = Sim::new(chaos::level(seed), seed);
+            let mut mashers = Mashers::new(seed);
             while sim.tick() < divergence && sim.outcome().is_none() {
                 sim.step(&mashers.orders());
             }
@@ -158,7 +161,8 @@ fn no_npc_is_stuck_or_flickers() {
                 let means_to_move = !known.minds[&npc.id].path.is_empty() && !is_keeping_up;
                 let (since, from) = last_headway.entry(npc.id).or_insert((now, npc.at));
                 if !means_to_move || !npc.at.within(Metres::new(0.3), *from) {
-                    (*since, *from) = (now, npc.at);
+                    *since = now;
+                    *from = npc.at;
                 }
                 assert!(
                     now - *since < Ticks::seconds(6),

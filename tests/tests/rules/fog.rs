@@ -16,13 +16,15 @@ const GAP: i32 = 24;
 
 /// Two wings with solid rock between them. What is in the far one follows from `secret`.
 fn two_wings(seed: Seed, secret: u64) -> Arc<Level> {
-    let (rng, hidden) = (&mut Rng::new(seed, "level", 0), &mut Rng::new(seed, "secret", secret));
+    let rng = &mut Rng::new(seed, "level", 0);
+    let hidden = &mut Rng::new(seed, "secret", secret);
     let terrain = chaos::terrain(2 * WING + GAP, WING, rng);
     let is_rock = |tile: Tile| (WING..WING + GAP).contains(&tile.x);
     let terrain =
         Grid::from_fn(terrain.width(), WING, |tile| if is_rock(tile) { Terrain::Wall } else { terrain[tile] });
     let mut level = chaos::bare_level(terrain, rng);
-    let (near, far) = (chaos::floor(&level, |tile| tile.x < WING), chaos::floor(&level, |tile| tile.x >= WING));
+    let near = chaos::floor(&level, |tile| tile.x < WING);
+    let far = chaos::floor(&level, |tile| tile.x >= WING);
     level.spawns = vec![*rng.pick(&near).unwrap()];
 
     // Hidden items and NPCs come first, and in any number, so that the true ids of the others differ between the two worlds.
@@ -44,7 +46,8 @@ fn two_wings(seed: Seed, secret: u64) -> Arc<Level> {
     // In a cover-up with no inspector of its own, one comes in from outside.
     if rng.below(2) == 0 {
         let plan = Arc::make_mut(&mut level.plan);
-        (plan.goal, plan.tuning.head_start) = (Goal::Coverup, Ticks::SECOND);
+        plan.goal = Goal::Coverup;
+        plan.tuning.head_start = Ticks::SECOND;
         level.npcs.pop();
     }
     chaos::staff(&mut level, hidden.below(8) as usize, &far, hidden);
@@ -60,7 +63,8 @@ fn worlds_that_differ_only_in_what_is_hidden_look_the_same() {
         });
         assert_ne!(worlds[0].1.hash(), worlds[1].1.hash());
         assert_eq!(worlds[0].0.known().whole(), worlds[1].0.known().whole(), "seed {seed}");
-        let (mut mashers, mut events) = (Mashers::new(seed), 0);
+        let mut mashers = Mashers::new(seed);
+        let mut events = 0;
         for tick in 1..=LENGTH.0 {
             let orders = mashers.orders();
             let [a, b] = worlds.each_mut().map(|(fog, sim)| {
@@ -87,7 +91,9 @@ fn an_inspector_s_ray_is_shown_only_to_evidence_in_the_team_s_sight() {
         Event::InspectorLooked { at, .. } => Some(at.tile().x),
         _ => None,
     };
-    let (mut team, mut cast, mut shown) = (Fog::team(&sim), Vec::new(), Vec::new());
+    let mut team = Fog::team(&sim);
+    let mut cast = Vec::new();
+    let mut shown = Vec::new();
     while sim.tick().elapsed() < Ticks::seconds(10) {
         cast.extend(sim.step(&[]).iter().filter_map(end_of_ray));
         shown.extend(team.update(&sim).events.iter().filter_map(end_of_ray));
@@ -98,9 +104,13 @@ fn an_inspector_s_ray_is_shown_only_to_evidence_in_the_team_s_sight() {
 #[test]
 fn the_team_is_shown_all_in_its_sight_and_nothing_far_round_a_corner() {
     let hidden_nearby = over_seeds(20, |seed| {
-        let (mut sim, mut mashers) = (Sim::new(chaos::level(seed), seed), Mashers::new(seed));
-        let (mut team, mut whole) = (Fog::team(&sim), Fog::omniscient(&sim, VIEW_PERIOD));
-        let (mut client, mut flood, mut hidden_nearby) = (team.known().clone(), Flood::default(), 0);
+        let mut sim = Sim::new(chaos::level(seed), seed);
+        let mut mashers = Mashers::new(seed);
+        let mut team = Fog::team(&sim);
+        let mut whole = Fog::omniscient(&sim, VIEW_PERIOD);
+        let mut client = team.known().clone();
+        let mut flood = Flood::default();
+        let mut hidden_nearby = 0;
         let mut watched = Vec::new();
         while sim.outcome().is_none() && sim.tick().elapsed() < LENGTH {
             sim.step(&mashers.orders());

@@ -39,7 +39,8 @@ fn routes_are_convex_and_sentries_keep_moving_in_their_rooms() {
                 let home = rooms.at(level.npcs[npc.id.index()].at);
                 assert!(Area::near(npc.at, BODY_RADIUS).tiles().all(|tile| rooms.at(tile) == home), "seed {seed}");
                 if !npc.at.within(Metres::new(0.3), *from) {
-                    (*since, *from) = (sim.tick(), npc.at);
+                    *since = sim.tick();
+                    *from = npc.at;
                 }
                 assert!(sim.tick() - *since < Ticks::seconds(6), "seed {seed}: sentry {} stands stuck", npc.id);
             }
@@ -65,9 +66,11 @@ fn a_sentry_that_bumps_takes_its_next_leg_from_where_it_stands() {
     let mut legs_after_a_bump = 0;
     for seed in (0..20).map(Seed) {
         let mut sim = Sim::new(level.clone(), seed);
-        let (mut world, mut last_path) = (Fog::omniscient(&sim, Ticks::ONE), Vec::new());
+        let mut world = Fog::omniscient(&sim, Ticks::ONE);
+        let mut last_path = Vec::new();
         for _ in 0..Ticks::seconds(40).0 {
-            let (from, _) = (world.view().npcs[0].at, sim.step(&[]));
+            let from = world.view().npcs[0].at;
+            let _ = sim.step(&[]);
             world.update(&sim);
             let mind = world.known().minds.values().next().unwrap();
             if let [to] = mind.path[..]

@@ -14,7 +14,9 @@ use crate::world::palette::{self, CHALK, PAPER};
 const MARGIN: Ticks = Ticks::seconds(4);
 
 pub(super) fn draw(mut ui: ResMut<Ui>, viewer: If<Res<Viewer>>, art: Res<Art>) {
-    let (summary, view, now) = (viewer.player.summary(), viewer.player.views().0, viewer.player.tick());
+    let summary = viewer.player.summary();
+    let view = viewer.player.views().0;
+    let now = viewer.player.tick();
     objective(&mut ui, &art, &summary.header.plan, view);
     let corner = UiRect { right: px(16), top: px(16), ..UiRect::AUTO };
     ui.nest(column().pinned(corner).width(340.0).gap(6.0), |ui| {

@@ -115,8 +115,12 @@ fn stage(viewer: If<Res<Viewer>>, mut scene_writer: SceneWriter, controls: Contr
     scene_writer.show(player.known(), [before, after], false, |stage| {
         let span = f64::from((after.tick - before.tick).0.max(1));
         stage.share = ((viewer.now - f64::from(before.tick.0)) / span).clamp(0.0, 1.0) as f32;
-        (stage.omniscient, stage.debug, stage.map) = (viewer.whole_world, viewer.debug, controls.held(Action::Map));
-        (stage.focus, stage.zoom, stage.selected) = (viewer.focus, viewer.zoom.round() as i32, viewer.selected);
+        stage.omniscient = viewer.whole_world;
+        stage.debug = viewer.debug;
+        stage.map = controls.held(Action::Map);
+        stage.focus = viewer.focus;
+        stage.zoom = viewer.zoom.round() as i32;
+        stage.selected = viewer.selected;
         stage.names = after.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, after.tick))).collect();
     });
 }

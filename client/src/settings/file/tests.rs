@@ -36,7 +36,8 @@ impl SettingsFile {
 fn two_windows_keep_each_others_changes() {
     let (folder, [mut one, mut other]) = two_windows();
     let records = |rooms: u32, rest: &str| format!("[records]\nrooms.people-1-bots-0.score = {rooms}\n{rest}");
-    let (manor, with_bots) = ("manor.people-1-bots-0.score = 4\n", "rooms.people-1-bots-2.score = 30\n");
+    let manor = "manor.people-1-bots-0.score = 4\n";
+    let with_bots = "rooms.people-1-bots-2.score = 30\n";
     one.save(&settings(&format!("name = 'Ada'\n{}", records(9, manor)))).unwrap();
     other.save(&settings(&format!("music_volume = 10\n{}", records(2, with_bots)))).unwrap();
     let both = format!("name = 'Ada'\nmusic_volume = 10\n{}{with_bots}", records(9, manor));
@@ -77,7 +78,8 @@ fn changes_that_are_saved_in_the_same_instant_are_all_kept() {
 #[test]
 fn a_key_that_two_windows_bind_goes_to_the_later_action_alone() {
     let (folder, windows) = two_windows();
-    let (key, button) = (Binding::Key(KeyCode::KeyG), GamepadButton::LeftThumb);
+    let key = Binding::Key(KeyCode::KeyG);
+    let button = GamepadButton::LeftThumb;
     for (mut window, action) in windows.into_iter().zip([Action::Use, Action::Coin]) {
         window.change(|settings| {
             settings.controls.rebind(action, key);
@@ -157,7 +159,8 @@ fn the_settings_of_0_1_open_whole_and_its_bests_count_for_no_crew() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), FROM_0_1);
 
     // The old Ghost may have been the bots', so it does not stand in the way of a worse rank won alone.
-    let (museum, alone) = (BuiltIn::find("museum").unwrap(), Crew { people: 1, bots: 0 });
+    let museum = BuiltIn::find("museum").unwrap();
+    let alone = Crew { people: 1, bots: 0 };
     let results = Results { rank: Some(Rank::Thug), time: Ticks(9000), ..Results::default() };
     file.change(|settings| assert!(settings.records.add(museum, alone, Outcome::Won, 0, &results)));
     assert_holds_all_of_0_1(&stored(&folder));

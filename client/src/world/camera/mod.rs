@@ -42,7 +42,8 @@ impl Default for WorldCamera {
 
 impl WorldCamera {
     fn new(viewport: Viewport, density: f32) -> Self {
-        let (pixels_per_metre, window) = (viewport.scale as f32 / density, viewport.size.as_vec2() / density);
+        let pixels_per_metre = viewport.scale as f32 / density;
+        let window = viewport.size.as_vec2() / density;
         Self { centre: viewport.centre, pixels_per_metre, window, viewport }
     }
 
@@ -72,7 +73,9 @@ impl WorldCamera {
 
     /// Takes places of things that move to Bevy's space. They are spared the camera's rounding, so they glide.
     pub(super) fn projector(&self) -> impl Fn(Vec2) -> Vec2 + use<> {
-        let (centre, eye, scale) = (self.viewport.centre, self.eye(), self.viewport.scale as f32);
+        let centre = self.viewport.centre;
+        let eye = self.eye();
+        let scale = self.viewport.scale as f32;
         move |place| eye + (place - centre) * Vec2::new(scale, -scale)
     }
 }

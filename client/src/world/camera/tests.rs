@@ -20,7 +20,9 @@ fn thief_at(at: Vec2) -> Moment {
 
 /// The thief and the camera in each frame of three seconds. The thief runs east for two, far from the origin.
 fn run(rate: u16) -> Vec<(Vec2, WorldCamera)> {
-    let (stage, mut rig, step) = (stage(1024), Rig::default(), f32::from(rate).recip());
+    let stage = stage(1024);
+    let mut rig = Rig::default();
+    let step = f32::from(rate).recip();
     let frame = |index: u16| {
         let at = Vec2::new(900.0 + SPEED * (f32::from(index) * step).min(2.0), 900.0);
         (at, rig.advance(&stage, &thief_at(at), WINDOW, 1.0, step))
@@ -66,7 +68,8 @@ fn a_thief_at_a_steady_speed_holds_still_on_screen_while_the_ground_moves_by_who
 
 #[test]
 fn a_blow_shakes_the_picture_but_not_the_aim_unless_that_is_switched_off() {
-    let (mut stage, moment) = (stage(100), thief_at(Vec2::splat(50.0)));
+    let mut stage = stage(100);
+    let moment = thief_at(Vec2::splat(50.0));
     for shake in [true, false] {
         stage.shake = shake;
         let mut rig = Rig::default();
@@ -80,7 +83,8 @@ fn a_blow_shakes_the_picture_but_not_the_aim_unless_that_is_switched_off() {
 
 #[test]
 fn the_map_shows_all_of_a_level_or_the_part_round_the_thief() {
-    let (thief, corner) = (Vec2::new(60.0, 3.0), Vec2::new(0.0, 64.0));
+    let thief = Vec2::new(60.0, 3.0);
+    let corner = Vec2::new(0.0, 64.0);
     for (side, whole) in [(64, true), (1024, false)] {
         let mut stage = stage(side);
         stage.map = true;

@@ -62,7 +62,8 @@ impl Quotas {
 
     /// For a player who has been let in.
     pub fn connect(&self, address: IpAddr) -> Option<Pass> {
-        let (network, mut counts) = (network(address), locked(&self.connections));
+        let network = network(address);
+        let mut counts = locked(&self.connections);
         (network.is_loopback() || counts.get(&network).copied().unwrap_or(0) < self.most_connections).then(|| {
             *counts.entry(network).or_default() += 1;
             Pass(self.connections.clone(), network)
@@ -161,7 +162,9 @@ mod tests {
     #[test]
     fn wrong_guesses_at_a_strong_code_shut_nobody_out() {
         let after_guesses = |kept: KeptCode| {
-            let (quotas, now, from) = (Quotas::new(2), Instant::now(), address("192.0.2.1"));
+            let quotas = Quotas::new(2);
+            let now = Instant::now();
+            let from = address("192.0.2.1");
             (0..100).for_each(|_| assert!(quotas.check_code(now, from, &"wrong".parse().unwrap(), &kept).is_err()));
             quotas.check_code(now, from, &kept.code, &kept)
         };

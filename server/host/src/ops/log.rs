@@ -59,7 +59,8 @@ impl Log {
             Form::Json => subscriber.with(lines.json().flatten_event(true)).init(),
         }
         std::panic::set_hook(Box::new(|panic| {
-            let (at, cause) = (panic.location().map(tracing::field::display), panic.payload_as_str());
+            let at = panic.location().map(tracing::field::display);
+            let cause = panic.payload_as_str();
             tracing::error!(at, cause, "a thread panicked");
         }));
     }

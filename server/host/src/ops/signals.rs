@@ -23,8 +23,11 @@ pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
 pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_logoff, ctrl_shutdown};
 
-    let (mut interrupt, mut abort, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
-    let (mut log_off, mut shutdown) = (ctrl_logoff()?, ctrl_shutdown()?);
+    let mut interrupt = ctrl_c()?;
+    let mut abort = ctrl_break()?;
+    let mut close = ctrl_close()?;
+    let mut log_off = ctrl_logoff()?;
+    let mut shutdown = ctrl_shutdown()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

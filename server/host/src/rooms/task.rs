@@ -162,7 +162,8 @@ impl RoomTask {
 
 fn is_large(room: &Room) -> bool {
     room.game().is_some_and(|(_, game)| {
-        let (npcs, terrain) = (&game.sim().level().npcs, &game.sim().level().plan.terrain);
+        let npcs = &game.sim().level().npcs;
+        let terrain = &game.sim().level().plan.terrain;
         npcs.len() > MANY_NPCS || terrain.width() * terrain.height() > MANY_TILES
     })
 }

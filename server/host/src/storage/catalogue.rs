@@ -104,7 +104,8 @@ impl Catalogue {
 
     /// The name of the level that a host means: in any case, or by the name of its file.
     pub(crate) fn find(&self, typed: &str) -> Option<String> {
-        let (files, key) = (self.files(), NameKey::of(typed));
+        let files = self.files();
+        let key = NameKey::of(typed);
         let names = || self.given.iter().map(|(name, _)| name).chain(files.keys());
         if names().any(|name| name == typed) {
             return Some(typed.to_owned());
@@ -140,7 +141,8 @@ impl Catalogue {
             tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
             format!("The level {name} cannot be played, so the leader must choose another: {error}")
         })?;
-        let (seed, now) = (seed.unwrap_or_else(skulk_levels::fresh_seed), jiff::Timestamp::now());
+        let seed = seed.unwrap_or_else(skulk_levels::fresh_seed);
+        let now = jiff::Timestamp::now();
         let game = Game::recorded(level.into(), seed, Some(now));
         Ok(Prepared { id: MatchId::new(now, u32::from_le_bytes(skulk_net::random())), game, time_limit, notes })
     }
@@ -189,7 +191,8 @@ mod tests {
     #[test]
     fn no_file_passes_for_a_built_in_level() {
         let data = tempfile::tempdir().unwrap();
-        let (mut catalogue, given) = (Catalogue::of(data.path()), data.path().join("Docks.toml"));
+        let mut catalogue = Catalogue::of(data.path());
+        let given = data.path().join("Docks.toml");
         std::fs::create_dir(&catalogue.folder).unwrap();
         for file in [&catalogue.folder.join("manor.toml"), &given] {
             std::fs::write(file, "map = 'P$X'").unwrap();

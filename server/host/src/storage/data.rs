@@ -103,7 +103,8 @@ impl DataFolder {
             tracing::info!("the data folder is new, and so is the invite");
         }
         folder.make_missing(is_new)?;
-        let (certificate, token) = (folder.certificate()?, folder.token()?);
+        let certificate = folder.certificate()?;
+        let token = folder.token()?;
         let secrets = Secrets { certificate, token, code: folder.code()? };
         Ok((folder, secrets))
     }

@@ -92,7 +92,8 @@ async fn greeting(connection: &Connection) -> Result<(Hello, SendStream, Inbox<F
 impl Host {
     pub fn turn_away(&self, connection: &Connection, refusal: Refusal) {
         if connection.close_reason().is_none() {
-            let (address, reason) = (connection.remote_address().ip().to_canonical(), <&str>::from(refusal));
+            let address = connection.remote_address().ip().to_canonical();
+            let reason = <&str>::from(refusal);
             tracing::info!(%address, reason, "turned away");
             self.meter.record(Measurement::Refused(refusal));
             quic::refuse(connection, refusal);
@@ -150,7 +151,8 @@ impl Host {
         // Nothing is awaited from here until the room has the guest, so that no kick or ban misses them.
         self.bans.check(Instant::now(), &name, player.id, address)?;
         if !self.settings.public && !seated {
-            let (guess, secret) = (code.ok_or(Refusal::CodeNeeded)?, locked(&self.code).clone());
+            let guess = code.ok_or(Refusal::CodeNeeded)?;
+            let secret = locked(&self.code).clone();
             self.quotas.check_code(Instant::now(), address, &guess, &secret)?;
         }
         Ok(Guest { peer: PeerId(self.peers.fetch_add(1, Ordering::Relaxed)), address, player, name, spectate })

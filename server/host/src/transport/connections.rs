@@ -97,7 +97,9 @@ impl Connections {
             Outgoing::Refusal(why) => self.host.turn_away(connection, why),
             Outgoing::Replay(_) if queue.is_uploading() => {}
             Outgoing::Replay(id) => {
-                let (host, connection, handle) = (self.host.clone(), connection.clone(), self.handle.clone());
+                let host = self.host.clone();
+                let connection = connection.clone();
+                let handle = self.handle.clone();
                 queue.upload = Some(self.host.network.spawn(async move {
                     if host.archive.is_written(id.clone()).await != Ok(true) {
                         return handle.run(move |room, _| room.deny(peer, "the server cannot write replays just now"));

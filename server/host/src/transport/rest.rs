@@ -30,7 +30,8 @@ mod tests {
     #[test]
     fn rests_are_short_and_one_ends_just_before_each_network_tick() {
         for network_ticks in [1, 30, 30 * 60 * 60 * 24 * 365] {
-            let (mut now, mut ends) = (NETWORK_TICK * (network_ticks - 1), Vec::new());
+            let mut now = NETWORK_TICK * (network_ticks - 1);
+            let mut ends = Vec::new();
             while now < NETWORK_TICK * network_ticks {
                 assert!(length(now) < SLOT);
                 now += length(now);

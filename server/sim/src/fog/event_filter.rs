@@ -50,7 +50,8 @@ impl Fog {
             | Event::ConstructDefeated { npc }
             | Event::Busted { npc } => *npc = self.meet(*npc, world),
             Event::EvidenceSpotted { npc, evidence, .. } => {
-                (*npc, *evidence) = (self.meet(*npc, world), self.items.meet(*evidence));
+                *npc = self.meet(*npc, world);
+                *evidence = self.items.meet(*evidence);
             }
 
             // What an NPC does in view.
@@ -67,7 +68,8 @@ impl Fog {
             }
             Event::InspectorLooked { npc, at } if visibility.sees(*at) => *npc = self.watch(*npc, world)?,
             Event::EvidenceNoticed { npc, evidence, .. } => {
-                (*evidence, *npc) = (self.items.get(*evidence)?, self.watch(*npc, world)?);
+                *evidence = self.items.get(*evidence)?;
+                *npc = self.watch(*npc, world)?;
             }
             Event::Invited { npc, by } => (*npc, *by) = (self.watch(*npc, world)?, self.watch(*by, world)?),
             Event::Howled { npc, heard_by, .. } => {
@@ -90,7 +92,8 @@ impl Fog {
                     if !visibility.hears(*at, *range) {
                         return None;
                     }
-                    (*at, *thief) = (rough(*at), None);
+                    *at = rough(*at);
+                    *thief = None;
                 }
             }
 
@@ -111,8 +114,8 @@ impl Fog {
         if self.is_omniscient || !self.view.tick.every(PATROL_BEAT) {
             return;
         }
-        let (spatial_index, range) =
-            (world.resource::<SpatialIndex>(), world.resource::<MapState>().tuning().team_hearing);
+        let spatial_index = world.resource::<SpatialIndex>();
+        let range = world.resource::<MapState>().tuning().team_hearing;
         let near = visibility.places().flat_map(|ear| spatial_index.near(ear, range));
         let hidden = near.filter(|(id, _)| self.shown.binary_search(id).is_err());
         let moving =

@@ -15,7 +15,8 @@ use crate::roster::Roster;
 impl Fog {
     pub(super) fn remember_tiles(&mut self, world: &World, visibility: &Visibility) {
         let map_state = world.resource::<MapState>();
-        let (truth, mut stale) = (map_state.map(), std::mem::take(&mut self.stale_tiles));
+        let truth = map_state.map();
+        let mut stale = std::mem::take(&mut self.stale_tiles);
         if std::mem::replace(&mut self.site_edition, map_state.edition()) != map_state.edition() {
             let changed = truth.changed().keys().chain(self.known.map.changed().keys()).copied();
             stale = changed.filter(|tile| truth.state(*tile) != self.known.map.state(*tile)).collect();
@@ -72,7 +73,8 @@ impl Fog {
 
     /// A path is told when it is new, and not again as its corners are passed.
     pub(super) fn read_mind(&mut self, id: NpcId, locomotion: &Locomotion, habits: Option<&Habits>) {
-        let (route, dead_end) = (habits.map_or(&[][..], |habits| &habits.patrol.route), locomotion.is_in_dead_end());
+        let route = habits.map_or(&[][..], |habits| &habits.patrol.route);
+        let dead_end = locomotion.is_in_dead_end();
         let is_known = self.known.minds.get(&id).is_some_and(|mind| {
             let left = locomotion.path().count();
             let is_on_path = (left == 0) == mind.path.is_empty()

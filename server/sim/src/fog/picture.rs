@@ -38,8 +38,9 @@ pub struct NpcParts {
 
 impl Fog {
     pub(super) fn draw(&mut self, world: &World, visibility: &Visibility) {
-        let (now, tally, inspection) =
-            (world.resource::<Events>().now(), world.resource::<Tally>(), world.resource::<Inspection>());
+        let now = world.resource::<Events>().now();
+        let tally = world.resource::<Tally>();
+        let inspection = world.resource::<Inspection>();
         let Tally { score, done, total, .. } = *tally;
         self.view.tick = now;
         self.view.status =
@@ -54,7 +55,8 @@ impl Fog {
     }
 
     fn draw_npcs(&mut self, world: &World, visibility: &Visibility, now: Tick) {
-        let (roster, spatial_index) = (world.resource::<Roster<NpcId>>(), world.resource::<SpatialIndex>());
+        let roster = world.resource::<Roster<NpcId>>();
+        let spatial_index = world.resource::<SpatialIndex>();
         let mut shown = std::mem::take(&mut self.shown);
         shown.clear();
         shown.extend(spatial_index.iter().filter_map(|(id, npc)| {
@@ -104,9 +106,12 @@ fn hull_points(Construct { hull }: &Construct, at: Point) -> impl Iterator<Item 
 }
 
 fn draw_thief(entity: EntityRef, world: &World, now: Tick) -> Option<ThiefView> {
-    let (thief, kit) = (entity.get::<Thief>()?, entity.get::<Kit>()?);
-    let (map_state, items, spatial_index, team) =
-        (world.resource(), world.resource(), world.resource(), world.resource());
+    let thief = entity.get::<Thief>()?;
+    let kit = entity.get::<Kit>()?;
+    let map_state = world.resource();
+    let items = world.resource();
+    let spatial_index = world.resource();
+    let team = world.resource();
     let offer = thief.task.map(|task| task.offer);
     let offer = offer.or_else(|| Reach { thief, kit, map_state, items, spatial_index, team }.offer(Ticks::ZERO));
     Some(ThiefView {

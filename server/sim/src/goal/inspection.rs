@@ -78,7 +78,9 @@ pub fn keep_hours(
     items: Res<Items>,
     mut events: ResMut<Events>,
 ) {
-    let (inspection, now, tuning) = (inspection.into_inner(), events.now(), map_state.tuning());
+    let inspection = inspection.into_inner();
+    let now = events.now();
+    let tuning = map_state.tuning();
     events.react(|event, answers| match *event {
         Event::EvidenceNoticed { .. } if setup.level.plan.goal == Goal::Heist && inspection.countdown.is_none() => {
             inspection.countdown = Some(Countdown::InspectionStarts(now + tuning.inspector_delay));
@@ -99,13 +101,15 @@ pub fn keep_hours(
             events.publish(Event::InspectionStarted {});
         }
         Some(Countdown::InspectionEnds(end)) if now >= end => {
-            (inspection.countdown, inspection.leaves_by) = (None, Some(now + TIME_TO_LEAVE));
+            inspection.countdown = None;
+            inspection.leaves_by = Some(now + TIME_TO_LEAVE);
             events.publish(Event::InspectionEnded {});
         }
         _ => {}
     }
 
-    let (visitor, exit) = (inspection.visitor, inspection.entrance.centre());
+    let visitor = inspection.visitor;
+    let exit = inspection.entrance.centre();
     let is_out = || spawner.spatial_index.get(visitor).is_none_or(|npc| npc.at.within(Metres::HALF, exit));
     if inspection.leaves_by.take_if(|latest| now >= *latest || is_out()).is_some() {
         spawner.dismiss(visitor);

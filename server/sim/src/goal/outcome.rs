@@ -26,11 +26,14 @@ pub fn judge(
     map_state: Res<MapState>,
     mut events: ResMut<Events>,
 ) {
-    let (now, is_all_done) = (events.now(), tally.done >= tally.total);
+    let now = events.now();
+    let is_all_done = tally.done >= tally.total;
     let is_at_exit = |thief: &Thief| {
         Area::near(thief.at(), BODY_RADIUS).tiles().any(|tile| map_state.map().terrain(tile) == Terrain::Exit)
     };
-    let (mut present, mut standing, mut out) = (0, 0, 0);
+    let mut present = 0;
+    let mut standing = 0;
+    let mut out = 0;
     roster.each(&mut thieves, |thief| {
         present += 1;
         standing += i32::from(thief.health > 0);

@@ -44,7 +44,9 @@ pub fn start_again(
     map_state: Res<MapState>,
     mut events: ResMut<Events>,
 ) {
-    let (retries, tuning, now) = (&mut verdict.into_inner().retries, map_state.tuning(), events.now());
+    let retries = &mut verdict.into_inner().retries;
+    let tuning = map_state.tuning();
+    let now = events.now();
     if retries.used == tuning.retries {
         return;
     }
@@ -72,7 +74,8 @@ pub fn start_again(
     if lain < LESSON || !is_clear || spatial_index.iter().any(|(_, npc)| npc.hunting || npc.state == State::Howl) {
         return;
     }
-    (retries.used, retries.fallen) = (retries.used + 1, None);
+    retries.used += 1;
+    retries.fallen = None;
     leftovers.clear();
     roster.each(&mut thieves, |(mut thief, mut kit)| {
         thief.start_afresh(at, tuning);

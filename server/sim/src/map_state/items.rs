@@ -56,7 +56,8 @@ impl Items {
     }
 
     fn connected_rubble(&self, first: ItemId, wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {
-        let (mut heap, mut edge) = (BTreeSet::from([first]), vec![first]);
+        let mut heap = BTreeSet::from([first]);
+        let mut edge = vec![first];
         while let Some(id) = edge.pop() {
             edge.extend(self.rubble_beside(id).filter(|id| wanted(*id) && heap.insert(*id)));
         }
@@ -71,7 +72,9 @@ impl Items {
     pub fn put(&mut self, id: ItemId, at: Point, holder: Holder) {
         self.remove(id);
         let entry = &mut self.entries[id.index()];
-        (entry.item.at, entry.item.holder, entry.gone) = (at, holder, false);
+        entry.item.at = at;
+        entry.item.holder = holder;
+        entry.gone = false;
         if holder == Holder::Floor {
             self.lying[usize::from(entry.item.kind.is_evidence())].insert((at.tile(), id));
         }

@@ -61,7 +61,8 @@ pub fn fly(projectiles: ResMut<Projectiles>, mut targets: Targets) {
     let Projectiles { flights, smoke, .. } = projectiles.into_inner();
     smoke.retain(|cloud| cloud.until > targets.events.now());
     flights.retain_mut(|flight| {
-        let (from, just_fired) = (flight.at(), flight.flown == Metres::ZERO);
+        let from = flight.at();
+        let just_fired = flight.flown == Metres::ZERO;
         flight.flown = (flight.flown + flight.speed(targets.map_state.tuning())).min(flight.range);
         let (to, wall) = targets.map_state.map().flight(from, flight.at());
         let spent = wall.is_some() || flight.flown == flight.range;

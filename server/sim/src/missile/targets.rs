@@ -63,7 +63,8 @@ impl Targets<'_, '_> {
     }
 
     pub(super) fn land(&mut self, flight: &Flight, at: Point) -> Option<Cloud> {
-        let (tuning, is_coin) = (self.map_state.tuning(), flight.kind == MissileKind::Coin);
+        let tuning = self.map_state.tuning();
+        let is_coin = flight.kind == MissileKind::Coin;
         let (sound, range) = if is_coin { (Sound::Coin, tuning.coin_noise) } else { (Sound::Smoke, Metres::ZERO) };
         self.events.publish(Event::Noise { sound, at, range, thief: flight.thief() });
         (!is_coin).then(|| Cloud { at, until: self.events.now() + tuning.smoke_time })
@@ -72,7 +73,8 @@ impl Targets<'_, '_> {
     /// A lamp does not stop a bolt. One that hangs right over the shooter is out of its way.
     fn break_lamps(&mut self, flight: &Flight, from: Point, to: Point) {
         for tile in Area::around(from.tile(), 0).including(to.tile()).tiles() {
-            let (map, lamp) = (self.map_state.map(), tile.centre());
+            let map = self.map_state.map();
+            let lamp = tile.centre();
             if map.terrain(tile) == Terrain::Lamp
                 && map.state(tile) != TileState::Broken
                 && lamp.within(LAMP_RADIUS, lamp.nearest_on(from, to))

@@ -43,7 +43,8 @@ impl Spawner<'_, '_> {
         map_state: &MapState,
     ) {
         let rng = |purpose| origin.rng(setup.seed, purpose);
-        let (species, traits) = (kind.species, vary(kind.traits, &mut rng("traits")));
+        let species = kind.species;
+        let traits = vary(kind.traits, &mut rng("traits"));
         let name = spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut rng("name")));
         let (at, room) = (spawn.at.centre(), map_state.rooms.at(spawn.at));
         let pose = Pose { at, facing: spawn.initial_facing(map_state.map()) };
@@ -68,7 +69,8 @@ impl Spawner<'_, '_> {
 
 /// Reach and strength are left alone: a player must be able to learn them.
 fn vary(mut traits: Traits, rng: &mut Rng) -> Traits {
-    let (whole, most) = (i64::from(Fraction::ONE.0), i32::from(traits.vary.0));
+    let whole = i64::from(Fraction::ONE.0);
+    let most = i32::from(traits.vary.0);
     let mut roll = |figure: i64| figure * (whole + i64::from(rng.range(-most..=most))) / whole;
 
     let Traits { view, howl, smell, escape, walk, run, confirm, search, .. } = &mut traits;

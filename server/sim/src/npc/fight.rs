@@ -79,7 +79,8 @@ impl Brawl<'_, '_> {
 
     /// A wind-up ends in a blow, and the rest after a blow in the next wind-up.
     fn swing(&mut self, npc: &Npc, pose: &Pose, mind: &mut Mind) {
-        let (tuning, shoots) = (self.map_state.tuning(), npc.species == Species::Construct);
+        let tuning = self.map_state.tuning();
+        let shoots = npc.species == Species::Construct;
         let rest = if shoots { tuning.construct_reload } else { tuning.recovery };
         mind.winding_up = !mind.winding_up;
         mind.deadline = Some(self.events.now() + if mind.winding_up { tuning.wind_up } else { rest });
@@ -89,7 +90,8 @@ impl Brawl<'_, '_> {
 
         self.events.publish(Event::Swung { npc: npc.id });
         if shoots {
-            let (aim, range) = (pose.at.angle_to(mind.last_known), tuning.bolt_range.max(npc.traits.reach));
+            let aim = pose.at.angle_to(mind.last_known);
+            let range = tuning.bolt_range.max(npc.traits.reach);
             self.projectiles.launch(MissileKind::ConstructBolt, Sender::Npc(npc.id), pose.at, aim, range);
             self.events.publish(Event::faint(Sound::Shot, pose.at));
         } else if let Some(mut thief) = mind.quarry.and_then(|(id, _)| self.roster.find(&mut self.thieves, id))

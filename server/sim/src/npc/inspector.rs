@@ -117,7 +117,8 @@ pub fn inspect(
     if inspectors.is_empty() {
         return;
     }
-    let (now, tuning) = (events.now(), map_state.tuning());
+    let now = events.now();
+    let tuning = map_state.tuning();
     let mut gazing = Vec::new();
     roster.each(&mut inspectors, |(npc, pose, mut mind, mut locomotion, inspector)| {
         let inspector = inspector.into_inner();
@@ -175,7 +176,9 @@ struct Gaze<'a> {
 impl Gaze<'_> {
     /// Casts the ray, if the piece has just entered the gaze. Neither distance nor darkness matters.
     fn examine(&self, inspector: &mut Inspector, id: ItemId, at: Point, events: &mut Events) {
-        let (npc, eye, map) = (self.npc.id, self.pose.at, self.map_state.map());
+        let npc = self.npc.id;
+        let eye = self.pose.at;
+        let map = self.map_state.map();
         let is_faced = (self.pose.facing + inspector.head).covers(eye.angle_to(at), self.npc.traits.fov);
         if !is_faced || !inspector.looked_at.insert(id) {
             return;

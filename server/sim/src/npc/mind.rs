@@ -56,7 +56,10 @@ impl Mind {
     /// Moves to a state, and says so.
     pub fn change(&mut self, npc: NpcId, to: State, why: Why, events: &mut Events) {
         events.publish(Event::StateChanged { npc, from: self.state, to, why });
-        (self.state, self.why, self.since, self.deadline) = (to, why, events.now(), None);
+        self.state = to;
+        self.why = why;
+        self.since = events.now();
+        self.deadline = None;
     }
 
     /// Later news overrides earlier, so the best comes last.
@@ -65,7 +68,8 @@ impl Mind {
         if is_unsure {
             for (place, lead) in [(senses.evidence, Why::Evidence), (senses.noise, Why::Noise)] {
                 if let Some(place) = place {
-                    (self.last_known, self.lead) = (place, Some(lead));
+                    self.last_known = place;
+                    self.lead = Some(lead);
                     self.note_tip(now);
                 }
             }
@@ -161,7 +165,8 @@ pub fn think(
         (mind.state != State::Patrol || mind.whim.is_some() || !senses.is_quiet()).then_some(npc.id)
     };
     roster.each_of(&mut npcs, has_cause, |(npc, pose, mind, senses, mut locomotion)| {
-        let (mind, senses) = (mind.into_inner(), senses.into_inner());
+        let mind = mind.into_inner();
+        let senses = senses.into_inner();
         mind.take_in(senses, &npc.traits, map_state.tuning(), now);
         let situation = Situation {
             npc,

@@ -80,12 +80,11 @@ pub struct Construct {
 }
 
 pub fn set_up(world: &mut World) {
-    let (map_state, level) = (world.resource::<MapState>(), &world.resource::<Setup>().level);
+    let map_state = world.resource::<MapState>();
+    let level = &world.resource::<Setup>().level;
     // One more, for an inspector who is called in.
-    let (spatial_index, navigation) = (
-        SpatialIndex::new(map_state.bounds(), level.npcs.len() + 1),
-        travel::navigation::Navigation::new(level, map_state),
-    );
+    let spatial_index = SpatialIndex::new(map_state.bounds(), level.npcs.len() + 1);
+    let navigation = travel::navigation::Navigation::new(level, map_state);
     world.insert_resource(spatial_index);
     world.insert_resource(navigation);
     world.init_resource::<Roster<NpcId>>();

@@ -13,7 +13,8 @@ struct Moved;
 impl Sim {
     /// Changes the order of every query, and the entities that later spawns get. A sound sim plays on the same.
     pub fn stir(&mut self, rng: &mut Rng) {
-        let (npcs, thieves) = (self.world.resource::<Roster<NpcId>>(), self.world.resource::<Roster<ThiefId>>());
+        let npcs = self.world.resource::<Roster<NpcId>>();
+        let thieves = self.world.resource::<Roster<ThiefId>>();
         for actor in npcs.entities().chain(thieves.entities()).collect::<Vec<_>>() {
             if rng.range(0..=1) == 1 {
                 self.world.entity_mut(actor).insert(Moved).remove::<Moved>();

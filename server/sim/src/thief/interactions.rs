@@ -68,7 +68,8 @@ pub fn use_things(
 
     for (mate, by) in revivals {
         if let Some((mut thief, _)) = roster.find(&mut thieves, mate).filter(|(thief, _)| thief.health == 0) {
-            (thief.health, thief.motion.posture) = (hands.map_state.tuning().health.div_ceil(2), Posture::Free);
+            thief.health = hands.map_state.tuning().health.div_ceil(2);
+            thief.motion.posture = Posture::Free;
             hands.events.publish(Event::Revived { thief: mate, by });
         }
     }
@@ -136,7 +137,9 @@ impl Hands<'_, '_> {
             (Interaction::LampOff, _) => map_state.set(tile, TileState::Off),
             (Interaction::Hide, _) => {
                 map_state.lockers.insert(tile, Occupant::Thief(thief.id));
-                (thief.motion.at, thief.motion.posture, thief.gait) = (at, Posture::Hidden, None);
+                thief.motion.at = at;
+                thief.motion.posture = Posture::Hidden;
+                thief.gait = None;
             }
             (Interaction::Emerge, _) => thief.emerge(map_state),
             (Interaction::TakeLoot | Interaction::TakeKey, Target::Item(id)) => kit.pocket(id, items),
@@ -145,7 +148,8 @@ impl Hands<'_, '_> {
                     map_state.lockers.remove(&tile);
                 }
                 items.put(id, at, Holder::Thief(thief.id));
-                (kit.carried, thief.motion.posture) = (Some(id), Posture::Carrying);
+                kit.carried = Some(id);
+                thief.motion.posture = Posture::Carrying;
             }
             (Interaction::Stash | Interaction::Drop, _) => {
                 let load = kit.carried.take().expect("only offered to a thief with a load");

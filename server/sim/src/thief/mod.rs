@@ -71,7 +71,9 @@ impl Thief {
         self.task = None;
         events.publish(Event::ThiefHit { thief: self.id, npc, health: self.health });
         if self.health == 0 {
-            (self.motion.posture, self.gait, self.ghost) = (Posture::Down, None, None);
+            self.motion.posture = Posture::Down;
+            self.gait = None;
+            self.ghost = None;
             events.publish(Event::Caught { thief: self.id, npc });
         }
     }
@@ -98,7 +100,9 @@ impl Thief {
 
 impl Kit {
     pub fn restock(&mut self, tuning: &Tuning) {
-        (self.coins, self.smoke_bombs, self.bolts) = (tuning.coins, tuning.smoke_bombs, tuning.bolts);
+        self.coins = tuning.coins;
+        self.smoke_bombs = tuning.smoke_bombs;
+        self.bolts = tuning.bolts;
         self.reloaded = Tick::START;
     }
 

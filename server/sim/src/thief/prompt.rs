@@ -109,7 +109,8 @@ impl Reach<'_> {
     }
 
     fn fitting(&self, tile: Tile) -> Option<Offer> {
-        let (map, laden) = (self.map_state.map(), self.kit.carried.is_some());
+        let map = self.map_state.map();
+        let laden = self.kit.carried.is_some();
         let deed = match map.terrain(tile) {
             Terrain::Door | Terrain::LockedDoor => self.door(tile)?,
             Terrain::Lamp if !laden => match map.state(tile) {

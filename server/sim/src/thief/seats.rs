@@ -29,7 +29,8 @@ pub fn join(world: &mut World, id: ThiefId) {
     }
     let leftovers = world.resource_mut::<Leftovers>().0.remove(&id);
     let level = &world.resource::<Setup>().level;
-    let (tuning, spawn) = (&level.plan.tuning, level.spawns[id.index() % level.spawns.len()]);
+    let tuning = &level.plan.tuning;
+    let spawn = level.spawns[id.index() % level.spawns.len()];
     let mut fresh = Kit::default();
     fresh.restock(tuning);
     let (health, kit) = leftovers.unwrap_or((tuning.health, fresh));

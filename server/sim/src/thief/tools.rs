@@ -20,9 +20,12 @@ pub fn use_tools(
     mut projectiles: ResMut<Projectiles>,
     mut events: ResMut<Events>,
 ) {
-    let (now, tuning) = (events.now(), map_state.tuning());
+    let now = events.now();
+    let tuning = map_state.tuning();
     roster.each(&mut thieves, |(thief, mut kit)| {
-        let (at, aim, sender) = (thief.at(), thief.input.aim, Sender::Thief(thief.id));
+        let at = thief.at();
+        let aim = thief.input.aim;
+        let sender = Sender::Thief(thief.id);
         let range = |most| thief.input.range.clamp(Metres::ZERO, most);
 
         if thief.pressed(Buttons::PING) && kit.pinged.is_none_or(|last| now - last >= PING_INTERVAL) {

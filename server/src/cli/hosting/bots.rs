@@ -105,7 +105,9 @@ impl Bots {
         let mut frames = tokio::time::interval(Duration::from_secs(1) / TICKS_PER_SECOND);
         frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         let end = self.seconds.map(|seconds| Instant::now() + seconds);
-        let (mut totals, mut failure, mut connection_tasks) = (Totals::default(), None, JoinSet::new());
+        let mut totals = Totals::default();
+        let mut failure = None;
+        let mut connection_tasks = JoinSet::new();
         let mut to_join: Vec<usize> = (0..self.count.into()).rev().collect();
         let mut players: Vec<(usize, Player)> = Vec::new();
         loop {

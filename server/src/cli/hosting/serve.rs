@@ -95,7 +95,8 @@ impl Serve {
             LogForm::Json => Form::Json,
         })?;
         log.install(filter);
-        let (scrapes, sidecar) = (self.metrics, self.agones_port.map(Sidecar));
+        let scrapes = self.metrics;
+        let sidecar = self.agones_port.map(Sidecar);
         let done = block_on(serve(self.settings(), scrapes, sidecar, &log));
         log.settle();
         done
@@ -135,7 +136,8 @@ async fn serve(settings: Settings, scrapes: Option<SocketAddr>, sidecar: Option<
     };
     let metrics = Arc::new(Metrics::default());
     let server = tokio::task::spawn_blocking({
-        let (settings, metrics) = (settings.clone(), metrics.clone());
+        let settings = settings.clone();
+        let metrics = metrics.clone();
         || skulk_host::start_measured(settings, move |measurement| metrics.record(measurement))
     });
     let server = Arc::new(server.await?.map_err(unstarted)?);

@@ -34,7 +34,9 @@ pub fn how_it_ended(outcome: Outcome, reason: Option<EndReason>) -> &'static str
 pub fn run(path: &Path, json: bool) -> Done {
     let Summary { header, length, result, reason, ending, players, npcs, story, .. } = Summary::of(open(path)?);
     let Header { rules, seed, plan, .. } = &header;
-    let (width, height, bytes) = (plan.terrain.width(), plan.terrain.height(), path.metadata()?.len());
+    let width = plan.terrain.width();
+    let height = plan.terrain.height();
+    let bytes = path.metadata()?.len();
     let count = |kind| story.incidents().iter().filter(|incident| incident.kind == kind).count();
     let [alarms, captures, busts] = [IncidentKind::Alarm, IncidentKind::Capture, IncidentKind::Bust].map(count);
     if json {

@@ -41,7 +41,8 @@ pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
 
 fn skim(path: &Path) -> anyhow::Result<Entry> {
     let mut replay = Reader::open(path).with_context(|| shown(path))?;
-    let (ending, header) = (replay.skim(), replay.header().clone());
+    let ending = replay.skim();
+    let header = replay.header().clone();
     Ok(Entry { path: path.to_owned(), header, length: replay.bookmark().tick, verdict: replay.verdict(), ending })
 }
 
@@ -62,7 +63,8 @@ impl Entry {
             (Ending::Closed, None) => "unfinished",
             _ => state(*ending),
         };
-        let (when, level) = (started(header).unwrap_or_else(|| "simulated".to_owned()), printable(&header.plan.name));
+        let when = started(header).unwrap_or_else(|| "simulated".to_owned());
+        let level = printable(&header.plan.name);
         output::line(format_args!("{when:<20}  {level:<20} {:>8}  {end:<10}  {}", Clock(*length), shown(path)))
     }
 }

@@ -81,13 +81,15 @@ fn routes(mut player: Player, to: Tick, size: u32) -> Vec<u8> {
 }
 
 fn film(mut player: Player, to: Tick, step: Ticks, size: u32) -> Done<Vec<u8>> {
-    let (mut film, mut bytes) = (Film::new(player.known(), [size; 2]), Vec::new());
+    let mut film = Film::new(player.known(), [size; 2]);
+    let mut bytes = Vec::new();
     let mut gif = Gif::new(&mut bytes);
     let ticks = steps(player.tick(), to, step);
     let bar = progress::bar(ticks.clone().count() as u64, "frames");
     let mut stills = ticks.map(|tick| {
         player.seek(tick).iter().for_each(|(tick, event)| film.happen(*tick, event));
-        let (view, names) = (player.views().0, &player.summary().names);
+        let view = player.views().0;
+        let names = &player.summary().names;
         film.names = view.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, tick))).collect();
         film.still(player.known(), view)
     });

@@ -47,7 +47,8 @@ pub fn run(path: &Path, every: Ticks) -> Done {
     if !moments.is_exact() {
         output::remark(format_args!("note: {} is from other rules, so these are its picture's samples", shown(path)));
     }
-    let (mut kinds, mut due) = (BTreeMap::new(), Tick::START + every);
+    let mut kinds = BTreeMap::new();
+    let mut due = Tick::START + every;
     output::json_lines(moments.by_ref().filter_map(|moment| {
         for change in moment.changes {
             if let Change::Npc { id, profile } = change {

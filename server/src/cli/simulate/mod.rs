@@ -91,7 +91,8 @@ pub(super) fn prepare(name: &str, scenario: Scenario, options: Options) -> Done<
 impl Simulate {
     /// Adds to `inputs` the replay that it plays, if it is such a scenario.
     fn load(&self, name: &str, inputs: &mut Vec<PathBuf>) -> Done<Simulation> {
-        let (seed, bots) = (self.seed.map(Seed), self.bots.map(usize::from));
+        let seed = self.seed.map(Seed);
+        let bots = self.bots.map(usize::from);
         let options = Options { seed, length: self.seconds, bots, style: self.style };
         let scenario = super::level::load(name)?;
         if let Stage::Inputs(replay) = &scenario.stage {
@@ -154,14 +155,16 @@ impl Simulate {
 
     fn print(&self, level: &str, played: &Played) -> Done {
         let Played { seed, ticks, outcome, reason, score, .. } = played;
-        let (hash, passed) = (played.hash.to_string(), played.failure.is_none());
+        let hash = played.hash.to_string();
+        let passed = played.failure.is_none();
         if self.json {
             return output::json(&json!({
                 "level": level, "seed": seed, "ticks": ticks, "outcome": outcome, "score": score, "hash": hash,
                 "passed": passed, "reason": reason,
             }));
         }
-        let (level, time) = (printable(level), Clock(*ticks));
+        let level = printable(level);
+        let time = Clock(*ticks);
         let failed = if passed { "" } else { ", expectations NOT MET" };
         output::line(format_args!("{level}, seed {seed}: {outcome} after {time}, score {score}, hash {hash}{failed}"))
     }

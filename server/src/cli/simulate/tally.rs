@@ -60,7 +60,8 @@ impl Tally {
             let tile = by_frequency(captures, |capture| capture.at)[0].0;
             let npc = by_frequency(captures, |capture| capture.by)[0].0;
             let kind = level.npcs.get(npc.index()).map_or("NPC", |npc| &level.kinds[npc.kind.index()].name);
-            let (count, kind) = (captures.len(), printable(kind));
+            let count = captures.len();
+            let kind = printable(kind);
             lines.push(format!("  {count:>5} in {room}, most often at {tile}, and by the {kind} (NPC {npc})"));
         }
         lines.join("\n")

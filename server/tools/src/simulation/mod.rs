@@ -73,7 +73,8 @@ impl Simulation {
             Stage::Inputs(path) => {
                 let unusable = |cause| Error::Inputs { path: path.clone(), cause };
                 let mut replay = Reader::open(path).map_err(unusable)?;
-                let (level, ending) = (replay.level().map_err(unusable)?, replay.skim());
+                let level = replay.level().map_err(unusable)?;
+                let ending = replay.skim();
                 // A stop is part of the hash, so a match that was decided is left to be decided again.
                 let was_decided = replay.verdict().is_some_and(|verdict| verdict.outcome != Outcome::TimeUp);
                 (
@@ -163,7 +164,9 @@ impl Simulation {
                 break outcome;
             }
         };
-        let (ticks, score, hash) = (game.sim().tick(), game.sim().score(), game.sim().hash());
+        let ticks = game.sim().tick();
+        let score = game.sim().score();
+        let hash = game.sim().hash();
         let reason = game.sim().events().iter().find_map(|event| match event {
             Event::MatchEnded { reason, .. } => *reason,
             _ => None,

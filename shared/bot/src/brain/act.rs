@@ -50,7 +50,8 @@ impl Brain {
 
     fn travel(&mut self, sight: Sight) -> Input {
         let Some(step) = self.step else { return self.still() };
-        let (is_hidden, hides) = (sight.me.motion.posture == Posture::Hidden, step.hides && !self.threat_map.is_calm());
+        let is_hidden = sight.me.motion.posture == Posture::Hidden;
+        let hides = step.hides && !self.threat_map.is_calm();
         if is_hidden && hides {
             return self.still();
         }

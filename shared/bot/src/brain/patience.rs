@@ -37,7 +37,8 @@ impl Patience {
             *nearest = to_go.saturating_sub(6).max(*nearest);
         }
         if self.best.is_none_or(|(place, nearest)| place != errand.place || to_go < nearest) {
-            (self.best, self.headway) = (Some((errand.place, to_go)), sight.now);
+            self.best = Some((errand.place, to_go));
+            self.headway = sight.now;
         }
         if is_there || discovered > 3 {
             self.headway = sight.now;

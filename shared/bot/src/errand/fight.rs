@@ -33,7 +33,8 @@ impl Chooser<'_> {
 
     /// Shows itself to an NPC that would score, and then lies low until the hunt is over.
     pub(super) fn bait(&mut self) -> Option<Errand> {
-        let (sight, tracks) = (self.sight, &self.tracker.tracks);
+        let sight = self.sight;
+        let tracks = &self.tracker.tracks;
         if tracks.values().any(|track| track.npc.hunting && track.npc.state != State::Alert && track.seen == sight.now)
         {
             return Some(Errand::go(sight.at));

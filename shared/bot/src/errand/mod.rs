@@ -80,8 +80,8 @@ impl Chooser<'_> {
             let mut ranks = [None; 4];
             flow_field.nearest(*sight, false, |tile| {
                 if is_open(tile) {
-                    let (is_odd_corner, is_taken) =
-                        (!survey.is_promising(rooms, tile), sight.mate_is_nearer(tile.centre()));
+                    let is_odd_corner = !survey.is_promising(rooms, tile);
+                    let is_taken = sight.mate_is_nearer(tile.centre());
                     ranks[2 * usize::from(is_odd_corner) + usize::from(is_taken)].get_or_insert(tile);
                 }
                 ranks[0].is_some()

@@ -137,7 +137,8 @@ impl Script {
     }
 
     fn aim(&self, me: &ThiefView, step: Step) -> Input {
-        let (at, target) = (me.motion.at, step.target.centre());
+        let at = me.motion.at;
+        let target = step.target.centre();
         let aim = if at.within(HEADWAY * 2, target) { self.facing } else { at.angle_to(target) };
         Input { aim, range: at.distance(target), ..Input::default() }
     }

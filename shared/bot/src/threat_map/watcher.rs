@@ -63,7 +63,8 @@ pub(super) struct Watcher {
 impl Watcher {
     pub fn tracked(sight: Sight, track: &Track, cell: Option<RoomId>, fear: Fear) -> Self {
         let Track { npc, traits, .. } = track;
-        let (age, free_run) = (sight.now - track.seen, track.free_run(sight.map));
+        let age = sight.now - track.seen;
+        let free_run = track.free_run(sight.map);
         let poses = std::array::from_fn(|slice| {
             let ahead = (age + SLICE * slice as u32).0 as i32;
             let way = track.speed * ahead;
@@ -86,7 +87,8 @@ impl Watcher {
                 stray: (stray * 3 / 4).min(FARTHEST_STRAY),
             }
         });
-        let (inspects, is_wary) = (npc.species == Species::Inspector, fear == Fear::Notice);
+        let inspects = npc.species == Species::Inspector;
+        let is_wary = fear == Fear::Notice;
         Self {
             poses,
             view: if is_wary { npc.view } else { Metres::ZERO },
@@ -127,7 +129,9 @@ impl Watcher {
     }
 
     pub fn risk(&self, sight: Sight, tile: Tile, slice: usize, light: impl FnOnce() -> Fraction) -> Risk {
-        let (pose, place, map) = (&self.poses[slice], tile.centre(), sight.map);
+        let pose = &self.poses[slice];
+        let place = tile.centre();
+        let map = sight.map;
         if !pose.at.within(self.view.max(self.smell).max(sight.tuning.run_noise) + MARGIN, place) {
             return Risk::NONE;
         }
@@ -174,7 +178,8 @@ impl Watcher {
         if range == Metres::ZERO || beyond > pose.stray + FRINGE_WIDTH {
             return 0;
         }
-        let (bearing, leeway) = (pose.at.angle_to(place), (LEEWAY * Metres::ONE.0 / gap.max(Metres::HALF).0) as u16);
+        let bearing = pose.at.angle_to(place);
+        let leeway = (LEEWAY * Metres::ONE.0 / gap.max(Metres::HALF).0) as u16;
         let covers = |fov: u16| pose.facing.covers(bearing, fov.saturating_add(leeway));
         let risk = match pose.fov {
             Some(fov) if covers(fov) => SEEN,

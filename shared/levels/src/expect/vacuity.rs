@@ -15,7 +15,8 @@ impl Scenario {
     pub fn check(&self, level: &Level, length: Ticks, own_length: Ticks) -> Result<(), Error> {
         let last_start = Tick::START + length.max(own_length);
         if let Some(late) = self.steps.iter().find(|it| it.step.not_before > last_start) {
-            let (time, end) = (Seconds(late.step.not_before), Seconds(last_start));
+            let time = Seconds(late.step.not_before);
+            let end = Seconds(last_start);
             let error = late.error(format_args!("is timed for {time}, and the match ends at {end}"));
             return Err(error.help("give it an earlier `time`, or the match more `seconds`"));
         }

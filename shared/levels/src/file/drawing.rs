@@ -16,7 +16,8 @@ pub(super) struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     pub fn read(value: Value<'a>, longest_side: i32) -> Result<Self, Error> {
-        let (text, side) = (value.string()?, longest_side as usize);
+        let text = value.string()?;
+        let side = longest_side as usize;
         let first = text[..text.len() - text.trim_start().len()].rfind('\n').map_or(0, |newline| newline + 1);
         let mut next = first;
         let lines = text[first..].trim_end().split('\n').map(|line| {
@@ -30,12 +31,14 @@ impl<'a> Drawing<'a> {
         let margin = margins.map(|(_, row)| &row[..row.len() - row.trim_start().len()]).reduce(shared_start);
         let margin = margin.ok_or_else(|| value.error(format_args!("the {} is empty", value.key)))?.len();
         for (start, row) in &mut rows {
-            (*start, *row) = (*start + margin, row.get(margin..).unwrap_or_default());
+            *start += margin;
+            *row = row.get(margin..).unwrap_or_default();
         }
 
         let width = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
         if width > side || rows.len() > side {
-            let (key, how) = (value.key, if width > side { "wide" } else { "tall" });
+            let key = value.key;
+            let how = if width > side { "wide" } else { "tall" };
             return Err(value.key_error(format_args!("the {key} is too {how}: the limit is {side} x {side}")));
         }
         Ok(Self { value, rows, width })

@@ -111,7 +111,8 @@ fn level(root: Value) -> Result<(Level, Names), Error> {
     plan.goal = root.optional("goal", Value::word)?.unwrap_or(plan.goal);
     for table in root.tables("hint") {
         table.only(&["at", "text"])?;
-        let (at, text) = (table.require("at")?, table.require("text")?);
+        let at = table.require("at")?;
+        let text = table.require("text")?;
         let hint = Hint { at: at.tile(plan.terrain.area())?, text: text.prose(LONGEST_TEXT)? };
         if !plan.at(hint.at).is_room() {
             return Err(at.error(format_args!("the hint at {} is not in a room", hint.at)));

@@ -47,7 +47,8 @@ impl Names {
 
 /// Adds the NPCs after those of the map.
 pub(super) fn add(tables: &[Value], level: &mut Level) -> Result<Names, Error> {
-    let (first, mut names) = (level.npcs.len(), Names::default());
+    let first = level.npcs.len();
+    let mut names = Names::default();
     for table in tables {
         let npc = npc(*table, level)?;
         if let Some(name) = &npc.name {

@@ -66,7 +66,8 @@ fn happening(table: Value, event: Value, names: &Names) -> Result<Subject, Error
     let name = Event::VARIANTS.iter().find(|name| name.eq_ignore_ascii_case(word));
     let name =
         *name.ok_or_else(|| event.error(format_args!("unknown event `{word}`")).suggest(word, Event::VARIANTS))?;
-    let (known, mut fields) = (schema::fields(name), serde_json::Map::new());
+    let known = schema::fields(name);
+    let mut fields = serde_json::Map::new();
     for entry in table
         .entries()?
         .into_iter()

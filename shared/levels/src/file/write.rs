@@ -50,7 +50,8 @@ fn draw(level: &Level) -> (Grid<char>, usize) {
             Some(glyph) if plain && last < Some(npc.at) && map[npc.at] == Terrain::Floor.glyph() => map[npc.at] = glyph,
             _ => break,
         }
-        (count, last) = (count + 1, Some(npc.at));
+        count += 1;
+        last = Some(npc.at);
     }
     (map, count)
 }

@@ -23,7 +23,8 @@ pub(super) fn furnish(site: &mut Site, rng: &mut Rng) {
 
 fn gate(site: &mut Site) {
     let towards = middle(site.glyphs.area()) - site.gate;
-    let (across, down) = (Tile::new(towards.x.signum(), 0), Tile::new(0, towards.y.signum()));
+    let across = Tile::new(towards.x.signum(), 0);
+    let down = Tile::new(0, towards.y.signum());
     for step in [Tile::default(), across, down, across + down] {
         site.put(site.gate + step, Glyph::Terrain(Terrain::Exit));
         site.put(site.gate + step + across * 2, Glyph::Spawn);
@@ -60,7 +61,8 @@ fn lane(site: &mut Site, lane: &Space, rng: &mut Rng) {
         }
     }
     for _ in 0..longer_side(lane.area) / 5 {
-        let (centre, cover) = (any_tile(lane.area, rng), percent(rng, 80));
+        let centre = any_tile(lane.area, rng);
+        let cover = percent(rng, 80);
         for tile in Area::around(centre, 2).tiles().filter(|tile| lane.area.contains(*tile)) {
             if apart(tile, centre) <= rng.range(1..=2) {
                 site.put(tile, Glyph::Terrain(if cover { Terrain::Foliage } else { Terrain::LoudFloor }));
@@ -73,7 +75,8 @@ fn lane(site: &mut Site, lane: &Space, rng: &mut Rng) {
 fn corridor(site: &mut Site, corridor: &Space, rng: &mut Rng) {
     const SPACING: i32 = 20;
     let (Space { area, .. }, first) = (corridor, rng.range(2..=SPACING - 4));
-    let (along, length) = (long_axis(*area), longer_side(*area));
+    let along = long_axis(*area);
+    let length = longer_side(*area);
     let far_side = area.max - along * (length - 1);
     for place in 0..length {
         let tile = if percent(rng, 50) { area.min } else { far_side } + along * place;

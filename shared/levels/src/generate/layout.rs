@@ -122,7 +122,8 @@ impl Site {
 
 /// Cuts across the longer side: two parts that are at least `least` long, and a strip of `gap` between them.
 fn cut(area: Area, least: i32, gap: i32, rng: &mut Rng) -> Option<[Area; 3]> {
-    let (axis, length) = (long_axis(area), longer_side(area));
+    let axis = long_axis(area);
+    let length = longer_side(area);
     let slack = length - 2 * least - gap;
     // The sum of two rolls favours the middle, which keeps the parts from being slivers.
     let first = least + (rng.range(0..=slack) + rng.range(0..=slack)) / 2;

@@ -35,7 +35,8 @@ struct Duty<'a> {
 }
 
 fn beats(space: &Space) -> impl Iterator<Item = Duty<'_>> {
-    let (along, length) = (long_axis(space.area), longer_side(space.area));
+    let along = long_axis(space.area);
+    let length = longer_side(space.area);
     let count = (length / BEAT).max(1);
     (0..count).map(move |beat| {
         let (from, to) = (length * beat / count, length * (beat + 1) / count);
@@ -105,7 +106,8 @@ impl Duty<'_> {
             }
             None => {
                 let door = rng.pick(&self.space.doors).copied().unwrap_or(self.area.min);
-                let (ahead, aside) = (inward(door), Tile::new(inward(door).y, inward(door).x) * 2);
+                let ahead = inward(door);
+                let aside = Tile::new(inward(door).y, inward(door).x) * 2;
                 let places = [door + ahead * 2 + aside, door + ahead * 2 - aside];
                 (
                     Species::Guard,

@@ -208,7 +208,8 @@ fn usable_points(actor: &Actor, glyphs: &Grid<Glyph>, import: &mut Import) -> Ve
         Some(_) => open.skip_while(|point| terrain(point).is_door()).collect(),
         None => open.filter(|point| terrain(point).is_room()).collect(),
     };
-    let (title, drawn) = (actor.title(), actor.points.len());
+    let title = actor.title();
+    let drawn = actor.points.len();
     if points.is_empty() {
         import.notes.add(Topic::Objects, format_args!("left out {title}, for not being on floor"));
     } else if points.len() < drawn {

@@ -166,7 +166,8 @@ impl<'m> Painter<'_, 'm> {
     }
 
     fn paint_object(&mut self, thing: &Thing, glyph: Glyph) -> Result<(), Error> {
-        let (id, place) = (thing.object.id.0, &thing.object.place);
+        let id = thing.object.id.0;
+        let place = &thing.object.place;
         let covered_before = self.covered;
         for Area { min, max } in &thing.areas {
             let area = Area { min: *min - self.origin, max: *max - self.origin }.overlap(self.glyphs.area());

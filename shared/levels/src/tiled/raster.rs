@@ -148,6 +148,7 @@ fn is_thin(corners: &[Spot]) -> bool {
     let area = edges(corners).map(|(from, to)| from[0] * to[1] - to[0] * from[1]).sum::<f64>().abs() / 2.0;
     let mean_side = edges(corners).map(|(from, to)| (from[0] - to[0]).hypot(from[1] - to[1])).sum::<f64>() / 4.0;
     let spread = (mean_side * mean_side - area).max(0.0).sqrt();
-    let (thickness, length) = (mean_side - spread, mean_side + spread);
+    let thickness = mean_side - spread;
+    let length = mean_side + spread;
     thickness < 0.99 && (length > 0.99 || corners.len() <= 4)
 }

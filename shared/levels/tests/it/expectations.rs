@@ -13,7 +13,8 @@ fn complaint(expectation: &str) -> Option<String> {
     let mut checker = Checker::new(&scenario.expectations);
     checker.events(Tick(60), &[howl(0), Event::TileDamaged { tile: Tile::new(3, 2), hp: Hp(20), npc: None }]);
     checker.events(Tick(120), &[howl(1), Event::InspectorStopped { npc: NpcId(2), at: place }]);
-    let (npcs, thieves) = (vec![NpcView { at: place, ..NpcView::default() }], vec![ThiefView::default()]);
+    let npcs = vec![NpcView { at: place, ..NpcView::default() }];
+    let thieves = vec![ThiefView::default()];
     checker.view(&View { tick: Tick(60), npcs, thieves, ..View::default() });
     let failure = checker.failures().pop()?;
     assert_eq!(failure.line(), Some(3));

@@ -72,7 +72,8 @@ fn a_file_as_people_save_or_type_it_is_the_same_level() {
 
 #[test]
 fn kinds_may_come_in_any_order() {
-    let (base, derived) = ("[kinds.z]\nlike = 'hound'\nview = 3\n", "[kinds.a]\nlike = 'z'\n");
+    let base = "[kinds.z]\nlike = 'hound'\nview = 3\n";
+    let derived = "[kinds.a]\nlike = 'z'\n";
     let first = level(&format!("map = 'P'\n{base}{derived}"));
     assert_eq!(first, level(&format!("map = 'P'\n{derived}{base}")));
     assert!(first.kinds.iter().any(|kind| kind.name == "a" && kind.traits.view == Metres::whole(3)));

@@ -11,7 +11,8 @@ fn assert_sound(recipe: Recipe) -> Level {
     assert!(skulk_levels::parse("random.toml", &to_toml(&level)).as_ref() == Ok(&level), "{recipe:?}");
     assert_eq!((level.plan.goal, skulk_levels::doubts(&level)), (Goal::Heist, Vec::new()), "{recipe:?}");
 
-    let (plan, mut flood) = (&level.plan, Flood::default());
+    let plan = &level.plan;
+    let mut flood = Flood::default();
     let toll = |tile| (!plan.at(tile).is_solid()).then_some(Metres::ZERO);
     flood.spread(plan.terrain.area(), level.spawns[0], Metres::whole(10_000), toll);
     let floor = plan.terrain.cells().iter().filter(|terrain| !terrain.is_solid()).count();

@@ -19,7 +19,8 @@ fn the_map() {
 
 #[test]
 fn npcs() {
-    let (full, one) = (map(100, 100, "g"), "[[npc]]\nkind = 'guard'\nat = [0, 0]\n");
+    let full = map(100, 100, "g");
+    let one = "[[npc]]\nkind = 'guard'\nat = [0, 0]\n";
     assert_eq!(level(&format!("{full}{one}")).npcs.len(), 10_000);
     assert_eq!(refusal(&format!("{full}{one}{one}")).cause(), "the level has 10001 NPCs, and the limit is 10000");
     assert_eq!(refusal(&format!("map = 'P'\n{}", one.repeat(200_000))).line(), Some(30_002));
@@ -48,7 +49,8 @@ fn a_construct() {
 fn the_file() {
     let folder = tempfile::tempdir().unwrap();
     let read = |bytes: usize| {
-        let (path, start) = (folder.path().join("padded.toml"), "map = 'P'\n#");
+        let path = folder.path().join("padded.toml");
+        let start = "map = 'P'\n#";
         std::fs::write(&path, start.to_owned() + &" ".repeat(bytes - start.len())).unwrap();
         skulk_levels::read(&path)
     };

@@ -89,7 +89,9 @@ impl ConnectionTask {
         invite.key = Some(line.fingerprint);
 
         let ticket = keyring.key.ticket(keyring.window, &quic::binding(&line.connection));
-        let (name, room, code) = (name.clone(), invite.room.clone(), invite.code.clone());
+        let name = name.clone();
+        let room = invite.room.clone();
+        let code = invite.code.clone();
         let (send, receive) =
             line.greet(&Hello::Join(Application { ticket, name, room, code, spectate: *spectate })).await?;
         let mut inbox = Inbox::new(receive);

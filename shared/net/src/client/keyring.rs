@@ -96,7 +96,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let player = |keyring: &Keyring| keyring.key.ticket(keyring.window, b"").check(b"").unwrap();
         let [first, second] = [(); 2].map(|()| Keyring::open(Some(folder.path())).unwrap());
-        let (one, two) = (player(&first), player(&second));
+        let one = player(&first);
+        let two = player(&second);
         assert!(one.id == two.id && one != two);
         drop(first);
         assert_eq!(player(&Keyring::open(Some(folder.path())).unwrap()), one);
@@ -115,7 +116,9 @@ mod tests {
     fn a_changed_certificate_needs_a_new_invite() {
         let folder = tempfile::tempdir().unwrap();
         let keyring = Keyring::open(Some(folder.path())).unwrap();
-        let (bare, old, new) = ("example.org".parse().unwrap(), Fingerprint::of(b"old"), Fingerprint::of(b"new"));
+        let bare = "example.org".parse().unwrap();
+        let old = Fingerprint::of(b"old");
+        let new = Fingerprint::of(b"new");
         assert_eq!(keyring.trust(&bare, old), Ok(()));
         assert!(matches!(keyring.trust(&bare, new), Err(JoinError::ChangedCertificate { .. })));
         assert_eq!(keyring.trust(&Invite { key: Some(new), ..bare.clone() }, new), Ok(()));

@@ -117,7 +117,8 @@ impl Client {
             Arrival::Datagram(arrived, datagram) => self.session.receive_datagram(arrived, &datagram),
             Arrival::Notice(notice) => self.session.notify(notice),
             Arrival::Dropped => {
-                (self.link, self.connection) = (Link::Reconnecting, None);
+                self.link = Link::Reconnecting;
+                self.connection = None;
                 self.session.disconnect();
             }
             Arrival::Failed(error) => (self.link, self.connection) = (Link::Failed(error), None),

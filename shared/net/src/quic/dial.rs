@@ -150,7 +150,8 @@ fn loopbacks() -> [IpAddr; 2] {
 }
 
 async fn first_answer(addresses: &[SocketAddr]) -> Result<Connection, JoinError> {
-    let (mut attempts, mut redial) = (JoinSet::new(), interval(REDIAL));
+    let mut attempts = JoinSet::new();
+    let mut redial = interval(REDIAL);
     loop {
         tokio::select! {
             biased;

@@ -73,7 +73,8 @@ impl Frame {
     }
 
     fn encode(&self, baseline: Option<&Self>) -> Vec<u8> {
-        let (mut to, nothing) = (Writer::new(), Self::default());
+        let mut to = Writer::new();
+        let nothing = Self::default();
         to.flag(baseline.is_some());
         match baseline {
             Some(baseline) => {
@@ -93,7 +94,8 @@ impl Frame {
     }
 
     fn decode<'a>(bytes: &[u8], held: impl IntoIterator<Item = &'a Self>) -> Result<Self, Malformed> {
-        let (from, nothing) = (&mut Reader::new(bytes), Self::default());
+        let from = &mut Reader::new(bytes);
+        let nothing = Self::default();
         let old = if from.flag()? {
             let low = from.bits(TICK_BITS)?;
             held.into_iter().find(|frame| frame.is_at(low)).ok_or(Malformed)?

@@ -88,7 +88,8 @@ macro_rules! table {
                 }
 
                 fn restore(row: &Row<Self>, network_tick: NetworkTick) -> Self {
-                    let (mut value, mut extrapolations) = (row.value, row.extrapolations.iter());
+                    let mut value = row.value;
+                    let mut extrapolations = row.extrapolations.iter();
                     $(value.$($continuous).+ = Quantity::from_raw(extrapolations.next().map_or(0, |extrapolation| extrapolation.at(network_tick)));)*
                     value
                 }

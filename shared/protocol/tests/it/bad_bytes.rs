@@ -21,7 +21,8 @@ fn each_round(purpose: &str, mut round: impl FnMut(&mut Rng)) {
 fn mutated(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..=rng.below(4) {
-        let (place, byte) = (rng.below(bytes.len() as u32) as usize, rng.below(256) as u8);
+        let place = rng.below(bytes.len() as u32) as usize;
+        let byte = rng.below(256) as u8;
         match rng.below(8) {
             0 => bytes.truncate(place),
             1 => bytes.insert(place, byte),
@@ -48,7 +49,8 @@ fn input(rng: &mut Rng) -> Input {
 #[test]
 fn inputs() {
     let (_, snapshot) = Subscriber::new(None, &mut Broadcast::new(&View::default()));
-    let (ack, mut queue) = (Receiver::new(0, &snapshot).unwrap().0.ack(), InputQueue::default());
+    let ack = Receiver::new(0, &snapshot).unwrap().0.ack();
+    let mut queue = InputQueue::default();
     each_round("inputs", |rng| {
         let upload =
             Upload { epoch: 3, ack, count: rng.below(1024), inputs: (0..rng.below(33)).map(|_| input(rng)).collect() };
@@ -61,7 +63,8 @@ fn inputs() {
 
 #[test]
 fn what_a_client_sends() {
-    let (ticket, name) = (PlayerKey::from_seed(&[1; 32]).ticket(0, b""), Name::main_room());
+    let ticket = PlayerKey::from_seed(&[1; 32]).ticket(0, b"");
+    let name = Name::main_room();
     let hello =
         Hello::Join(Application { ticket, name: name.clone(), room: name, code: "code".parse().ok(), spectate: false });
     let stream = [frame::encode(&hello), frame::encode(&Request::Chat("hello there".parse().unwrap()))].concat();
@@ -95,7 +98,8 @@ fn what_a_server_sends() {
         let epoch = Message::Epoch(Epoch { number: 0, thief: Some(ThiefId(0)), running: true, snapshot });
         let stream = [&world, &epoch, &news].map(frame::encode).concat();
 
-        let (mut session, mut frames) = (Session::new(start), Frames::<FROM_SERVER>::default());
+        let mut session = Session::new(start);
+        let mut frames = Frames::<FROM_SERVER>::default();
         frames.push(&if rng.below(2) == 0 { mutated(rng, &stream) } else { stream });
         while frames.pop().and_then(|message| session.receive(message.ok_or(Malformed)?)).is_ok() {}
         for now in (1..6).map(|network_tick| start + Duration::from_millis(33 * network_tick)) {

@@ -86,7 +86,8 @@ fn steady_movement_costs_next_to_nothing() {
 #[test]
 fn in_a_crowd_a_client_keeps_up_with_whoever_senses_it_and_then_the_nearest() {
     for count in [500, 5000] {
-        let (rng, mut view) = (&mut Rng::new(Seed(0), "crowd", 0), crowd(count));
+        let rng = &mut Rng::new(Seed(0), "crowd", 0);
+        let mut view = crowd(count);
         view.npcs[0].senses = Some(ThiefId(0));
         let mut pair = Pair::new(&view);
         for _ in 0..60 {

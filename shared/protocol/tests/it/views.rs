@@ -28,7 +28,8 @@ fn choice<T>(rng: &mut Rng, from_repr: fn(u8) -> Option<T>) -> T {
 }
 
 pub fn thief(rng: &mut Rng, id: u8) -> ThiefView {
-    let (at, posture) = (point(rng), choice(rng, Posture::from_repr));
+    let at = point(rng);
+    let posture = choice(rng, Posture::from_repr);
     ThiefView {
         id: ThiefId(id),
         motion: Motion { at, posture, fatigue: rng.fraction(), winded: flag(rng) },

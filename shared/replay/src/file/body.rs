@@ -123,7 +123,8 @@ impl BodyDecoder {
     }
 
     pub fn next(&mut self, memory: &mut Memory, columns: Columns) -> Option<Moment> {
-        let (now, body) = (self.ticks.next()?, &mut self.body);
+        let now = self.ticks.next()?;
+        let body = &mut self.body;
         let tick = self.start + Ticks(now.into());
 
         let mut plays = Vec::new();

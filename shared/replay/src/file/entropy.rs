@@ -173,7 +173,8 @@ mod tests {
     use super::*;
 
     fn encode(values: &[i32]) -> Vec<u8> {
-        let (mut encoder, mut number) = (Encoder::default(), Number::default());
+        let mut encoder = Encoder::default();
+        let mut number = Number::default();
         values.iter().for_each(|value| _ = number.code(&mut encoder, *value));
         encoder.finish()
     }
@@ -185,7 +186,8 @@ mod tests {
         fn numbers_come_back(values in prop::collection::vec(
             prop_oneof![9 => Just(0), 3 => -3..3, 1 => any::<i32>(), 1 => Just(i32::MIN)], 0..2000,
         )) {
-            let (mut decoder, mut number) = (Decoder::new(encode(&values)), Number::default());
+            let mut decoder = Decoder::new(encode(&values));
+            let mut number = Number::default();
             let decoded: Vec<_> = values.iter().map(|_| number.code(&mut decoder, 0)).collect();
             prop_assert_eq!(decoded, values);
         }

@@ -15,7 +15,8 @@ const SAMPLE: &[u8] = include_bytes!("../../../../tests/samples/format-1.skulk")
 
 /// Unpacks each chunk, lets `edit` change its document, and packs it again with a good checksum.
 fn repack(replay: &[u8], mut edit: impl FnMut(u8, &mut Value)) -> Vec<u8> {
-    let (mut source, mut sink) = (Source::new(replay).unwrap(), Sink::new());
+    let mut source = Source::new(replay).unwrap();
+    let mut sink = Sink::new();
     let (mut old, mut new) = <(Predictor, Predictor)>::default();
     while let Ok(chunk) = source.next() {
         if chunk.kind == KEY {
@@ -116,7 +117,8 @@ fn an_actor_with_an_unknown_state_reason_or_species_keeps_its_name_and_its_place
     let (mut expected, mut chasing) = (views(SAMPLE), 0);
     for npc in expected.iter_mut().flat_map(|view| &mut view.npcs) {
         if npc.state == State::Chase {
-            (npc.state, chasing) = (State::default(), chasing + 1);
+            npc.state = State::default();
+            chasing += 1;
         }
         if npc.why == Why::Stronger {
             npc.why = Why::default();

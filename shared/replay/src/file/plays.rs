@@ -71,7 +71,8 @@ impl Plays {
 fn to_fields((thief, input): Play, last_heading: i32) -> [i32; FIELDS] {
     let Input { heading, gait, aim, buttons, range, delay } = input;
     let signed = |angle: Angle| i32::from(angle.0 as i16);
-    let (moving, heading) = (heading.is_some().into(), heading.map_or(last_heading, signed));
+    let moving = heading.is_some().into();
+    let heading = heading.map_or(last_heading, signed);
     [thief.0.into(), moving, gait as i32, heading, signed(aim), buttons.0.into(), range.0, delay.0 as i32]
 }
 

@@ -127,7 +127,9 @@ impl Cast {
     }
 
     pub fn view(&self, tick: Tick) -> View {
-        let (thieves, npcs, missiles) = (self.thieves.posed(), self.npcs.posed(), self.missiles.posed());
+        let thieves = self.thieves.posed();
+        let npcs = self.npcs.posed();
+        let missiles = self.missiles.posed();
         View { tick, status: self.status, thieves, npcs, missiles, smoke: self.smoke.clone() }
     }
 }
@@ -156,7 +158,8 @@ impl<A: Actor + Default> ActorTable<A> {
             if row.track.age == 0 || row.actor != actor {
                 cue(present(actor));
             }
-            (row.actor, row.wanted) = (actor, wanted);
+            row.actor = actor;
+            row.wanted = wanted;
         }
         if self.rows.len() > actors.len() {
             let staying: std::collections::BTreeSet<_> = actors.iter().map(A::id).collect();

@@ -88,7 +88,8 @@ pub struct Predictor {
 
 impl Default for Predictor {
     fn default() -> Self {
-        let (guesses, odds) = (vec![0; SLOTS].into(), vec![Odds::default(); SLOTS].into());
+        let guesses = vec![0; SLOTS].into();
+        let odds = vec![Odds::default(); SLOTS].into();
         Self {
             guesses,
             odds,
@@ -133,9 +134,11 @@ impl Predictor {
                 }
             }
             MAP => {
-                let (mut key, mut subject) = (Token::default(), None);
+                let mut key = Token::default();
+                let mut subject = None;
                 for _ in 0..token.value {
-                    let (after_key, last) = (place.shape.and(key).and(!0_u32), self.last);
+                    let after_key = place.shape.and(key).and(!0_u32);
+                    let last = self.last;
                     key =
                         self.item(coder, tape, Place { shape: after_key, spot: after_key, depth: place.depth + 1 })?;
                     self.last = last;
@@ -195,7 +198,8 @@ impl Predictor {
     /// Codes a token that no guess was right about.
     fn spell(&mut self, coder: &mut impl Coder, shape: Context, wanted: Token, before: Token) -> Token {
         let major = self.choice(coder, shape.and(Ask::Major), 3, wanted.major.into()) as u8;
-        let (shape, words) = (shape.and(major), self.words.len() as u64);
+        let shape = shape.and(major);
+        let words = self.words.len() as u64;
         let newest = self.next_recent;
         // It turns an age into an index, and back again.
         let turn = |place: usize| newest.wrapping_sub(place) % (1 << RECENT_BITS);

@@ -103,7 +103,8 @@ impl Story {
             Event::StateChanged { npc, from, to, why } => self.changed_state(npc, from, to, why, told()),
             Event::Howled { npc, ref heard_by, .. } => {
                 self.note(npc, told());
-                let (alarm, howl) = (self.witness(npc).alarm, Arc::new(told()));
+                let alarm = self.witness(npc).alarm;
+                let howl = Arc::new(told());
                 for hearer in heard_by {
                     let hearer = self.witness(*hearer);
                     if hearer.alarm.is_none() {
@@ -173,7 +174,8 @@ impl Story {
                 Event::NpcShot { thief, .. } => Some(thief),
                 _ => None,
             });
-            let (thief, events) = (shooter.or(thief), witness.lead_up().collect());
+            let thief = shooter.or(thief);
+            let events = witness.lead_up().collect();
             self.incidents.push(Incident { kind: IncidentKind::Alarm, tick: told.0, at, npc, thief, events });
             self.witness(npc).alarm = Some(self.incidents.len() - 1);
             self.last_alarms.insert(npc, self.incidents.len() - 1);

@@ -130,7 +130,8 @@ impl Incident {
 }
 
 fn sentence(tick: Tick, event: &Event, names: &Names) -> Option<String> {
-    let (it, them) = (|npc| names.npc(npc), |thief| names.thief(thief, tick));
+    let it = |npc| names.npc(npc);
+    let them = |thief| names.thief(thief, tick);
     let there = |at| names.place(" at", at);
     Some(match *event {
         Event::Sensed { npc, thief, how, from, at, light } => {

@@ -16,7 +16,8 @@ fn record(ticks: u32, mut tick: impl FnMut(Tick) -> (Vec<Order>, Vec<Event>)) ->
         kinds: Vec::new(),
         npcs: Vec::new(),
     };
-    let (mut known, mut view) = (Known::new(level.plan.clone()), View::default());
+    let mut known = Known::new(level.plan.clone());
+    let mut view = View::default();
     for (id, (name, kind)) in (0..).map(NpcId).zip([("Otto", "guard"), ("Rex", "hound")]) {
         known.npcs.insert(id, Profile { name: name.into(), kind: kind.into(), ..Profile::default() });
     }

@@ -43,7 +43,8 @@ fn turns(npc: NpcId, from: State, to: State, why: Why) -> Event {
 }
 
 fn senses(npc: NpcId, how: Sense) -> Event {
-    let (from, at) = (Tile::new(1, 1).centre(), Tile::new(4, 5).centre());
+    let from = Tile::new(1, 1).centre();
+    let at = Tile::new(4, 5).centre();
     Sensed { npc, thief: ADA, how, from, at, light: Fraction::new(0.4) }
 }
 
@@ -109,7 +110,8 @@ fn a_glimpse_is_no_incident_and_is_forgotten() {
 
 #[test]
 fn a_bust_goes_back_to_the_find_that_brought_the_inspector() {
-    let (inspector, at) = (NpcId(2), Tile::new(2, 2).centre());
+    let inspector = NpcId(2);
+    let at = Tile::new(2, 2).centre();
     let story = told(&[
         EvidenceNoticed { npc: OTTO, evidence: ItemId(0), at },
         InspectorCalled {},

@@ -43,7 +43,8 @@ impl Field {
 
     /// Gives some tiles one value, which is `chosen` from their sum in whole tiles and their number.
     pub fn level(&mut self, area: Area, chosen: impl Fn(u32, u32) -> u32) {
-        let (tiles, grain) = (area.overlap(self.area).tiles(), self.grain);
+        let tiles = area.overlap(self.area).tiles();
+        let grain = self.grain;
         let rows = tiles.clone().flat_map(|tile| (0..grain).map(move |y| (tile, y)));
         let sum: u32 = rows.map(|(tile, y)| self.row(tile, y).iter().copied().map(u32::from).sum::<u32>()).sum();
         let value = chosen(sum / grain.pow(2) as u32, tiles.clone().count() as u32).min(u8::MAX.into());
@@ -95,7 +96,8 @@ impl Field {
     /// Carries values from open ground over the walls beside it, which no ray enters. They lose a share `fading`
     /// on the way across.
     pub fn spill(&mut self, map: &Map, fading: f32) {
-        let (grain, open) = (self.grain, |tile| !map.blocks(Barrier::Sight, tile));
+        let grain = self.grain;
+        let open = |tile| !map.blocks(Barrier::Sight, tile);
         let kept: Vec<u16> =
             (0..grain).map(|depth| (256.0 * (1.0 - fading * depth as f32 / grain as f32)) as u16).collect();
         // On one axis: the square to copy from, and how deep into the wall this one is.

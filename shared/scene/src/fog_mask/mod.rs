@@ -86,7 +86,8 @@ impl FogMask {
     }
 
     pub(crate) fn update(&mut self, map: &Map, viewport: &Viewport, eyes: Observers) {
-        let (area, grain) = (viewport.tiles(), (viewport.scale as i32 / 4).clamp(1, 10));
+        let area = viewport.tiles();
+        let grain = (viewport.scale as i32 / 4).clamp(1, 10);
         if let Some(light) = self.samples.refresh(map, area, grain) {
             self.light.clone_from(light);
             self.relight(map);
@@ -111,7 +112,8 @@ impl FogMask {
                 (tint(level as f32 / 255.0) * 255.0 / Self::BRIGHTEST).extend(0.0).to_array().map(|part| part as u8)
             })
         };
-        let (lit, warmed) = (table(|light| NIGHT.lerp(DAY, light * (0.4 + 0.6 * light))), table(|glow| LAMP * glow));
+        let lit = table(|light| NIGHT.lerp(DAY, light * (0.4 + 0.6 * light)));
+        let warmed = table(|glow| LAMP * glow);
         let tint = |(&light, glow): (&u8, u8)| {
             std::array::from_fn(|part| lit[usize::from(light)][part].saturating_add(warmed[usize::from(glow)][part]))
         };

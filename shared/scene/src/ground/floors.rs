@@ -22,7 +22,8 @@ pub(super) fn floor(pen: &mut Pen, tile: Tile, decor: Option<&Decor>) {
     match material {
         Material::Planks => {
             for row in 0..3 {
-                let (line, top) = (tile.y * 3 + row, row as f32 / 3.0);
+                let line = tile.y * 3 + row;
+                let top = row as f32 / 3.0;
                 let along = tile.x + (roll(Tile::new(0, line), 0) * 3.0) as i32;
                 let start = if along % 3 == 0 { 0.024 } else { 0.0 };
                 let board = varied(Tile::new(along / 3, line), 1, 0.17);

@@ -37,7 +37,8 @@ pub(crate) fn islands_in(plan: &FloorPlan, area: Area) -> impl Iterator<Item = A
 pub(super) fn draw(pen: &mut Pen, island: Area, decor: &Decor) {
     let half = (corner(island.max - island.min) + 1.0) / 2.0;
     let mut pen = pen.at(corner(island.min) + half).turned(if half.y > half.x { FRAC_PI_2 } else { 0.0 });
-    let (half, seed) = (vec2(half.max_element(), half.min_element()), island.min);
+    let half = vec2(half.max_element(), half.min_element());
+    let seed = island.min;
     pen.slab(Vec2::ZERO, half, 0.0, INK);
     match (half.x > half.y, half.y > 0.5) {
         (false, false) => column(&mut pen),

@@ -120,7 +120,8 @@ pub(super) fn book(shelf: Tile, index: i32) -> (Colour, f32) {
 fn bricks(pen: &mut Pen, tile: Tile, alike: impl Fn(Tile) -> bool) {
     pen.rect((0.0, 0.0), (1.0, 1.0), Colour::hex(0x5a3a34));
     for course in 0..4 {
-        let (top, shift) = (course as f32 / 4.0, (course % 2) as f32 / 4.0);
+        let top = course as f32 / 4.0;
+        let shift = (course % 2) as f32 / 4.0;
         for index in 0..2 + course % 2 {
             let left = index as f32 / 2.0 - shift;
             let clay = BRICK.shade(0.85 + 0.3 * roll(Tile::new(tile.x * 2 + index, tile.y * 4 + course), 0));

@@ -83,7 +83,8 @@ impl Pixels {
 }
 
 fn draw_cones(picture: &mut [u8], frame: &Frame, viewport: &Viewport) {
-    let (pixels, shown) = (Pixels::of(viewport), viewport.tiles());
+    let pixels = Pixels::of(viewport);
+    let shown = viewport.tiles();
     let mut overdraw = Overdraw::of(&frame.cones, &frame.fog_mask, shown);
     for cone in &frame.cones {
         let Some(overdraw) = &mut overdraw else {

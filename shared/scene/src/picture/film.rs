@@ -55,7 +55,8 @@ impl Film {
     pub fn still(&mut self, known: &Known, view: &View) -> Still {
         let was = self.viewport;
         let moment = Moment::of(view);
-        let (half, far) = (self.viewport.half(), extent(known.map.plan()));
+        let half = self.viewport.half();
+        let far = extent(known.map.plan());
         // The camera stands still until the thief nears the edge, which keeps a GIF small.
         if let Some(leader) =
             moment.leader().filter(|leader| !self.viewport.shows(leader.at, -half.min_element() * 0.4))

@@ -73,7 +73,8 @@ fn changes(last: &Picture, picture: &Picture) -> Frame<'static> {
     fresh.resize((fresh.len() + fresh.len() / 16 + 1).next_multiple_of(row), 0);
     let packed = quantize(picture.width() as u16, fresh);
 
-    let (mut indices, clear) = (packed.buffer.iter().copied(), packed.transparent.unwrap_or_default());
+    let mut indices = packed.buffer.iter().copied();
+    let clear = packed.transparent.unwrap_or_default();
     let buffer = pixels().map(|(now, was)| if now == was { clear } else { indices.next().unwrap_or(clear) }).collect();
     Frame { height: picture.height() as u16, buffer, ..packed.clone() }
 }

@@ -35,7 +35,8 @@ pub struct Picture(Pixmap);
 impl Picture {
     /// The frame that a scene last drew, for the same viewport.
     pub fn of(scene: &Scene, viewport: &Viewport) -> Self {
-        let (frame, sheet) = (scene.frame(), scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale));
+        let frame = scene.frame();
+        let sheet = scene.ground().paint(scene.map(), viewport.tiles(), viewport.scale);
         Self(composite::finish(composite::backdrop(&sheet, &frame.fog_mask, viewport), frame, viewport))
     }
 
@@ -71,7 +72,8 @@ impl Picture {
 
 /// The floor plan as a blueprint. It gives away nothing that a player would not know.
 pub fn plan(plan: &Arc<FloorPlan>, size: [u32; 2]) -> Picture {
-    let (known, viewport) = (Known::new(plan.clone()), whole(plan, size));
+    let known = Known::new(plan.clone());
+    let viewport = whole(plan, size);
     let mut scene = Scene::new(&known.map);
     scene.draw(&known, &Moment::default(), &viewport, &Options::default(), 0.0);
     Picture::of(&scene, &viewport).within(size)

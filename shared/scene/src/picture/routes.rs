@@ -68,7 +68,8 @@ impl Routes {
         let mut scene = Scene::new(&known.map);
         scene.draw(known, &Moment::of(&self.last), &viewport, &Options { omniscient: true, ..Options::default() }, 0.0);
 
-        let (mut signs, width) = (scene.signs(viewport), 0.05 * viewport.sign_size);
+        let mut signs = scene.signs(viewport);
+        let width = 0.05 * viewport.sign_size;
         self.npcs.values().for_each(|trail| signs.pen().line(trail.iter().copied(), width, PAPER.fade(0.3)));
         for (id, trail) in &self.thieves {
             signs.pen().line(trail.iter().copied(), width * 3.2, INK.fade(0.8));

@@ -132,7 +132,8 @@ impl<'a> Signs<'a> {
         if self.viewport.shows(to, 0.0) {
             return false;
         }
-        let (away, room) = (to - self.viewport.centre, self.viewport.half() - ARROW_INSET * self.viewport.sign_size);
+        let away = to - self.viewport.centre;
+        let room = self.viewport.half() - ARROW_INSET * self.viewport.sign_size;
         let at = self.viewport.centre + away * (room / away.abs()).min_element();
         self.draw(at, |pen| {
             pen.here().turned(away.to_angle()).polygon([(0.3, -0.3), (0.78, 0.0), (0.3, 0.3)], colour.inked());

@@ -24,7 +24,8 @@ const MOST_SCENT: f32 = 500_000.0;
 pub(crate) fn scents<'a>(pen: &mut Pen, npcs: impl Iterator<Item = &'a Placed<NpcView>>, scale: u32, now: f32) {
     let mut drawn = 0.0;
     for npc in npcs.filter(|npc| npc.view.smell > Metres::ZERO) {
-        let (radius, colour) = (npc.view.smell.min(FARTHEST).to_f32(), palette::state(npc.view.state).fade(0.3));
+        let radius = npc.view.smell.min(FARTHEST).to_f32();
+        let colour = palette::state(npc.view.state).fade(0.3);
         pen.at(npc.at).turned(now * 0.1).dashed_ring(radius, 36, 0.045, colour);
         drawn += std::f32::consts::TAU * radius * scale as f32;
         if drawn > MOST_SCENT {
@@ -62,7 +63,8 @@ fn gauge(npc: &NpcView) -> f32 {
 }
 
 pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, animation: &NpcRole, known: &Known, now: f32) {
-    let (state, age) = (npc.view.state, now - animation.since);
+    let state = npc.view.state;
+    let age = now - animation.since;
     // Patrol is the usual state, so it shows only as it begins.
     let alpha = match (state, animation.bark) {
         (State::Patrol, Some(_)) => ramp(age, 2.0, 1.6),

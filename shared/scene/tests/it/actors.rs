@@ -79,7 +79,8 @@ fn the_cause_of_an_alarm_outlasts_its_one_tick() {
 
 #[test]
 fn a_thief_has_a_pose_for_each_gait_and_posture() {
-    let (free, gaits) = (Posture::Free, [None, Some(Gait::Sneak), Some(Gait::Walk), Some(Gait::Run)]);
+    let free = Posture::Free;
+    let gaits = [None, Some(Gait::Sneak), Some(Gait::Walk), Some(Gait::Run)];
     let postures = [Posture::Carrying, Posture::Hidden, Posture::Down].map(|posture| (posture, None));
     assert_all_differ(gaits.map(|gait| (free, gait)).into_iter().chain(postures), |(posture, gait)| {
         let mut set = Set::hall();
@@ -174,7 +175,8 @@ fn the_largest_level_draws_no_more_than_a_small_one() {
         let mut set =
             Set::of(FloorPlan::new(Grid::from_fn(side, side, |tile| terrain(tile).unwrap_or(Terrain::Floor))))
                 .omniscient();
-        (set.viewport.centre, set.viewport.size) = (Vec2::splat(24.0), UVec2::new(640, 360));
+        set.viewport.centre = Vec2::splat(24.0);
+        set.viewport.size = UVec2::new(640, 360);
         let posts = set.known.map.plan().terrain.area().tiles().filter(|tile| tile.x % 11 == 4 && tile.y % 11 == 4);
         set.view.npcs = (0..)
             .zip(posts)
@@ -209,7 +211,8 @@ fn a_door_swings_open_but_is_found_open_after_a_cut() {
 fn figures_beyond_all_reason_are_drawn_without_a_panic() {
     let mut set = Set::hall();
     for (id, extreme) in [(0, Metres(i32::MAX)), (1, Metres(i32::MIN))] {
-        let (id, far) = (NpcId(id), Point::new(extreme, extreme));
+        let id = NpcId(id);
+        let far = Point::new(extreme, extreme);
         let npc = NpcView { id, view: extreme, smell: extreme, fov: u16::MAX, bound_for: Some(far), ..guard(6.0, 4.0) };
         set.view.npcs.push(npc);
         set.view.thieves.push(ThiefView { ghost: Some(far), ..thief(extreme.to_f32(), 4.0) });
@@ -223,7 +226,8 @@ fn figures_beyond_all_reason_are_drawn_without_a_panic() {
 fn a_guard_stands_over_a_fallen_thief() {
     let hat = |thieves| {
         let mut set = Set::hall();
-        (set.view.npcs, set.view.thieves) = (vec![guard(6.0, 5.0)], thieves);
+        set.view.npcs = vec![guard(6.0, 5.0)];
+        set.view.thieves = thieves;
         let picture = set.wait(2).picture();
         set.pixel(&picture, Vec2::new(6.0, 5.0))
     };

@@ -35,7 +35,8 @@ fn differing(a: &[u8], b: &[u8], area: Area, scale: i32) -> Vec<Tile> {
 #[test]
 fn sheets_join_without_a_seam() {
     let map = Map::new(FloorPlan::sketch(&HOUSE).into());
-    let (ground, area) = (Ground::new(map.plan()), map.plan().terrain.area());
+    let ground = Ground::new(map.plan());
+    let area = map.plan().terrain.area();
     for paint in [Ground::paint, Ground::sketch] {
         let row = |y| paint(&ground, &map, Area { min: Tile::new(0, y), max: Tile::new(area.max.x, y) }, 20).pixels;
         let joined: Vec<u8> = (0..area.height()).flat_map(row).collect();
@@ -46,7 +47,9 @@ fn sheets_join_without_a_seam() {
 #[test]
 fn each_hit_on_a_brick_shows_within_the_tiles_that_it_touches() {
     let mut map = Map::new(FloorPlan::sketch(&HOUSE).into());
-    let (ground, area, brick) = (Ground::new(map.plan()), map.plan().terrain.area(), Tile::new(7, 3));
+    let ground = Ground::new(map.plan());
+    let area = map.plan().terrain.area();
+    let brick = Tile::new(7, 3);
     for state in [TileState::Cracked(Hp(20)), TileState::Cracked(Hp(10)), TileState::Broken] {
         let before = ground.paint(&map, area, 20).pixels;
         map.set(brick, state);
@@ -91,7 +94,8 @@ fn a_gif_plays_back_its_frames() {
 
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let (mut decoder, mut screen) = (options.read_info(&file[..]).unwrap(), vec![0; pictures[0].rgba().len()]);
+    let mut decoder = options.read_info(&file[..]).unwrap();
+    let mut screen = vec![0; pictures[0].rgba().len()];
     for picture in &pictures {
         let frame = decoder.read_next_frame().unwrap().unwrap();
         assert_eq!(frame.delay, 10);
@@ -106,14 +110,16 @@ fn a_gif_plays_back_its_frames() {
 #[test]
 fn routes_show_a_trail_and_an_incident() {
     let mut set = Set::hall();
-    let (mut routes, mut still) = (Routes::default(), Routes::default());
+    let mut routes = Routes::default();
+    let mut still = Routes::default();
     for x in 2..=10_u8 {
         set.view.thieves = vec![thief(x.into(), 4.0)];
         routes.sample(&set.view);
     }
     still.sample(&set.view);
     let draw = |routes: &Routes| routes.picture(&set.known, set.viewport.size.into());
-    let (trail, on_the_way) = (draw(&routes), glam::Vec2::new(5.0, 4.0));
+    let trail = draw(&routes);
+    let on_the_way = glam::Vec2::new(5.0, 4.0);
     assert_ne!(set.pixel(&trail, on_the_way), set.pixel(&draw(&still), on_the_way));
     routes.happen(&Event::Caught { thief: ThiefId(0), npc: NpcId(0) });
     assert!(draw(&routes) != trail);

@@ -59,14 +59,16 @@ fn every_dark_floor_looks_darker_than_every_lit_one() {
             |x: u8| set.pixel(&picture, Vec2::new(f32::from(x) * 3.0 + 0.9, 1.4)).map(u32::from).iter().sum::<u32>();
         (0..10).map(sum).collect::<Vec<_>>()
     };
-    let (dark, lit) = (brightness(0.1), brightness(1.0));
+    let dark = brightness(0.1);
+    let lit = brightness(1.0);
     assert!(dark.iter().max().unwrap() * 5 < lit.iter().min().unwrap() * 4, "{dark:?} and {lit:?}");
 }
 
 #[test]
 fn light_that_is_kept_stays_right_as_tiles_change_and_the_camera_moves() {
     for seed in 0..SEEDS {
-        let (mut set, mut rng) = (random(seed).omniscient(), Rng::new(Seed(seed), "changes", 0));
+        let mut set = random(seed).omniscient();
+        let mut rng = Rng::new(Seed(seed), "changes", 0);
         set.viewport.size /= 2;
         let plan = set.known.map.plan().clone();
         let changes =
@@ -165,7 +167,8 @@ fn a_ring_passes_only_where_its_noise_is_heard() {
     let mut drawn = 0;
     for seed in 0..SEEDS {
         let mut set = random(seed).omniscient();
-        let (earshot, mut flood) = (Earshot { at: MIDDLE.centre(), range: Metres::whole(7) }, Flood::default());
+        let earshot = Earshot { at: MIDDLE.centre(), range: Metres::whole(7) };
+        let mut flood = Flood::default();
         let map = set.known.map.clone();
         earshot.spread(&map, &mut flood);
         let is_heard = |at: Vec2| earshot.distance_to(&map, point(at), |tile| flood.cost(tile)).is_some();
@@ -189,7 +192,8 @@ fn a_confined_npc_sees_its_own_room_through_glass() {
     let mut set = Set::new(&["..........", "....=.....", ".........."], 1.0).omniscient();
     let bare = set.step().picture();
     set.view.npcs.push(NpcView { confined: true, ..guard(1.5, 1.5) });
-    let (watched, behind) = (set.wait(1).picture(), Vec2::new(7.5, 1.5));
+    let watched = set.wait(1).picture();
+    let behind = Vec2::new(7.5, 1.5);
     assert_ne!(set.pixel(&watched, behind), set.pixel(&bare, behind));
 }
 
@@ -227,12 +231,13 @@ fn a_crowd_s_cones_are_drawn_a_few_deep_and_hide_no_other() {
 #[test]
 fn a_far_sighted_crowd_casts_no_ray_for_each_corner() {
     let rays = |row: &str, crowd: u16| {
-        let mut set = Set::new(&[&".".repeat(row.len()), row].repeat(20), 1.0).lifted();
+        let mut set = Set::new(&[&".".repeat(row.len()), row].repeat(20), 1.0).omniscient();
         let one = |id| NpcView { id: NpcId(id), view: Metres::whole(64), fov: 360, ..guard(20.5, 20.5) };
         set.view.npcs.extend((0..crowd).map(one));
         set.step().scene.frame().cones[0].rim.len()
     };
-    let (bare, pillars) = ("..".repeat(20), ".#".repeat(20));
+    let bare = "..".repeat(20);
+    let pillars = ".#".repeat(20);
     assert!(rays(&pillars, 1) > 4 * rays(&bare, 1));
     assert_eq!(rays(&pillars, 100), rays(&bare, 100));
 }

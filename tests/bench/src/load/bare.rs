@@ -22,7 +22,8 @@ const INPUTS: [u8; 12] = [0; 12];
 pub fn serve() -> Result<Invite> {
     let certificate = Certificate::from_pem(&Certificate::generate_pem())?;
     let endpoint = quic::listen((Ipv4Addr::LOCALHOST, 0).into(), &certificate, Arc::new(TokioRuntime))?;
-    let (invite, origin) = (endpoint.local_addr()?.into(), Instant::now());
+    let invite = endpoint.local_addr()?.into();
+    let origin = Instant::now();
     tokio::spawn(async move {
         while let Some(incoming) = endpoint.accept().await {
             tokio::spawn(async move { exchange(incoming.await?, origin, &SNAPSHOT, || ()).await });
@@ -43,10 +44,14 @@ async fn exchange(connection: Connection, origin: Instant, datagram: &'static [u
 }
 
 pub fn run(players: usize, length: Duration) -> Result<Run> {
-    let (mut server, runtime) = (Subject::start(Kind::Quinn, None)?, players_runtime()?);
-    let (empty, snapshots, origin) = (server.usage()?, Arc::new(AtomicU64::new(0)), Instant::now());
+    let mut server = Subject::start(Kind::Quinn, None)?;
+    let runtime = players_runtime()?;
+    let empty = server.usage()?;
+    let snapshots = Arc::new(AtomicU64::new(0));
+    let origin = Instant::now();
     for player in 0..players {
-        let (line, snapshots) = (runtime.block_on(Line::dial(&server.invite))?, snapshots.clone());
+        let line = runtime.block_on(Line::dial(&server.invite))?;
+        let snapshots = snapshots.clone();
         let phase = origin + NETWORK_TICK * (player % PHASES) as u32 / PHASES as u32;
         runtime.spawn(exchange(line.connection, phase, &INPUTS, move || _ = snapshots.fetch_add(1, Relaxed)));
     }

@@ -33,7 +33,8 @@ const WARM_UP: u32 = 4;
 
 /// The level is a generated 64 x 64 heist with 32 NPCs.
 pub fn standard_settings(data: &Path) -> Settings {
-    let (listen, level) = ((Ipv4Addr::LOCALHOST, 0).into(), "random:1".to_owned());
+    let listen = (Ipv4Addr::LOCALHOST, 0).into();
+    let level = "random:1".to_owned();
     Settings { listen, level, public: true, ..Settings::dedicated(data) }
 }
 
@@ -48,7 +49,8 @@ pub struct Run {
 impl Run {
     /// `snapshots` counts those that have reached the players.
     fn measure(server: &mut Subject, empty: Usage, length: Duration, snapshots: &AtomicU64) -> Result<Self> {
-        let (first, before) = (server.usage()?, snapshots.load(Relaxed));
+        let first = server.usage()?;
+        let before = snapshots.load(Relaxed);
         std::thread::sleep(length);
         // By snapshots and not by the clock, so that a server cannot look cheap by falling behind.
         Ok(Self {
@@ -82,7 +84,8 @@ pub struct Load {
 }
 
 pub fn run(Load { players, style, core }: Load, report: &mut Report) -> Result<()> {
-    let (players, length) = (players.unwrap_or(report.size(200, 8)), Duration::from_secs(report.size(40, 2)));
+    let players = players.unwrap_or(report.size(200, 8));
+    let length = Duration::from_secs(report.size(40, 2));
 
     let mut server = Subject::start(Kind::Skulk, core)?;
     let started = server.usage()?;
@@ -119,13 +122,17 @@ fn players_runtime() -> Result<Runtime> {
 
 /// Also gives the share of ticks that were late.
 fn with_players(server: &mut Subject, players: usize, style: Style, length: Duration) -> Result<(Run, f64)> {
-    let (runtime, invite, empty) = (players_runtime()?, server.invite.clone(), server.usage()?);
-    let (snapshots, done) = (AtomicU64::new(0), AtomicBool::new(false));
+    let runtime = players_runtime()?;
+    let invite = server.invite.clone();
+    let empty = server.usage()?;
+    let snapshots = AtomicU64::new(0);
+    let done = AtomicBool::new(false);
     let status = || -> Result<Status> {
         Ok(serde_json::from_slice(&runtime.block_on(skulk_net::quic::call(&invite, &Hello::Status))?)?)
     };
     let play = |phase: usize| {
-        let (mut party, mut counted) = (Party::default(), 0);
+        let mut party = Party::default();
+        let mut counted = 0;
         let mut numbers = (phase..players).step_by(PHASES);
         party.play_while(|party| {
             if let Some(number) = numbers.next() {
@@ -145,7 +152,9 @@ fn with_players(server: &mut Subject, players: usize, style: Style, length: Dura
             std::thread::sleep(Duration::from_secs(1) / 30 / PHASES as u32);
         }
         std::thread::sleep(length / WARM_UP);
-        let (before, run, after) = (status(), Run::measure(server, empty, length, &snapshots), status());
+        let before = status();
+        let run = Run::measure(server, empty, length, &snapshots);
+        let after = status();
         done.store(true, Relaxed);
         let (before, after) = (before?, after?);
         Ok((run?, (after.late_ticks - before.late_ticks) as f64 / (after.ticks - before.ticks).max(1) as f64))

@@ -30,7 +30,8 @@ pub struct Cost {
 pub fn run(report: &mut Report) -> Result<()> {
     let views = busy_views(report.size(Ticks::seconds(120), Ticks::seconds(3)))?;
     let runs = report.size(9, 1);
-    let (ours, peer) = (send(&views, runs, |_| ACK_LAG)?, replicon::send(&views, runs.min(3))?);
+    let ours = send(&views, runs, |_| ACK_LAG)?;
+    let peer = replicon::send(&views, runs.min(3))?;
     let actors: usize = views.iter().map(|view| view.thieves.len() + view.npcs.len()).sum();
     let bytes = |cost: &Cost| cost.bytes as f64 / (actors * CLIENTS) as f64;
     let micros = |cost: &Cost| micros_each(cost.time, views.len());
@@ -56,7 +57,8 @@ fn busy_views(length: Ticks) -> Result<Vec<View>> {
     let recipe = Recipe { width: 128, height: 128, npcs: Some(2 * NPCS), seed: Seed(1) };
     let level = skulk_levels::generate(recipe).map_err(|error| anyhow!("{error}"))?;
     let played = Played::by_bots(level, recipe.seed, CLIENTS as u8, length);
-    let (mut sim, mut views) = (played.sim(), Vec::<View>::new());
+    let mut sim = played.sim();
+    let mut views = Vec::<View>::new();
     let mut fog = Fog::omniscient(&sim, VIEW_PERIOD);
     for orders in &played.orders {
         sim.step(orders);

@@ -19,7 +19,8 @@ const PLAIN: LinkConditions = LinkConditions::new(50, 0, 0, 0);
 pub fn run(report: &mut Report) -> Result<()> {
     let data = tempfile::tempdir()?;
     let server = skulk_host::start(standard_settings(data.path()))?;
-    let (relay, mut party) = (Relay::new(&server.invite(), PLAIN), Party::default());
+    let relay = Relay::new(&server.invite(), PLAIN);
+    let mut party = Party::default();
     let start = Instant::now();
     PLAYERS.iter().for_each(|_| _ = party.add(Client::join(stranger(&relay.invite(), "bot")), Style::Careful));
     party.until(|party| party[0].picture().is_some());
@@ -30,10 +31,12 @@ pub fn run(report: &mut Report) -> Result<()> {
     let tallies = |party: &Party| PLAYERS.map(|place| party[place].tally());
     let total =
         |party: &Party| tallies(party).iter().fold((0, 0), |sum, one| (sum.0 + one.snapshots, sum.1 + one.corrections));
-    let (before, _) = (total(&party), relay.take_traffic());
+    let before = total(&party);
+    let _ = relay.take_traffic();
     party.play(length);
     // By snapshots and not by the clock, so that time spent on the results screen does not flatter the figure.
-    let (traffic, player_seconds) = (relay.take_traffic(), (total(&party).0 - before.0) as f64 / 30.0);
+    let traffic = relay.take_traffic();
+    let player_seconds = (total(&party).0 - before.0) as f64 / 30.0;
     for (way, bytes) in [("down", traffic.bytes_down), ("up", traffic.bytes_up)] {
         report.add(Figure::new(
             format!("UDP payload for each player, {way}"),
@@ -45,7 +48,8 @@ pub fn run(report: &mut Report) -> Result<()> {
     relay.set_conditions(LinkConditions::FOUL);
     let before = total(&party);
     party.play(length);
-    let (snapshots, corrections) = (total(&party).0 - before.0, total(&party).1 - before.1);
+    let snapshots = total(&party).0 - before.0;
+    let corrections = total(&party).1 - before.1;
     report.add(Figure::new(
         "snapshots that correct by over 10 cm, on a foul link",
         "%",
@@ -55,7 +59,8 @@ pub fn run(report: &mut Report) -> Result<()> {
     relay.set_conditions(LinkConditions::BLOCKED);
     party.play(Duration::from_secs(report.size(5, 3)));
     relay.set_conditions(PLAIN);
-    let (start, reconnects) = (Instant::now(), party[0].reconnects());
+    let start = Instant::now();
+    let reconnects = party[0].reconnects();
     party.until(|party| {
         let lag = party[0].latest_view().zip(party[0].picture()).map(|(latest, picture)| latest.tick - picture.to.tick);
         party[0].reconnects() > reconnects && lag.is_some_and(|lag| lag < Ticks::new(0.1))

@@ -58,9 +58,11 @@ pub fn send(views: &[View], runs: usize) -> Result<Cost> {
 }
 
 fn send_once(views: &[View]) -> Result<Cost> {
-    let (mut server, mut clients) = (app(), [(); CLIENTS].map(|()| app()));
+    let mut server = app();
+    let mut clients = [(); CLIENTS].map(|()| app());
     clients.iter_mut().for_each(|client| server.connect_client(client));
-    let (mut entities, mut acks) = (HashMap::new(), VecDeque::from(vec![Vec::new(); ACK_LAG]));
+    let mut entities = HashMap::new();
+    let mut acks = VecDeque::from(vec![Vec::new(); ACK_LAG]);
     let mut cost = Cost { bytes: 0, time: Default::default() };
     for view in views {
         let world = server.world_mut();
@@ -76,7 +78,8 @@ fn send_once(views: &[View]) -> Result<Cost> {
         cost.time += cpu_time(|| server.update());
 
         let mut messages = server.world_mut().resource_mut::<ServerMessages>();
-        let (sent, mut answers) = (messages.drain_sent().collect::<Vec<_>>(), Vec::new());
+        let sent = messages.drain_sent().collect::<Vec<_>>();
+        let mut answers = Vec::new();
         for client in &mut clients {
             let id = **client.world().resource::<TestClientEntity>();
             for (_, channel, message) in sent.iter().filter(|(to, ..)| *to == id) {

@@ -94,7 +94,8 @@ fn admin_needs_no_flags() {
 fn every_setting_is_passed_on_by_compose_and_is_in_the_guide() {
     let Some(image) = Image::under_test() else { return };
     let read = |file| fs::read_to_string(format!("{}/../../{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let (compose, guide) = (read("docker/compose.yaml"), read("docs/hosting.md"));
+    let compose = read("docker/compose.yaml");
+    let guide = read("docs/hosting.md");
     let help = docker(&["run", "--pull=never", "--rm", "--network=none", image.name(), "serve", "--help"]);
     let words = help.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_');
     let variables: Vec<_> = words.filter(|word| word.starts_with("SKULK_")).collect();

@@ -63,7 +63,8 @@ fn a_match_outlives_a_kill_a_stop_a_new_container_and_a_cut_network() {
 }
 
 fn back_up(server: &Server) -> NamedTempFile {
-    let (backup, data) = (NamedTempFile::with_suffix(".tar").unwrap(), format!("{}:/data/.", server.container()));
+    let backup = NamedTempFile::with_suffix(".tar").unwrap();
+    let data = format!("{}:/data/.", server.container());
     let copied = Command::new("docker").args(["cp", &data, "-"]).stdout(backup.reopen().unwrap()).status();
     assert!(copied.unwrap().success());
     backup
@@ -87,7 +88,8 @@ fn a_backup_taken_in_play_brings_back_a_lost_volume_and_its_match_for_any_user()
     let Some(image) = Image::under_test() else { return };
     let server = Server::up(&image);
     let (_bots, first) = start_match(&image, &server);
-    let (invite, backup) = (server.invite(), back_up(&server));
+    let invite = server.invite();
+    let backup = back_up(&server);
     server.compose(&["down", "--volumes"]);
 
     server.set_overrides("user: '1000:1000'");

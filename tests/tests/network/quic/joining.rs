@@ -36,7 +36,8 @@ fn a_wrong_code_or_certificate_is_named() {
 
 #[test]
 fn a_bare_address_is_pinned_and_another_server_there_is_refused() {
-    let (player, first) = (tempfile::tempdir().unwrap(), hosted(|settings| settings.public = true));
+    let player = tempfile::tempdir().unwrap();
+    let first = hosted(|settings| settings.public = true);
     let relay = skulk_tests::relay::Relay::new(&first.server.invite(), skulk_tests::LinkConditions::FAIR);
     let join = |invite: Invite| Join { data: Some(player.path().into()), ..stranger(&invite, "Ada") };
     let bare = Invite { key: None, ..relay.invite() };
@@ -70,7 +71,8 @@ fn localhost_is_either_loopback_and_silence_names_the_addresses_tried() {
 
 #[test]
 fn a_full_server_opens_no_more_rooms() {
-    let (hosted, mut party) = (hosted(|settings| settings.max_rooms = 2), Party::default());
+    let hosted = hosted(|settings| settings.max_rooms = 2);
+    let mut party = Party::default();
     let rooms = ["a", "b", "c", "a"].map(|room| Invite { room: room.parse().unwrap(), ..hosted.server.invite() });
     let failures = rooms.map(|invite| party.join(stranger(&invite, "Ada"))).map(|place| party.failure(place).cloned());
     assert_eq!(failures, [None, None, Some(JoinError::Refused(Refusal::ServerFull)), None]);
@@ -78,7 +80,8 @@ fn a_full_server_opens_no_more_rooms() {
 
 #[test]
 fn no_room_passes_for_another() {
-    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    let hosted = hosted(|_| ());
+    let mut party = Party::default();
     for room in ["MAIN", "ma\u{200b}in", "main\u{200f}", "m\u{430}in", "main"] {
         let place = party.join(stranger(&Invite { room: room.parse().unwrap(), ..hosted.server.invite() }, "Ada"));
         let lobby = party[place].lobby().unwrap();
@@ -88,7 +91,9 @@ fn no_room_passes_for_another() {
 
 #[test]
 fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
-    let (hosted, player, mut party) = (hosted(|_| ()), tempfile::tempdir().unwrap(), Party::default());
+    let hosted = hosted(|_| ());
+    let player = tempfile::tempdir().unwrap();
+    let mut party = Party::default();
     let ada = party.join(Join { data: Some(player.path().into()), ..stranger(&hosted.server.invite(), "Ada") });
     party.until_playing(&[ada]);
     [Request::FetchReplay, Request::ToLobby, Request::FetchReplay]
@@ -106,7 +111,8 @@ fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
 
 #[test]
 fn a_player_who_has_a_replay_already_is_not_told_that_there_is_none() {
-    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    let hosted = hosted(|_| ());
+    let mut party = Party::default();
     let ada = party.join(Join { data: Some(hosted.data.path().into()), ..stranger(&hosted.server.invite(), "Ada") });
     party.until_playing(&[ada]);
     party[ada].ask(Request::ToLobby);

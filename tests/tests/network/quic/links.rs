@@ -14,7 +14,8 @@ use super::hosted;
 
 #[test]
 fn a_foul_link_an_outage_and_a_new_address_all_keep_the_same_thief() {
-    let (hosted, mut party) = (hosted(|_| ()), Party::default());
+    let hosted = hosted(|_| ());
+    let mut party = Party::default();
     let ada = party.join(stranger(&hosted.server.invite(), "Ada"));
     let relay = Relay::new(&hosted.server.invite(), LinkConditions::FAIR);
     let bo = party.add(Client::join(stranger(&relay.invite(), "Bo")), Style::Careful);
@@ -46,7 +47,8 @@ fn five_hundred_npcs_in_view_get_through_the_smallest_packets() {
     let rows: Vec<_> =
         (0..23).map(|y| if y == 11 { format!("{0}P{0}", "g".repeat(11)) } else { "g".repeat(23) }).collect();
     let level = format!("map = '''\n{}\n'''\n[rules]\nteam_sight = 32\n[kinds.guard]\nview = 0", rows.join("\n"));
-    let (hosted, mut party) = (hosted(|settings| std::fs::write(&settings.level, level).unwrap()), Party::default());
+    let hosted = hosted(|settings| std::fs::write(&settings.level, level).unwrap());
+    let mut party = Party::default();
     let ada = party.join(stranger(&hosted.server.invite(), "Ada"));
     (0..2).for_each(|_| party.until_playing(&[ada]));
 

@@ -15,7 +15,9 @@ use skulk_tests::party::{PATIENCE, Party, stranger};
 use super::hosted;
 
 fn hello(invite: &Invite, ticket: Ticket) -> Hello {
-    let (name, room, code) = ("Eve".parse().unwrap(), invite.room.clone(), invite.code.clone());
+    let name = "Eve".parse().unwrap();
+    let room = invite.room.clone();
+    let code = invite.code.clone();
     Hello::Join(Application { ticket, name, room, code, spectate: false })
 }
 
@@ -39,9 +41,10 @@ async fn refusal(line: &Line) -> Refusal {
 
 /// Runs `misbehave` against a server on which someone is playing. Gives what they were told meanwhile.
 fn beside_a_player(misbehave: impl AsyncFnOnce(Invite) + Send) -> Vec<Notice> {
-    let (hosted, mut party) = (hosted(|_| ()), Party::default());
-    let (invite, runtime) =
-        (hosted.server.invite(), tokio::runtime::Builder::new_current_thread().enable_all().build());
+    let hosted = hosted(|_| ());
+    let mut party = Party::default();
+    let invite = hosted.server.invite();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let ada = party.join(stranger(&invite, "Ada"));
     party.until_playing(&[ada]);
     let seat = party[ada].me().cloned();
@@ -90,7 +93,8 @@ fn a_long_message_or_a_control_character() {
 #[test]
 fn a_handshake_that_is_never_finished() {
     beside_a_player(async |invite| {
-        let (mute, halting) = (Line::dial(&invite).await.unwrap(), Line::dial(&invite).await.unwrap());
+        let mute = Line::dial(&invite).await.unwrap();
+        let halting = Line::dial(&invite).await.unwrap();
         let (mut send, _receive) = halting.connection.open_bi().await.unwrap();
         send.write_all(&frame::encode(&PROTOCOL)).await.unwrap();
         assert_eq!([refusal(&mute).await, refusal(&halting).await], [Refusal::TooSlow; 2]);
@@ -157,7 +161,8 @@ fn guesses_at_the_code_and_the_token_shut_out_nobody_who_has_them_right() {
 #[test]
 fn packets_that_are_not_quic() {
     beside_a_player(async |invite| {
-        let (socket, mut rng) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Rng::new(Seed(0), "noise", 0));
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let mut rng = Rng::new(Seed(0), "noise", 0);
         for _ in 0..500 {
             let noise: Vec<_> = (0..rng.below(1400)).map(|_| rng.below(256) as u8).collect();
             socket.send_to(&noise, invite.address()).unwrap();

@@ -19,7 +19,8 @@ fn hosted(amend: impl FnOnce(&mut Settings)) -> Hosted {
     let data = tempfile::tempdir().unwrap();
     let level = data.path().join("hall.toml");
     std::fs::write(&level, "map = 'P........'").unwrap();
-    let (listen, level) = ((Ipv4Addr::LOCALHOST, 0).into(), level.to_str().unwrap().to_owned());
+    let listen = (Ipv4Addr::LOCALHOST, 0).into();
+    let level = level.to_str().unwrap().to_owned();
     let mut settings = Settings { listen, level, autostart: true, ..Settings::dedicated(data.path()) };
     amend(&mut settings);
     Hosted { server: skulk_host::start(settings).unwrap(), data }

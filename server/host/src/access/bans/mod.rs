@@ -65,7 +65,8 @@ impl fmt::Display for Ban {
 pub fn bans_of(bans: &[Ban], label: &str) -> Result<Vec<Ban>, String> {
     let those =
         |is_meant: &dyn Fn(&Ban) -> bool| -> Vec<Ban> { bans.iter().filter(|ban| is_meant(ban)).cloned().collect() };
-    let (address, key) = (address::parse(label), label.trim().parse::<PlayerId>().ok());
+    let address = address::parse(label);
+    let key = label.trim().parse::<PlayerId>().ok();
     let exact =
         those(&|ban| address.is_some_and(|address| ban.covers_address(address)) || key.is_some() && ban.key == key);
     if !exact.is_empty() {

@@ -138,7 +138,10 @@ impl From<Summary> for RoomReport {
             address,
         };
         let (r#match, tick) = playing.unzip();
-        let (room, phase, tick, level) = (lobby.room, phase.to_owned(), tick.unwrap_or_default(), lobby.level);
+        let room = lobby.room;
+        let phase = phase.to_owned();
+        let tick = tick.unwrap_or_default();
+        let level = lobby.level;
         Self {
             room,
             phase,

@@ -67,7 +67,8 @@ impl Host {
     /// Of a player with several windows, it gives one that is connected. No name is as long as a key.
     async fn find(&self, wanted: &str, room: Option<&Name>) -> Result<Person, String> {
         let mut people = self.people(room).await?;
-        let (name, key) = (NameKey::of(wanted), wanted.trim().parse::<PlayerId>());
+        let name = NameKey::of(wanted);
+        let key = wanted.trim().parse::<PlayerId>();
         people.retain(|person| key.map_or_else(|_| person.member.name.key() == name, |key| key == person.player.id));
         let players = keys(&people).len();
         if players > 1 {

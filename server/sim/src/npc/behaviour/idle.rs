@@ -21,7 +21,8 @@ impl Actor<'_> {
             (State::Interact, traits.interact_chance),
             (State::Inspect, traits.inspect_chance),
         ];
-        let (roll, mut passed) = (self.habits.whims.fraction(), Default::default());
+        let roll = self.habits.whims.fraction();
+        let mut passed = Default::default();
         let mut open_to = whims.into_iter().filter(|(whim, _)| traits.social || *whim != State::Interact);
         self.mind.whim = open_to.find_map(|(whim, chance)| {
             passed = chance + passed;

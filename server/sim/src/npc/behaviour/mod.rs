@@ -39,7 +39,8 @@ pub struct Habits {
 
 impl Habits {
     pub fn new(spawn: &NpcSpawn, pose: Pose, room: Option<RoomId>, rng: impl Fn(&'static str) -> Rng) -> Self {
-        let (patrol, search) = (Patrol::new(spawn, pose, room, rng("routes")), Search::new(rng("searches")));
+        let patrol = Patrol::new(spawn, pose, room, rng("routes"));
+        let search = Search::new(rng("searches"));
         Self { patrol, search, whims: rng("whims"), overdue_at: None, retreat: Retreat::default() }
     }
 }
@@ -77,14 +78,19 @@ pub fn act(
     claims: ResMut<Claims>,
     events: ResMut<Events>,
 ) {
-    let (map_state, spatial_index) = (map_state.into_inner(), spatial_index.into_inner());
-    let (navigation, claims, events) = (navigation.into_inner(), claims.into_inner(), events.into_inner());
+    let map_state = map_state.into_inner();
+    let spatial_index = spatial_index.into_inner();
+    let navigation = navigation.into_inner();
+    let claims = claims.into_inner();
+    let events = events.into_inner();
     let now = events.now();
     let howls = &mut Vec::new();
     navigation.renew_budgets();
     claims.expire(now);
     roster.each(&mut npcs, |(npc, pose, mind, locomotion, habits)| {
-        let (mind, locomotion, habits) = (mind.into_inner(), locomotion.into_inner(), habits.into_inner());
+        let mind = mind.into_inner();
+        let locomotion = locomotion.into_inner();
+        let habits = habits.into_inner();
         let mut actor = Actor {
             npc,
             pose,
@@ -155,7 +161,8 @@ impl Actor<'_> {
 
     /// It keeps its eyes on a thief that it senses, and so glares at one that it has no way to.
     fn close_in(&mut self) {
-        let (thief, is_sensed) = (self.mind.last_known, self.mind.watches.is_some());
+        let thief = self.mind.last_known;
+        let is_sensed = self.mind.watches.is_some();
         let is_close = thief.within(self.npc.traits.reach * 2 / 3, self.pose.at);
         if is_sensed && is_close && self.npc.reaches(self.pose, thief, self.map_state) {
             self.locomotion.stop();

@@ -114,7 +114,8 @@ impl Actor<'_> {
     fn choose_route(&mut self, room: RoomId) {
         let patrol = &mut self.habits.patrol;
         patrol.route = route::draw(room, self.pose.at.tile(), &self.map_state.rooms, &mut patrol.rng);
-        (patrol.reached, patrol.room) = (0, Some(room));
+        patrol.reached = 0;
+        patrol.room = Some(room);
         self.events.publish(Event::RouteChosen { npc: self.npc.id, points: patrol.route.clone() });
         self.locomotion.stop();
         self.locomotion.go(patrol.route[0], Pace::Walk);

@@ -44,7 +44,8 @@ fn rectangle(area: Area, rng: &mut Rng) -> [Point; 2] {
 fn on_edges([low, high]: [Point; 2], rng: &mut Rng) -> Vec<Point> {
     let corners = [low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)];
     // One edge has no point, one or two, and the others have one each.
-    let (odd_edge, sides) = (rng.below(4) as usize, rng.range(3..=5));
+    let odd_edge = rng.below(4) as usize;
+    let sides = rng.range(3..=5);
     let mut points = Vec::new();
     for edge in 0..4 {
         let percents: &[(i32, i32)] = match sides {
@@ -52,7 +53,8 @@ fn on_edges([low, high]: [Point; 2], rng: &mut Rng) -> Vec<Point> {
             5 if edge == odd_edge => &[(10, 35), (65, 90)],
             _ => &[(15, 85)],
         };
-        let (from, along) = (corners[edge], corners[(edge + 1) % 4] - corners[edge]);
+        let from = corners[edge];
+        let along = corners[(edge + 1) % 4] - corners[edge];
         points.extend(percents.iter().map(|&(least, most)| from + along.scaled(rng.range(least..=most).into(), 100)));
     }
     points

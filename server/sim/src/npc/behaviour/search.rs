@@ -54,7 +54,8 @@ impl Actor<'_> {
     pub(super) fn search(&mut self) {
         let has_new_tip = self.mind.last_tip == Some(self.now);
         if self.is_new() || has_new_tip || self.habits.search.centre != self.mind.last_known {
-            (self.habits.search.centre, self.habits.search.pause) = (self.mind.last_known, None);
+            self.habits.search.centre = self.mind.last_known;
+            self.habits.search.pause = None;
             self.mind.deadline = None;
             self.locomotion.go(self.mind.last_known, if self.mind.hunting { Pace::Run } else { Pace::Walk });
         }
@@ -94,7 +95,9 @@ impl Actor<'_> {
 
     /// Best is a place that nobody has taken; then a locker or foliage; then one that is out of sight from here.
     fn hiding_place(&mut self) -> Tile {
-        let (map, at, radius) = (self.map_state.map(), self.pose.at, self.map_state.tuning().search_radius);
+        let map = self.map_state.map();
+        let at = self.pose.at;
+        let radius = self.map_state.tuning().search_radius;
         let Search { centre, rng, .. } = &mut self.habits.search;
         self.navigation.seek(self.locomotion.ground(), self.map_state, at, radius, |_| Metres::ZERO, |_| false);
         let reached = self.navigation.flood.reached();
@@ -103,7 +106,8 @@ impl Actor<'_> {
         let cover = reached.iter().copied().filter(is_cover).take(CANDIDATES);
         let others = (0..CANDIDATES).filter_map(|_| rng.pick(reached).copied());
         let merit = |tile: &Tile| {
-            let (is_near, is_free) = (tile.centre().within(radius, *centre), !self.claims.is_taken(*tile));
+            let is_near = tile.centre().within(radius, *centre);
+            let is_free = !self.claims.is_taken(*tile);
             (
                 is_near,
                 is_free,

@@ -35,7 +35,8 @@ impl<'a> Acoustics<'a> {
     /// Those `wanted` NPCs that a sound reaches, by id, each with the way that it travelled.
     pub fn hearers(&mut self, source: Source, wanted: impl Fn(&IndexedNpc) -> bool) -> Vec<(NpcId, Metres)> {
         let Source { at, range, by } = source;
-        let (earshot, map) = (Earshot { at, range }, self.map_state.map());
+        let earshot = Earshot { at, range };
+        let map = self.map_state.map();
         let mut hearers = Vec::new();
         if range == Metres::ZERO {
             return hearers;

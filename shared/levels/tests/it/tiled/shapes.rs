@@ -148,7 +148,8 @@ proptest! {
         let (mut rectangles, mut polygons) = (String::new(), String::new());
         for ([x, y], [to_x, to_y]) in (0..sides).map(|index| (corner(index), corner(index + 1))) {
             let (dx, dy) = (to_x - x, to_y - y);
-            let (length, rotation) = (dx.hypot(dy), dy.atan2(dx).to_degrees());
+            let length = dx.hypot(dy);
+            let rotation = dy.atan2(dx).to_degrees();
             rectangles += &format!("<object x='{x}' y='{y}' width='{length}' height='{thickness}' rotation='{rotation}'/>");
             let points = format!("0,0 {dx},{dy} {dx},{} 0,{thickness}", dy + f64::from(thickness));
             polygons += &format!("<object x='{x}' y='{y}'><polygon points='{points}'/></object>");

@@ -143,7 +143,8 @@ impl Hound {
             Mode::Following(wall) if wall.followed_for >= GIVE_UP_AFTER => Stride::NoWay,
             Mode::Following(wall) => {
                 wall.followed_for += Ticks::ONE;
-                let (mut next, is_there) = (wall.clone(), at.within(CUT_CORNER, wall.tile.centre()));
+                let mut next = wall.clone();
+                let is_there = at.within(CUT_CORNER, wall.tile.centre());
                 // It need not nose into a corner that it can see is one.
                 let is_in_view =
                     |place: Point| at.within(LOOK_AHEAD, place) && ray::clear_for(BODY_RADIUS, at, place, &blocks);
@@ -176,7 +177,8 @@ impl Steering {
         self.touching = touched;
         self.run_since_closest += run;
         if self.closest.is_none_or(|closest| distance < closest - run / 4) {
-            (self.closest, self.run_since_closest) = (Some(distance), Metres::ZERO);
+            self.closest = Some(distance);
+            self.run_since_closest = Metres::ZERO;
         }
         meets_again || self.run_since_closest >= NO_CLOSER
     }
@@ -195,7 +197,9 @@ mod tests {
 
     #[test]
     fn a_hound_that_is_shut_in_as_it_follows_a_wall_gives_up() {
-        let (mut hound, mut at, target) = (Hound::default(), Tile::new(0, 0).centre(), Tile::new(4, 0).centre());
+        let mut hound = Hound::default();
+        let mut at = Tile::new(0, 0).centre();
+        let target = Tile::new(4, 0).centre();
         let mut cell = None;
         for _ in 0..600 {
             let blocks = |tile: Tile| cell.map_or(tile.x == 2, |cell| tile != cell);

@@ -53,13 +53,15 @@ impl Wall {
     /// At a tile: decides whether to leave the wall, and if not, which tile comes next.
     pub fn feel_on(&mut self, target: Point, blocks: impl Fn(Tile) -> bool) -> Feel {
         let distance = |tile: Tile| tile.centre().distance(target.tile().centre());
-        let (here, at_touch) = (distance(self.tile), distance(self.touched.0));
+        let here = distance(self.tile);
+        let at_touch = distance(self.touched.0);
         if here < at_touch {
             return Feel::Free;
         }
         let is_beside_wall = feels(self.tile, self.side, &blocks);
         if is_beside_wall && here > at_touch + self.allowance {
-            (self.on_left, self.allowance) = (!self.on_left, self.allowance * 2);
+            self.on_left = !self.on_left;
+            self.allowance = self.allowance * 2;
         }
 
         let from = self.tile;
@@ -67,7 +69,8 @@ impl Wall {
             let heading = self.heading();
             if !feels(from, self.side, &blocks) {
                 // Round the end of the wall. If there is no wall there either, a door has opened.
-                (self.tile, self.side) = (from + self.side, -heading);
+                self.tile = from + self.side;
+                self.side = -heading;
                 if self.passed != 0 && !feels(self.tile, self.side, &blocks) {
                     return Feel::Free;
                 }

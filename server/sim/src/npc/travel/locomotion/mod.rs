@@ -87,7 +87,10 @@ impl Locomotion {
     }
 
     pub fn stop(&mut self) {
-        (self.errand, self.stale, self.no_way, self.next_plan) = (Errand::None, false, false, Tick::START);
+        self.errand = Errand::None;
+        self.stale = false;
+        self.no_way = false;
+        self.next_plan = Tick::START;
         self.path.clear();
     }
 
@@ -139,7 +142,8 @@ impl Locomotion {
         let Errand::Go(to, pace) = self.errand else { return };
         let new_breaches = &map_state.breaches()[std::mem::replace(&mut self.breaches, map_state.breaches().len())..];
         if !new_breaches.is_empty() && (self.no_way || self.is_cut_short_by(new_breaches, at, to)) {
-            (self.stale, self.next_plan) = (true, now);
+            self.stale = true;
+            self.next_plan = now;
         }
         if !self.stale {
             return;
@@ -159,7 +163,9 @@ impl Locomotion {
         } else {
             return;
         };
-        (self.path, self.stale, self.no_way) = (corners.into_iter().rev().collect(), false, !arrives);
+        self.path = corners.into_iter().rev().collect();
+        self.stale = false;
+        self.no_way = !arrives;
     }
 
     /// Steering alone would take a hound round every wall in the building before it found that there is no way.

@@ -108,7 +108,9 @@ impl Locomotion {
 
     /// A hound's step: it has a target, and no path.
     fn steer(&mut self, pose: &mut Pose, speed: Metres, map_state: &MapState) -> Option<Angle> {
-        let (hound, target, from) = (self.hound.as_mut()?, *self.path.last()?, pose.at);
+        let hound = self.hound.as_mut()?;
+        let target = *self.path.last()?;
+        let from = pose.at;
         match hound.step(from, pose.facing, target, speed, |tile| self.ground.blocks(map_state, tile)) {
             Stride::To(at) => pose.at = at,
             // A door may have shut there since it set out.
@@ -158,12 +160,15 @@ pub fn walk(
     navigation: ResMut<Navigation>,
     events: ResMut<Events>,
 ) {
-    let (map_state, navigation, events) = (map_state.into_inner(), navigation.into_inner(), events.into_inner());
+    let map_state = map_state.into_inner();
+    let navigation = navigation.into_inner();
+    let events = events.into_inner();
     let now = events.now();
     roster.each(&mut npcs, |(npc, mind, pose, locomotion)| {
-        let (pose, locomotion) = (pose.into_inner(), locomotion.into_inner());
-        let (hurries, was_in_dead_end) =
-            (matches!(locomotion.errand, Errand::Go(_, Pace::Run)), locomotion.is_in_dead_end());
+        let pose = pose.into_inner();
+        let locomotion = locomotion.into_inner();
+        let hurries = matches!(locomotion.errand, Errand::Go(_, Pace::Run));
+        let was_in_dead_end = locomotion.is_in_dead_end();
         let speed = if hurries { npc.traits.run.0 } else { npc.traits.walk.0 };
         locomotion.plan(npc.id, pose.at, map_state, navigation, now);
         if was_in_dead_end {
