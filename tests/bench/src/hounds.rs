@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use skulk_shared::paths::Flood;
-use skulk_shared::{BODY_RADIUS, Rng, Metres, Point, Seed, Species, Ticks, Tile, ray};
+use skulk_shared::{BODY_RADIUS, Metres, Point, Rng, Seed, Species, Ticks, Tile, ray};
 use skulk_sim::hound::{Hound, Stride, Whisker};
 
 use crate::figure::{Figure, Report};

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use anyhow::Result;
 use skulk_replay::{Player, Reader};
 use skulk_room::game::Recorder;
-use skulk_shared::{Rng, Goal, Level, Seed, Tick, Ticks};
+use skulk_shared::{Goal, Level, Rng, Seed, Tick, Ticks};
 
 use crate::figure::{Figure, Report, best_of, cpu_time, micros_each};
 use crate::matches::Played;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use quinn::{Connection, TokioRuntime};
-use skulk_protocol::Invite;
 use skulk_net::quic::{self, Certificate, Line};
+use skulk_protocol::Invite;
 use skulk_room::NETWORK_TICK;
 use tokio::time::{Instant, interval_at};
 

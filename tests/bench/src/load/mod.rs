@@ -8,16 +8,16 @@ mod subject;
 
 use std::net::Ipv4Addr;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use anyhow::Result;
 use skulk_bot::Style;
-use skulk_protocol::message::Hello;
+use skulk_host::{Settings, Status};
 use skulk_net::Client;
 use skulk_protocol::Invite;
-use skulk_host::{Settings, Status};
+use skulk_protocol::message::Hello;
 use skulk_tests::party::{Party, stranger};
 use tokio::runtime::{Builder, Runtime};
 
@@ -137,7 +137,8 @@ fn with_players(server: &mut Subject, players: usize, style: Style, length: Dura
         party.play_while(|party| {
             if let Some(number) = numbers.next() {
                 let room = format!("room-{}", number / PER_ROOM).parse().expect("the name is short");
-                let (client, connection_task) = Client::with_connection_task(stranger(&Invite { room, ..invite.clone() }, "bot"));
+                let (client, connection_task) =
+                    Client::with_connection_task(stranger(&Invite { room, ..invite.clone() }, "bot"));
                 runtime.spawn(connection_task);
                 party.add(client, style);
             }

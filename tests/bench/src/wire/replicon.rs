@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
@@ -54,7 +54,7 @@ fn set<C: Component<Mutability = Mutable> + PartialEq>(world: &mut World, entity
 
 pub fn send(views: &[View], runs: usize) -> Result<Cost> {
     let costs = (0..runs).map(|_| send_once(views)).collect::<Result<Vec<_>>>()?;
-    costs.into_iter().min_by_key(|cost| cost.time).context("there were no runs")
+    costs.into_iter().min_by_key(|cost| cost.time).ok_or_else(|| anyhow!("there were no runs"))
 }
 
 fn send_once(views: &[View]) -> Result<Cost> {
