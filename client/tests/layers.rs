@@ -19,8 +19,11 @@ fn upward_paths(module: &str, code: &str) -> Vec<String> {
     let layers = layers();
     let is_allowed = |name: &str| name == module || layers.get(name).is_some_and(|layer| *layer < layers[module]);
     let first_name = |path: &str| path.split(|letter: char| !letter.is_alphanumeric()).next().unwrap().to_owned();
-    let paths = code.split("crate::").skip(1).filter(|path| !is_allowed(&first_name(path)));
-    paths.map(|path| format!("{module} uses crate::{}", path.lines().next().unwrap())).collect()
+    let names = code.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
+        Some(list) => list.split('}').next().unwrap().split(',').map(|item| first_name(item.trim())).collect(),
+        None => vec![first_name(path)],
+    });
+    names.filter(|name| !is_allowed(name)).map(|name| format!("{module} uses crate::{name}")).collect()
 }
 
 fn code_in(path: &Path) -> String {
