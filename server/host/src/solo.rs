@@ -1,7 +1,7 @@
 //! A room for one player, on a thread of its own. It has no socket and no secrets, and keeps nothing but replays.
 
 use std::net::Ipv4Addr;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use skulk_net::{Client, Downlink, Upstream};
@@ -24,6 +24,7 @@ pub struct SoloRoom {
 enum Command {
     Enter(Name, Downlink),
     Receive(Upstream),
+    Notify(Notice),
     Close,
 }
 
@@ -45,8 +46,9 @@ impl SoloRoom {
         };
         let (commands, queue) = mpsc::channel();
         let (is_running, running) = mpsc::channel();
+        let task = SoloTask { catalogue, archive, commands: commands.clone(), downlink: None };
         let thread = std::thread::Builder::new().name("skulk-solo".into()).spawn(move || {
-            SoloTask { catalogue, archive, downlink: None }.run(config, &queue);
+            task.run(config, &queue);
             drop(is_running);
         });
         thread.map_err(StartError::Threads)?;
@@ -73,6 +75,7 @@ impl Drop for SoloRoom {
 struct SoloTask {
     catalogue: Catalogue,
     archive: Archive,
+    commands: Sender<Command>,
     downlink: Option<Downlink>,
 }
 
@@ -97,6 +100,7 @@ impl SoloTask {
                     }
                     Command::Receive(Upstream::Request(request)) => room.request(Instant::now(), PLAYER, request),
                     Command::Receive(Upstream::Datagram(datagram)) => room.receive_datagram(PLAYER, &datagram),
+                    Command::Notify(notice) => self.downlink.iter().for_each(|link| link.notify(notice.clone())),
                     Command::Close => return self.close(room),
                 }
             }
@@ -127,8 +131,23 @@ impl SoloTask {
             Outgoing::Frames(frames) => downlink.send_frames(&frames),
             Outgoing::Datagram(datagram) => downlink.send_datagram(datagram),
             Outgoing::Refusal(why) => downlink.refuse(why),
-            Outgoing::Replay(id) => downlink.notify(saved_replay(&self.archive, id)),
+            Outgoing::Replay(id) => self.announce_replay(id),
         }
+    }
+
+    /// The archive writes into the player's own folder, so there is nothing to send. The room does not wait for it.
+    fn announce_replay(&self, id: MatchId) {
+        let path = self.archive.store.replay(&id);
+        let is_written = self.archive.is_written(id);
+        let commands = self.commands.clone();
+        std::thread::spawn(move || {
+            let notice = if is_written.blocking_recv() == Ok(true) && path.exists() {
+                Notice::ReplaySaved(path)
+            } else {
+                Notice::Denied("the replay cannot be written just now".to_owned())
+            };
+            _ = commands.send(Command::Notify(notice));
+        });
     }
 
     fn close(self, room: Room) {
@@ -149,24 +168,10 @@ fn wait(queue: &Receiver<Command>, due: Option<Instant>) -> Option<Command> {
         std::thread::sleep(time);
         return None;
     }
-    match queue.recv_timeout(time) {
-        Ok(command) => Some(command),
-        Err(RecvTimeoutError::Timeout) => None,
-        Err(RecvTimeoutError::Disconnected) => Some(Command::Close),
-    }
+    queue.recv_timeout(time).ok()
 }
 
 fn guest(name: Name) -> Guest {
     let player = Player { id: Fingerprint::of(b"solo"), window: 0 };
     Guest { peer: PLAYER, address: Ipv4Addr::LOCALHOST.into(), player, name, spectate: false }
-}
-
-/// The archive writes into the player's own folder, so there is nothing to send.
-fn saved_replay(archive: &Archive, id: MatchId) -> Notice {
-    let path = archive.store.replay(&id);
-    if archive.is_written(id).blocking_recv() == Ok(true) && path.exists() {
-        Notice::ReplaySaved(path)
-    } else {
-        Notice::Denied("the replay cannot be written just now".to_owned())
-    }
 }

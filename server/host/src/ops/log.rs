@@ -27,7 +27,7 @@ pub enum Form {
 }
 
 enum Entry {
-    SendHalf(String),
+    Line(String),
     Flush(mpsc::Sender<()>),
 }
 
@@ -82,7 +82,7 @@ impl Write for Log {
             Form::Plain => line.into_owned(),
             Form::Json => printable_json(&line).into_owned(),
         };
-        if self.entries.try_send(Entry::SendHalf(line)).is_err() {
+        if self.entries.try_send(Entry::Line(line)).is_err() {
             self.dropped.fetch_add(1, Ordering::Relaxed);
         }
         Ok(bytes.len())
@@ -96,10 +96,10 @@ impl Write for Log {
 fn write_out(queue: Receiver<Entry>, dropped: &AtomicU64) {
     for entry in queue {
         match entry {
-            Entry::SendHalf(line) if io::stderr().write_all(line.as_bytes()).is_err() => {
+            Entry::Line(line) if io::stderr().write_all(line.as_bytes()).is_err() => {
                 dropped.fetch_add(1, Ordering::Relaxed);
             }
-            Entry::SendHalf(_) => match dropped.swap(0, Ordering::Relaxed) {
+            Entry::Line(_) => match dropped.swap(0, Ordering::Relaxed) {
                 0 => {}
                 lines => tracing::warn!(lines, "the log could not be written for a while, and lacks some lines"),
             },

@@ -130,10 +130,6 @@ fn log_filter() -> Result<Targets, ParseError> {
 async fn serve(settings: Settings, scrapes: Option<SocketAddr>, sidecar: Option<Sidecar>, log: &Log) -> Done {
     let stop_requested = stop_requested()?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %settings.data.display(), "starting");
-    let scrapes = match scrapes {
-        Some(at) => Some(metrics::listen(at).await.map_err(StartError::unbound(at, "metrics")).map_err(unstarted)?),
-        None => None,
-    };
     let metrics = Arc::new(Metrics::default());
     let server = tokio::task::spawn_blocking({
         let settings = settings.clone();
@@ -141,6 +137,10 @@ async fn serve(settings: Settings, scrapes: Option<SocketAddr>, sidecar: Option<
         || skulk_host::start_measured(settings, move |measurement| metrics.record(measurement))
     });
     let server = Arc::new(server.await?.map_err(unstarted)?);
+    let scrapes = match scrapes {
+        Some(at) => Some(metrics::listen(at).await.map_err(StartError::unbound(at, "metrics")).map_err(unstarted)?),
+        None => None,
+    };
     announce(&server, &settings, log);
 
     let ended = tokio::select! {

@@ -19,7 +19,6 @@ pub enum BanError {
 }
 
 pub struct BanFile {
-    /// With none, the bans last only as long as the server.
     path: PathBuf,
     /// As the file last was without a mistake.
     list: BanList,
