@@ -1,7 +1,7 @@
 //! Where each sort of NPC can go. The sim moves them by this, and a level's routes are checked by it.
 
 use crate::{
-    Area, BODY_RADIUS, Barrier, Grid, Hull, Map, Metres, Part, Point, RoomId, Rooms, Species, Tile, ray, slide,
+    Abilities, Area, BODY_RADIUS, Barrier, Grid, Hull, Map, Metres, Part, Point, RoomId, Rooms, Tile, ray, slide,
 };
 
 /// A map with its rooms.
@@ -24,12 +24,12 @@ pub enum Ground {
 
 impl Ground {
     /// For an NPC with this construct's body, if any, and confined to this room, if any.
-    pub fn of(species: Species, body: Option<&Grid<Part>>, cell: Option<RoomId>) -> Self {
+    pub fn of(abilities: Abilities, body: Option<&Grid<Part>>, cell: Option<RoomId>) -> Self {
         match (body, cell) {
             (Some(body), _) => Self::Box(Hull::half_size_of(body)),
             (None, Some(room)) => Self::Room(room),
-            (None, None) if species == Species::Hound => Self::OpenDoors,
-            (None, None) => Self::Building,
+            (None, None) if abilities.opens_doors => Self::Building,
+            (None, None) => Self::OpenDoors,
         }
     }
 

@@ -20,7 +20,9 @@ macro_rules! id {
 id! {
     /// A thief's seat, below [`crate::limits::THIEVES`].
     ThiefId(u8);
-    /// An NPC's place in its level's list. A team's fog renumbers NPCs in the order that it meets them.
+    /// An NPC's place in its level's list. Those that arrive later take the next numbers.
+    ///
+    /// A team's fog renumbers NPCs in the order that it meets them.
     NpcId(u16);
     /// Loot, a key or a piece of evidence. A team's fog renumbers these too.
     ItemId(u32);

@@ -6,7 +6,9 @@ use strum::{Display, EnumIter, EnumString, FromRepr, IntoEnumIterator, IntoStati
 use crate::figures::figures;
 use crate::{Fraction, Metres, Speed, Ticks};
 
-/// A built-in kind. It decides how an NPC looks and gets about; every kind is `like` one of them.
+/// A built-in kind. Every kind is `like` one of them.
+///
+/// It decides how an NPC looks, and which [`Traits`] and [`Abilities`] it starts from. No rule reads it otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)] //
 #[derive(Display, EnumIter, EnumString, FromRepr, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -67,7 +69,27 @@ figures! {
     }
 }
 
+/// The traits of a kind that no level can change. The rules and the bots act on these, and never on the species.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abilities {
+    /// A takedown or enough bolts turn it into a body.
+    pub can_be_downed: bool,
+    /// It is a [`crate::Hull`] of cells, which moves as a box and is worn away by bolts.
+    pub has_hull: bool,
+    pub opens_doors: bool,
+    /// It finds its way by feel, with no map.
+    pub steers: bool,
+    /// Its attack is a bolt, and not a blow.
+    pub shoots: bool,
+    /// It makes rounds in search of evidence. It neither senses thieves nor hears.
+    pub inspects: bool,
+}
+
 impl Species {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
     pub fn glyph(self) -> Option<char> {
         match self {
             Self::Sentry => Some('s'),
@@ -84,9 +106,23 @@ impl Species {
         Self::iter().find(|species| species.glyph() == Some(glyph))
     }
 
-    /// It can be knocked out or shot down.
-    pub const fn is_flesh(self) -> bool {
-        !matches!(self, Self::Construct | Self::Inspector)
+    pub const fn abilities(self) -> Abilities {
+        let person = Abilities {
+            can_be_downed: true,
+            has_hull: false,
+            opens_doors: true,
+            steers: false,
+            shoots: false,
+            inspects: false,
+        };
+        match self {
+            Self::Sentry | Self::Guard | Self::Aggressive | Self::Coward => person,
+            Self::Hound => Abilities { opens_doors: false, steers: true, ..person },
+            Self::Construct => {
+                Abilities { can_be_downed: false, has_hull: true, opens_doors: false, shoots: true, ..person }
+            }
+            Self::Inspector => Abilities { can_be_downed: false, inspects: true, ..person },
+        }
     }
 
     /// The table of kinds.
@@ -122,6 +158,12 @@ pub struct Kind {
     pub name: String,
     pub species: Species,
     pub traits: Traits,
+}
+
+impl Kind {
+    pub const fn abilities(&self) -> Abilities {
+        self.species.abilities()
+    }
 }
 
 impl From<Species> for Kind {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{Angle, Area, FigureError, FloorPlan, Grid, Hull, ItemKind, Kind, KindId, NpcId, Part};
-use crate::{Species, Tile, limits};
+use crate::{Tile, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Level {
@@ -83,7 +83,8 @@ impl Level {
         (0..).map(NpcId).zip(&self.npcs).try_for_each(|(id, npc)| self.check_npc(id, npc))
     }
 
-    fn is_open(&self, tile: Tile) -> bool {
+    /// Whether a thief, an item or an NPC may start on a tile.
+    pub fn is_open(&self, tile: Tile) -> bool {
         !self.plan.at(tile).is_solid() && !self.plan.at(tile).is_door()
     }
 
@@ -98,7 +99,7 @@ impl Level {
         if npc.partner.is_some_and(|partner| partner == id || partner.index() >= self.npcs.len()) {
             return Err(Flaw::BadPartner(id));
         }
-        match (&npc.body, kind.species == Species::Construct) {
+        match (&npc.body, kind.abilities().has_hull) {
             (None, false) => Ok(()),
             (Some(_), false) => Err(Flaw::StrayBody(id)),
             (Some(body), true) if body.cells().contains(&Part::Solid) => self.check_body(id, npc.at, body),

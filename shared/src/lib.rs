@@ -46,7 +46,7 @@ pub use ground::{Ground, Layout};
 pub use hull::{Hull, Part};
 pub use ids::{ItemId, KindId, NpcId, RoomId, Seed, StateHash, ThiefId};
 pub use input::{Buttons, Gait, Input, Order};
-pub use kind::{Kind, Species, Traits};
+pub use kind::{Abilities, Kind, Species, Traits};
 pub use known::{Change, Holder, Item, ItemKind, Known, Mind, Profile};
 pub use level::{Flaw, Level, NpcSpawn};
 pub use map::{Barrier, Map};

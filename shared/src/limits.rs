@@ -6,6 +6,8 @@ use crate::Ticks;
 pub const MAP_SIDE: i32 = 1024;
 /// NPCs in a level.
 pub const NPCS: usize = 10_000;
+/// NPCs that may arrive in a match, besides those of its level.
+pub const ARRIVALS: usize = 1000;
 /// Cells along one side of a construct.
 pub const HULL_SIDE: i32 = 64;
 /// Thieves in a match. Their ids are below this.

@@ -1,6 +1,5 @@
 //! Seeded chance. Raw numbers become ranges here and nowhere else, so no library update can change a match.
 
-use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use rand_pcg::Pcg32;
@@ -18,6 +17,16 @@ impl Rng {
         // PCG streams that start from near states are alike, so both halves are stirred first.
         let stream = purpose.bytes().fold(stir(owner), |sum, byte| stir(sum ^ u64::from(byte)));
         Self(Pcg32::new(stir(seed.0 ^ stream), stream))
+    }
+
+    /// The generator's state and its stream's number, for saving.
+    pub fn to_parts(&self) -> (u64, u64) {
+        (self.0.state(), self.0.stream())
+    }
+
+    /// The reverse of [`Self::to_parts`].
+    pub fn from_parts((state, stream): (u64, u64)) -> Self {
+        Self(Pcg32::from_state(state, stream))
     }
 
     /// From 0 up to, but not including, `bound`; 0 if that is 0.
@@ -47,13 +56,6 @@ impl Rng {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u32 + 1) as usize);
         }
-    }
-}
-
-/// The next roll stands for the generator's private state.
-impl Hash for Rng {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.clone().next_u64().hash(state);
     }
 }
 

@@ -4,8 +4,9 @@
 
 use skulk_shared::NpcId;
 
+use crate::save::record;
+
 /// Steps that NPCs draw on in order of id. When they run out, the next tick starts with the first NPC that was refused.
-#[derive(Hash)]
 pub struct Budget {
     per_tick: usize,
     left: usize,
@@ -13,6 +14,9 @@ pub struct Budget {
     first: NpcId,
     first_refused: Option<NpcId>,
 }
+
+// The rest is renewed in each tick before it is read.
+record!(Budget { first_refused } skip { per_tick, left, first });
 
 impl Budget {
     pub fn new(per_tick: usize) -> Self {

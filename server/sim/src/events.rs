@@ -1,13 +1,17 @@
 //! The tick's one ordered list of events. A system that runs later in the tick subscribes by reading it.
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, Tick};
+use skulk_shared::{Event, Tick, limits};
+
+use crate::save::record;
 
 #[derive(Resource, Default)]
 pub struct Events {
     now: Tick,
     list: Vec<Event>,
 }
+
+record!(Events { now } skip { list } check |events, _| events.now.elapsed() <= limits::MATCH);
 
 impl Events {
     /// The tick that these events belong to.

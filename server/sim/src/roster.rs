@@ -44,11 +44,6 @@ impl<I: Id> Roster<I> {
         self.entities.get_mut(id.place())?.take()
     }
 
-    /// How many ids have been given out.
-    pub fn seats(&self) -> usize {
-        self.entities.len()
-    }
-
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.entities.iter().flatten().copied()
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Event, Level, Order, Outcome, Seed, StateHash, Tick};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::events::Events;
 use crate::goal::inspection::Inspection;
@@ -12,7 +13,8 @@ use crate::goal::score::Tally;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::missile::Projectiles;
-use crate::{hash, npc, thief, tick};
+use crate::save::{self, RestoreError};
+use crate::{npc, thief, tick};
 
 /// What a match was made from.
 #[derive(Resource)]
@@ -32,6 +34,23 @@ pub struct Sim {
 impl Sim {
     /// A match at tick 0, with no thief yet. The level must have passed [`Level::check`].
     pub fn new(level: Arc<Level>, seed: Seed) -> Self {
+        let mut sim = Self::without_actors(level, seed);
+        npc::spawn_all(&mut sim.world);
+        sim
+    }
+
+    /// The match that gave these bytes to [`Self::save`], with the same level and seed. It has no [`Self::events`] yet.
+    ///
+    /// Damaged bytes give an error, or at worst another match that can be played.
+    pub fn restore(level: Arc<Level>, seed: Seed, saved: &[u8]) -> Result<Self, RestoreError> {
+        let mut sim = Self::without_actors(level, seed);
+        save::load(&mut sim.world, saved)?;
+        sim.tick = sim.world.resource::<Events>().now();
+        sim.outcome = sim.world.resource::<Verdict>().outcome;
+        Ok(sim)
+    }
+
+    fn without_actors(level: Arc<Level>, seed: Seed) -> Self {
         let schedule = tick::schedule(&level.plan.tuning);
         let mut world = World::new();
         world.insert_resource(MapState::new(&level));
@@ -88,9 +107,15 @@ impl Sim {
         self.outcome
     }
 
-    /// A digest of everything that the next step depends on, besides the level.
+    /// All that the next step depends on besides the level, for [`Self::restore`] under the same
+    /// [`crate::RULES_VERSION`]. The same state always gives the same bytes.
+    pub fn save(&self) -> Vec<u8> {
+        save::encode(&self.world)
+    }
+
+    /// A digest of [`Self::save`].
     pub fn hash(&self) -> StateHash {
-        hash::of(&self.world)
+        StateHash(xxh3_64(&self.save()))
     }
 
     pub fn level(&self) -> &Arc<Level> {

@@ -9,13 +9,13 @@ use crate::map_state::doors;
 use crate::missile;
 use crate::npc::senses::{evidence, hearing, sight};
 use crate::npc::travel::locomotion;
-use crate::npc::{behaviour, fight, inspector, mind, spatial_index};
+use crate::npc::{behaviour, fight, mind, sorts, spatial_index};
 use crate::thief::{interactions, team, tools, walk};
 
 pub fn schedule(tuning: &Tuning) -> Schedule {
     let thieves_act = (walk::walk, interactions::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
-    let npcs_think = (mind::think, fight::strike, behaviour::act, hearing::pass_word, inspector::inspect);
+    let npcs_think = (mind::think, fight::strike, behaviour::act, hearing::pass_word);
     let npcs_move = (locomotion::walk, spatial_index::count, doors::shut_behind);
     let goal_follows = (inspection::keep_hours, score::keep_score, outcome::judge);
 
@@ -27,7 +27,7 @@ pub fn schedule(tuning: &Tuning) -> Schedule {
         (
             thieves_act.chain_ignore_deferred(),
             npcs_sense.chain_ignore_deferred(),
-            npcs_think.chain_ignore_deferred(),
+            sorts::with_their_systems(npcs_think.chain_ignore_deferred()),
             npcs_move.chain_ignore_deferred(),
             goal_follows.chain_ignore_deferred(),
         )

@@ -134,7 +134,7 @@ impl Tracker {
     /// The nearest guard at a post with a view of a way.
     pub fn blocker(&self, sight: Sight, way: &[Tile]) -> Option<&Track> {
         let blockers = self.tracks.values().filter(|track| {
-            track.npc.species.is_flesh()
+            track.npc.species.abilities().can_be_downed
                 && track.is_at_a_post()
                 && way.iter().any(|tile| track.watches(sight, tile.centre()))
         });

@@ -12,7 +12,7 @@ const MIDDLE: Tile = Tile::new(SIDE / 2, SIDE / 2);
 const THIEF: ThiefId = ThiefId(0);
 
 /// A hall, with the thief's cage in the middle and so many NPCs strewn round it.
-fn hall(cage: Terrain, species: Species, count: usize, change: fn(&mut Traits)) -> Level {
+pub fn hall(cage: Terrain, species: Species, count: usize, change: fn(&mut Traits)) -> Level {
     let is_bar = |tile| Area::around(MIDDLE, 2).contains(tile) && !Area::around(MIDDLE, 1).contains(tile);
     let terrain = Grid::from_fn(SIDE, SIDE, |tile| if is_bar(tile) { cage } else { Terrain::Floor });
     let outside: Vec<_> = terrain.area().tiles().filter(|tile| !Area::around(MIDDLE, 4).contains(*tile)).collect();
@@ -23,7 +23,7 @@ fn hall(cage: Terrain, species: Species, count: usize, change: fn(&mut Traits)) 
     Level { plan: Arc::new(FloorPlan::new(terrain)), spawns: vec![MIDDLE], items: Vec::new(), kinds: vec![kind], npcs }
 }
 
-fn all_seeing(traits: &mut Traits) {
+pub fn all_seeing(traits: &mut Traits) {
     traits.view = Metres::whole(64);
     traits.howl = Metres::whole(64);
     traits.fov = 360;

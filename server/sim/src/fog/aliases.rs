@@ -31,12 +31,13 @@ pub struct Aliases<I> {
     keeps_true_ids: bool,
     /// By true id.
     given: Vec<Option<I>>,
-    met: usize,
+    /// The true ids, in the order in which they were met.
+    met: Vec<I>,
 }
 
 impl<I: Counted> Aliases<I> {
     pub fn new(keeps_true_ids: bool) -> Self {
-        Self { keeps_true_ids, given: Vec::new(), met: 0 }
+        Self { keeps_true_ids, given: Vec::new(), met: Vec::new() }
     }
 
     /// Its alias, if it has been met.
@@ -47,8 +48,13 @@ impl<I: Counted> Aliases<I> {
     pub fn meet(&mut self, id: I) -> I {
         self.given.resize(self.given.len().max(id.count() + 1), None);
         *self.given[id.count()].get_or_insert_with(|| {
-            self.met += 1;
-            if self.keeps_true_ids { id } else { I::nth(self.met - 1) }
+            self.met.push(id);
+            if self.keeps_true_ids { id } else { I::nth(self.met.len() - 1) }
         })
+    }
+
+    /// Each true id with its alias, in the order in which they were met.
+    pub fn met(&self) -> impl ExactSizeIterator<Item = (I, I)> {
+        self.met.iter().enumerate().map(|(count, &id)| (id, if self.keeps_true_ids { id } else { I::nth(count) }))
     }
 }

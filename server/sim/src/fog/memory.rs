@@ -8,16 +8,17 @@ use super::visibility::Visibility;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::npc::behaviour::Habits;
+use crate::npc::sorts::construct::Construct;
+use crate::npc::sorts::hound::Hound;
+use crate::npc::spawner::SpawnTable;
 use crate::npc::travel::locomotion::Locomotion;
-use crate::npc::{Construct, NpcProfile};
-use crate::roster::Roster;
 
 impl Fog {
     pub(super) fn remember_tiles(&mut self, world: &World, visibility: &Visibility) {
         let map_state = world.resource::<MapState>();
         let truth = map_state.map();
         let mut stale = std::mem::take(&mut self.stale_tiles);
-        if std::mem::replace(&mut self.site_edition, map_state.edition()) != map_state.edition() {
+        if self.map_edition.replace(map_state.edition()) != Some(map_state.edition()) {
             let changed = truth.changed().keys().chain(self.known.map.changed().keys()).copied();
             stale = changed.filter(|tile| truth.state(*tile) != self.known.map.state(*tile)).collect();
             stale.sort_unstable();
@@ -51,11 +52,8 @@ impl Fog {
     pub(super) fn meet(&mut self, npc: NpcId, world: &World) -> NpcId {
         self.npcs.get(npc).unwrap_or_else(|| {
             let id = self.npcs.meet(npc);
-            if let Some(npc_profile) =
-                world.resource::<Roster<NpcId>>().get(npc).and_then(|it| world.get::<NpcProfile>(it))
-            {
-                self.learn(Change::Npc { id, profile: npc_profile.0.clone().into() });
-            }
+            let profile = world.resource::<SpawnTable>().recipe(npc).profile();
+            self.learn(Change::Npc { id, profile: profile.into() });
             id
         })
     }
@@ -72,9 +70,15 @@ impl Fog {
     }
 
     /// A path is told when it is new, and not again as its corners are passed.
-    pub(super) fn read_mind(&mut self, id: NpcId, locomotion: &Locomotion, habits: Option<&Habits>) {
+    pub(super) fn read_mind(
+        &mut self,
+        id: NpcId,
+        locomotion: &Locomotion,
+        habits: Option<&Habits>,
+        hound: Option<&Hound>,
+    ) {
         let route = habits.map_or(&[][..], |habits| &habits.patrol.route);
-        let dead_end = locomotion.is_in_dead_end();
+        let dead_end = hound.is_some_and(Hound::is_in_dead_end);
         let is_known = self.known.minds.get(&id).is_some_and(|mind| {
             let left = locomotion.path().count();
             let is_on_path = (left == 0) == mind.path.is_empty()

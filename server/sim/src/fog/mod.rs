@@ -7,6 +7,7 @@ mod aliases;
 mod event_filter;
 mod memory;
 mod picture;
+mod save;
 mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,10 +41,11 @@ pub struct Fog {
     next_missile: u16,
     /// The NPCs in the last view, by true id.
     shown: Vec<NpcId>,
-    /// What the team has yet to see as it now is, and how much of the sim's record of changes that takes in.
+    /// The tiles and items that may not be as the team last saw them.
     stale_tiles: Vec<Tile>,
     stale_items: BTreeSet<ItemId>,
-    site_edition: u64,
+    /// The edition of the map, and the length of the items' journal, that those lists were made from.
+    map_edition: Option<u64>,
     items_read: usize,
     npc_query: Option<QueryState<NpcParts>>,
 }
@@ -60,7 +62,14 @@ impl Fog {
     }
 
     fn new(sim: &Sim, is_omniscient: bool, period: Ticks) -> Self {
-        let mut fog = Self {
+        let mut fog = Self::blank(sim, is_omniscient, period);
+        fog.refresh(&sim.world, &Visibility::new(&sim.world, is_omniscient));
+        fog
+    }
+
+    /// A fog that knows only the floor plan.
+    fn blank(sim: &Sim, is_omniscient: bool, period: Ticks) -> Self {
+        Self {
             is_omniscient,
             period,
             view: View::default(),
@@ -73,12 +82,10 @@ impl Fog {
             shown: Vec::new(),
             stale_tiles: Vec::new(),
             stale_items: BTreeSet::new(),
-            site_edition: 0,
+            map_edition: None,
             items_read: 0,
             npc_query: None,
-        };
-        fog.refresh(&sim.world, &Visibility::new(&sim.world, is_omniscient));
-        fog
+        }
     }
 
     /// Call it once after every step. What a fog knew when it was made is in [`Self::known`], and is no news.

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use skulk_shared::{Metres, Missile, NpcId, NpcView, Point, Species, Status, ThiefId, ThiefView, Tick, Ticks, Tile};
+use skulk_shared::{Missile, NpcId, NpcView, Status, ThiefId, ThiefView, Tick, Ticks};
 
 use super::Fog;
 use super::visibility::Visibility;
@@ -11,12 +11,14 @@ use crate::goal::inspection::Inspection;
 use crate::goal::score::Tally;
 use crate::missile::Projectiles;
 use crate::npc::behaviour::Habits;
-use crate::npc::inspector::Inspector;
 use crate::npc::mind::Mind;
 use crate::npc::senses::Senses;
+use crate::npc::sorts::construct::Construct;
+use crate::npc::sorts::hound::Hound;
+use crate::npc::sorts::inspector::Inspector;
 use crate::npc::spatial_index::SpatialIndex;
 use crate::npc::travel::locomotion::Locomotion;
-use crate::npc::{Construct, Npc, Pose};
+use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
 use crate::thief::prompt::Reach;
 use crate::thief::{Kit, Thief};
@@ -32,6 +34,7 @@ pub struct NpcParts {
     locomotion: &'static Locomotion,
     senses: Option<&'static Senses>,
     habits: Option<&'static Habits>,
+    hound: Option<&'static Hound>,
     inspector: Option<&'static Inspector>,
     construct: Option<&'static Construct>,
 }
@@ -62,9 +65,11 @@ impl Fog {
         shown.extend(spatial_index.iter().filter_map(|(id, npc)| {
             // Fair play: an NPC that has sensed a thief since the last view is shown, wherever it is.
             let is_watching = npc.sensed_thief.is_some_and(|when| now - when < self.period);
-            let sees_hull = || hull_points(world.get(roster.get(id)?)?, npc.at).find(|point| visibility.sees(*point));
-            (is_watching || visibility.sees(npc.at) || npc.species == Species::Construct && sees_hull().is_some())
-                .then_some(id)
+            let is_hull_seen = || {
+                let construct = roster.get(id).and_then(|entity| world.get::<Construct>(entity));
+                construct.is_some_and(|construct| construct.outline(npc.at).any(|point| visibility.sees(point)))
+            };
+            (is_watching || visibility.sees(npc.at) || npc.abilities.has_hull && is_hull_seen()).then_some(id)
         }));
 
         self.view.npcs.clear();
@@ -76,7 +81,7 @@ impl Fog {
                 self.remember_hull(id, construct);
             }
             if self.is_omniscient {
-                self.read_mind(id, parts.locomotion, parts.habits);
+                self.read_mind(id, parts.locomotion, parts.habits, parts.hound);
             }
         }
         self.npc_query = Some(query);
@@ -97,12 +102,6 @@ impl Fog {
         }
         self.view.missiles.sort_unstable_by_key(|missile| missile.id);
     }
-}
-
-/// The corners of a construct, and the middles of its sides.
-fn hull_points(Construct { hull }: &Construct, at: Point) -> impl Iterator<Item = Point> {
-    let half = hull.half_size() - Point::new(Metres(1), Metres(1));
-    Tile::SIDES.into_iter().chain(Tile::DIAGONALS).map(move |step| at + Point::new(half.x * step.x, half.y * step.y))
 }
 
 fn draw_thief(entity: EntityRef, world: &World, now: Tick) -> Option<ThiefView> {

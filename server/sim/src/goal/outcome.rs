@@ -8,15 +8,18 @@ use super::score::Tally;
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::roster::Roster;
+use crate::save::record;
 use crate::thief::Thief;
 
-#[derive(Resource, Default, Hash)]
+#[derive(Resource, Default)]
 pub struct Verdict {
     /// Why it was ordered to end, if it was.
     pub ordered_end: Option<EndReason>,
     pub retries: Retries,
     pub outcome: Option<Outcome>,
 }
+
+record!(Verdict { ordered_end, retries, outcome });
 
 pub fn judge(
     mut verdict: ResMut<Verdict>,

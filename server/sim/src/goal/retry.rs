@@ -10,6 +10,7 @@ use crate::events::Events;
 use crate::map_state::MapState;
 use crate::npc::spatial_index::SpatialIndex;
 use crate::roster::Roster;
+use crate::save::record;
 use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
@@ -19,7 +20,7 @@ const LESSON: Ticks = Ticks::seconds(2);
 const PATIENCE: Ticks = Ticks::seconds(10);
 const ELBOW_ROOM: Metres = Metres::whole(4);
 
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub struct Retries {
     used: u8,
     entered: BTreeSet<RoomId>,
@@ -28,6 +29,8 @@ pub struct Retries {
     /// Since when nobody has been standing.
     fallen: Option<Tick>,
 }
+
+record!(Retries { used, entered, threshold, fallen });
 
 impl Retries {
     pub fn any_left(&self, tuning: &Tuning) -> bool {
@@ -47,7 +50,7 @@ pub fn start_again(
     let retries = &mut verdict.into_inner().retries;
     let tuning = map_state.tuning();
     let now = events.now();
-    if retries.used == tuning.retries {
+    if retries.used >= tuning.retries {
         return;
     }
     for event in events.all() {

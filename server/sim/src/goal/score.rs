@@ -7,9 +7,10 @@ use super::outcome::Verdict;
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::roster::Roster;
+use crate::save::record;
 use crate::thief::{Kit, Thief};
 
-#[derive(Resource, Hash)]
+#[derive(Resource)]
 pub struct Tally {
     goal: Goal,
     pub score: u32,
@@ -20,6 +21,8 @@ pub struct Tally {
     evidence_found: bool,
     results: Results,
 }
+
+record!(Tally { score, done, outwitted, evidence_found, results } skip { goal, total });
 
 impl Tally {
     pub fn new(level: &Level) -> Self {

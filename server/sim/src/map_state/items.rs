@@ -1,12 +1,12 @@
 //! Loot, keys and evidence.
 
 use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Area, Holder, Item, ItemId, ItemKind, Level, Metres, Point, Tile};
 
-#[derive(Hash)]
+use crate::save::{self, Encode, Load, Reader, record};
+
 struct Entry {
     item: Item,
     /// Pocketed, spent or swept.
@@ -14,6 +14,8 @@ struct Entry {
     /// The piece of evidence that it counts as: itself, or for rubble, a tile of the same breach.
     piece: ItemId,
 }
+
+record!(Entry { item, gone, piece });
 
 #[derive(Resource, Default)]
 pub struct Items {
@@ -31,6 +33,11 @@ impl Items {
             items.add(*kind, tile.centre());
         }
         items
+    }
+
+    /// How many ids have been given out.
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn add(&mut self, kind: ItemKind, at: Point) -> ItemId {
@@ -149,8 +156,26 @@ impl std::ops::Index<ItemId> for Items {
     }
 }
 
-impl Hash for Items {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.entries.hash(state);
+impl Encode for Items {
+    fn encode(&self, to: &mut Vec<u8>) {
+        let Self { entries, lying: _, journal: _ } = self;
+        entries.encode(to);
+    }
+}
+
+impl Load for Items {
+    /// The journal then names every item once, so a fog looks at each of them again.
+    fn load(&mut self, from: &mut Reader) -> save::Result {
+        *self = Self::default();
+        from.bounds.items = from.read()?;
+        for id in (0..from.bounds.items as u32).map(ItemId) {
+            let entry: Entry = from.read()?;
+            if !entry.gone && entry.item.holder == Holder::Floor {
+                self.lying[usize::from(entry.item.kind.is_evidence())].insert((entry.item.at.tile(), id));
+            }
+            self.entries.push(entry);
+            self.journal.push(id);
+        }
+        Ok(())
     }
 }

@@ -5,18 +5,30 @@ pub mod doors;
 pub mod items;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{Hash, Hasher};
 
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::Passable;
 use skulk_shared::{Area, Barrier, Grid, Hp, ItemId, Layout, Level, Map, NpcId, Rooms, Terrain, ThiefId};
 use skulk_shared::{Tick, Tile, TileState, Tuning, limits};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+use crate::save::{self, Encode, Load, Reader, choice, record};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occupant {
     Thief(ThiefId),
     Item(ItemId),
 }
+
+choice!(Occupant { 0 => Thief(thief), 1 => Item(item) });
+
+/// A thief worked a door or a lamp.
+struct Worked {
+    tile: Tile,
+    thief: ThiefId,
+    when: Tick,
+}
+
+record!(Worked { tile, thief, when });
 
 #[derive(Resource)]
 pub struct MapState {
@@ -32,7 +44,7 @@ pub struct MapState {
     /// Doors that an NPC has opened, and means to shut.
     ajar: Vec<(Tile, NpcId)>,
     /// Doors and lamps that a thief has only just worked.
-    worked: Vec<(Tile, ThiefId, Tick)>,
+    worked: Vec<Worked>,
     /// The lockers that are not empty.
     pub lockers: BTreeMap<Tile, Occupant>,
     /// Counts changes to the map, so that a fog knows when to look again.
@@ -96,9 +108,9 @@ impl MapState {
     /// Whether a thief may work a door or a lamp now. Two who reach for it together both mean the same, and the second
     /// cannot yet have seen the first, so would undo it.
     pub fn claim_switch(&mut self, tile: Tile, thief: ThiefId, now: Tick) -> bool {
-        self.worked.retain(|(.., when)| now - *when <= limits::REWIND);
-        let is_free = self.worked.iter().all(|(there, by, _)| *there != tile || *by == thief);
-        self.worked.extend(is_free.then_some((tile, thief, now)));
+        self.worked.retain(|worked| now - worked.when <= limits::REWIND);
+        let is_free = self.worked.iter().all(|worked| worked.tile != tile || worked.thief == thief);
+        self.worked.extend(is_free.then_some(Worked { tile, thief, when: now }));
         is_free
     }
 }
@@ -115,8 +127,41 @@ impl Layout for MapState {
     }
 }
 
-impl Hash for MapState {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.map.changed(), &self.unlocked, &self.ajar, &self.worked, &self.lockers).hash(state);
+impl Encode for MapState {
+    fn encode(&self, to: &mut Vec<u8>) {
+        let Self { map, breaches, worked, unlocked, ajar, lockers, rooms: _, open_tiles: _, hp: _, edition: _ } = self;
+        map.changed().encode(to);
+        breaches.encode(to);
+        worked.encode(to);
+        unlocked.encode(to);
+        ajar.encode(to);
+        lockers.encode(to);
+    }
+}
+
+impl Load for MapState {
+    fn load(&mut self, from: &mut Reader) -> save::Result {
+        from.each(&mut |from| {
+            let (tile, state) = from.read()?;
+            if let TileState::Cracked(left) = state {
+                save::require(self.hp.get(tile).is_some_and(|whole| Hp::GONE < left && left <= *whole))?;
+                self.hp[tile] = left;
+            }
+            self.set(tile, state);
+            Ok(())
+        })?;
+        from.each(&mut |from| {
+            let tile = from.read()?;
+            // Only brick and glass have hit points, and each tile is broken through once.
+            save::require(self.map.state(tile) == TileState::Broken && self.hp[tile] > Hp::GONE)?;
+            self.hp[tile] = Hp::GONE;
+            self.breaches.push(tile);
+            Ok(())
+        })?;
+        from.bounds.breaches = self.breaches.len();
+        self.worked.load(from)?;
+        self.unlocked.load(from)?;
+        self.ajar.load(from)?;
+        self.lockers.load(from)
     }
 }

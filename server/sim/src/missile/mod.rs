@@ -6,14 +6,17 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, Cloud, Metres, MissileKind, NpcId, Point, ThiefId, Tuning};
 
 use self::targets::Targets;
+use crate::save::{choice, record};
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub enum Sender {
     Thief(ThiefId),
     Npc(NpcId),
 }
 
-#[derive(Clone, Copy, Hash)]
+choice!(Sender { 0 => Thief(thief), 1 => Npc(npc) });
+
+#[derive(Clone, Copy)]
 pub struct Flight {
     pub serial: u64,
     pub kind: MissileKind,
@@ -23,6 +26,9 @@ pub struct Flight {
     flown: Metres,
     range: Metres,
 }
+
+record!(Flight { serial, kind, sender, origin, heading, flown, range }
+    check |flight, _| (Metres::ZERO..=flight.range).contains(&flight.flown));
 
 impl Flight {
     /// From the origin each time, so that rounding does not bend its course.
@@ -43,17 +49,19 @@ impl Flight {
     }
 }
 
-#[derive(Resource, Default, Hash)]
+#[derive(Resource, Default)]
 pub struct Projectiles {
     pub flights: Vec<Flight>,
     pub smoke: Vec<Cloud>,
     launched: u64,
 }
 
+record!(Projectiles { flights, smoke, launched });
+
 impl Projectiles {
     pub fn launch(&mut self, kind: MissileKind, sender: Sender, origin: Point, heading: Angle, range: Metres) {
         self.flights.push(Flight { serial: self.launched, kind, sender, origin, heading, flown: Metres::ZERO, range });
-        self.launched += 1;
+        self.launched = self.launched.wrapping_add(1);
     }
 }
 

@@ -7,22 +7,21 @@ use skulk_shared::{Ticks, TileState, ray};
 
 use super::{Flight, Sender};
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::map_state::items::Items;
-use crate::map_state::{MapState, damage};
 use crate::npc::senses::Senses;
-use crate::npc::{Construct, Npc, Spawner, Wounds};
+use crate::npc::sorts::construct::{Construct, Contact, LARGEST_HULL};
+use crate::npc::spawner::Spawner;
+use crate::npc::{Npc, Wounds};
 use crate::roster::Roster;
 use crate::thief::Thief;
 
 const LAMP_RADIUS: Metres = Metres::new(0.3);
-/// From the centre of the largest construct to its corner, and a step more.
-const LARGEST_HULL: Metres = Metres::whole(12);
 
 enum Victim {
     Thief(ThiefId, NpcId),
     Npc(NpcId, ThiefId),
-    /// With the contact point in the hull's coordinates.
-    Construct(NpcId, ThiefId, Point),
+    Construct(NpcId, ThiefId, Contact),
 }
 
 /// All that a missile can strike.
@@ -52,7 +51,7 @@ impl Targets<'_, '_> {
         self.break_lamps(flight, from, victim.as_ref().map_or(to, |(at, _)| *at));
         if let Some((at, victim)) = victim {
             self.events.publish(Event::faint(Sound::Impact, at));
-            self.wound(victim, flight.origin, at);
+            self.wound(victim, flight.origin);
             return true;
         }
         if let Some(wall) = wall {
@@ -99,17 +98,13 @@ impl Targets<'_, '_> {
             }),
             Sender::Thief(thief) => {
                 for (id, npc) in self.spawner.spatial_index.near(to, from.distance(to) + LARGEST_HULL) {
-                    if npc.species.is_flesh() {
+                    if npc.abilities.can_be_downed {
                         victims.extend(graze(npc.at).map(|at| (at, Victim::Npc(id, thief))));
                     } else if let Some(construct) = self.spawner.roster.find(&mut self.constructs, id) {
-                        // In the hull's own frame, so that its last step counts as well as the bolt's.
-                        let was_at = self.spawner.spatial_index.recall(id, Ticks::ONE).map_or(npc.at, |npc| npc.at);
-                        let hull = &construct.hull;
-                        let start = hull.to_grid(from - if just_fired { npc.at } else { was_at });
-                        let hit = ray::cast(start, hull.to_grid(to - npc.at), |cell| hull.is_solid(cell));
-                        victims.extend(
-                            hit.map(|hit| (npc.at + hull.to_offset(hit.at), Victim::Construct(id, thief, hit.at))),
-                        );
+                        // The construct's last step counts as well as the bolt's, unless the bolt was fired since.
+                        let before = self.spawner.spatial_index.recall(id, Ticks::ONE).filter(|_| !just_fired);
+                        let contact = construct.contact([from, to], [before.map_or(npc.at, |it| it.at), npc.at]);
+                        victims.extend(contact.map(|contact| (contact.at, Victim::Construct(id, thief, contact))));
                     }
                 }
             }
@@ -117,7 +112,7 @@ impl Targets<'_, '_> {
         victims.into_iter().min_by_key(|(at, _)| at.distance_squared(from))
     }
 
-    fn wound(&mut self, victim: Victim, origin: Point, at: Point) {
+    fn wound(&mut self, victim: Victim, origin: Point) {
         let Self { map_state, items, spawner, npcs, constructs, team, thieves, events } = self;
         let (id, thief, contact) = match victim {
             Victim::Thief(id, npc) => {
@@ -133,16 +128,9 @@ impl Targets<'_, '_> {
         events.publish(Event::NpcShot { npc: id, thief });
 
         if let Some((contact, mut construct)) = contact.zip(spawner.roster.find(constructs, id)) {
-            if damage::strike_hull(&mut construct.hull, id, contact, map_state.tuning(), events) {
-                let range = map_state.tuning().brick_noise;
-                events.publish(Event::Noise { sound: Sound::Rubble, at, range, thief: Some(thief) });
-            }
-            if construct.hull.solid_cells().next().is_none() {
-                spawner.dismiss(id);
-                events.publish(Event::ConstructDefeated { npc: id });
-            }
+            construct.take_bolt(id, contact, thief, map_state.tuning(), spawner, events);
         } else {
-            wounds.0 += 1;
+            wounds.0 = wounds.0.saturating_add(1);
             if wounds.0 >= npc.traits.strength {
                 spawner.fell(id, thief, false, items, events);
             }

@@ -1,84 +1,91 @@
 //! The one factory. It makes every NPC from its kind and the match's seed, each a little different.
 
-use skulk_shared::{Fraction, Hull, Kind, NpcId, NpcSpawn, Profile, Rng, Seed, Species, Tile, Traits};
+use std::sync::Arc;
 
-use super::behaviour::Habits;
-use super::inspector::Inspector;
+use bevy_ecs::prelude::*;
+use skulk_shared::{FloorPlan, Fraction, Ground, Hull, Kind, NpcId, NpcSpawn, Profile, Rng, RoomId, Seed, Traits};
+
 use super::mind::Mind;
-use super::senses::Senses;
+use super::spawner::SpawnTable;
 use super::travel::locomotion::Locomotion;
-use super::{Construct, Npc, NpcProfile, Pose, Spawner, Wounds, names};
+use super::{Npc, Pose, names, sorts};
 use crate::map_state::MapState;
-use crate::sim::Setup;
 
-/// What an NPC's chance follows from, besides the seed.
-///
-/// It is not the NPC's id. If it were, its name, figures and habits would tell how many come before it in the level.
+/// All that never changes about one NPC follows from this, so none of that is saved.
+pub struct Recipe {
+    pub kind: Kind,
+    pub spawn: NpcSpawn,
+    pub plan: Arc<FloorPlan>,
+    pub seed: Seed,
+    /// The number of its streams of chance. For an NPC of the level, that follows from its tile.
+    ///
+    /// It is never the NPC's id. If it were, its name, traits and habits would tell how many NPCs come before it.
+    pub stream: u64,
+}
+
+impl Recipe {
+    pub fn rng(&self, purpose: &str) -> Rng {
+        Rng::new(self.seed, purpose, self.stream)
+    }
+
+    pub fn profile(&self) -> Profile {
+        let Kind { name: kind, species, .. } = self.kind.clone();
+        let name = self.spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut self.rng("name")));
+        Profile { name, kind, species, traits: self.traits() }
+    }
+
+    /// Its hull before any damage, if it has one.
+    pub fn hull(&self) -> Option<Hull> {
+        self.spawn.body.clone().map(|parts| Hull::new(parts, self.plan.tuning.cell_hp))
+    }
+
+    /// Its kind's traits, varied. Reach and strength are left alone: a player must be able to learn them.
+    fn traits(&self) -> Traits {
+        let mut traits = self.kind.traits;
+        let mut rng = self.rng("traits");
+        let whole = i64::from(Fraction::ONE.0);
+        let most = i32::from(traits.vary.0);
+        let mut roll = |figure: i64| figure * (whole + i64::from(rng.range(-most..=most))) / whole;
+
+        let Traits { view, howl, smell, escape, walk, run, confirm, search, .. } = &mut traits;
+        for length in [view, howl, smell, escape, &mut walk.0, &mut run.0] {
+            length.0 = roll(length.0.into()) as i32;
+        }
+        for time in [confirm, search] {
+            time.0 = roll(time.0.into()) as u32;
+        }
+        traits
+    }
+}
+
+/// Where an NPC comes on to the map.
 #[derive(Clone, Copy)]
-pub enum Origin {
-    /// The level put it on this tile, after so many `earlier` ones on the same tile.
-    Placed { tile: Tile, earlier: u16 },
-    /// It is the inspector who comes in from outside.
-    Visitor,
+pub struct Start {
+    pub pose: Pose,
+    pub room: Option<RoomId>,
 }
 
-impl Origin {
-    fn rng(self, seed: Seed, purpose: &str) -> Rng {
-        let owner = match self {
-            Self::Placed { tile, earlier } => u64::from(earlier) << 32 | (tile.y as u64) << 16 | tile.x as u64,
-            Self::Visitor => u64::MAX,
-        };
-        Rng::new(seed, purpose, owner)
-    }
-}
+/// Gives an empty entity the components that every NPC has, and then those of each of its sorts.
+pub fn build(entity: &mut EntityWorldMut, id: NpcId) {
+    let recipe = entity.world().resource::<SpawnTable>().recipe(id);
+    let map_state = entity.world().resource::<MapState>();
+    let Recipe { kind, spawn, .. } = &recipe;
+    let pose = Pose { at: spawn.at.centre(), facing: spawn.initial_facing(map_state.map()) };
+    let room = map_state.rooms.at(spawn.at);
 
-impl Spawner<'_, '_> {
-    pub fn hire(
-        &mut self,
-        id: NpcId,
-        origin: Origin,
-        spawn: &NpcSpawn,
-        kind: &Kind,
-        setup: &Setup,
-        map_state: &MapState,
-    ) {
-        let rng = |purpose| origin.rng(setup.seed, purpose);
-        let species = kind.species;
-        let traits = vary(kind.traits, &mut rng("traits"));
-        let name = spawn.name.clone().unwrap_or_else(|| names::pick(species, &mut rng("name")));
-        let (at, room) = (spawn.at.centre(), map_state.rooms.at(spawn.at));
-        let pose = Pose { at, facing: spawn.initial_facing(map_state.map()) };
-        let phase = rng("phase").below(1 << u16::BITS) as u16;
-        let npc = Npc { id, species, traits, cell: room.filter(|_| traits.confined), partner: spawn.partner, phase };
-        let hull = spawn.body.clone().map(|parts| Hull::new(parts, map_state.tuning().cell_hp));
-
-        let locomotion = Locomotion::new(&npc, hull.as_ref());
-        let npc_profile = NpcProfile(Profile { name, kind: kind.name.clone(), species, traits });
-        let mut entity = self.commands.spawn((npc, npc_profile, pose, locomotion, Mind::default()));
-        if species == Species::Inspector {
-            entity.insert(Inspector::new(spawn, pose, rng("rounds")));
-        } else {
-            entity.insert((Senses::default(), Wounds::default(), Habits::new(spawn, pose, room, rng)));
-        }
-        if let Some(hull) = hull {
-            entity.insert(Construct { hull });
-        }
-        self.roster.insert(id, entity.id());
+    let abilities = kind.abilities();
+    let npc = Npc {
+        id,
+        species: kind.species,
+        traits: recipe.traits(),
+        abilities,
+        cell: room.filter(|_| kind.traits.confined),
+        partner: spawn.partner,
+        phase: recipe.rng("phase").below(1 << u16::BITS) as u16,
+    };
+    let locomotion = Locomotion::new(Ground::of(abilities, spawn.body.as_ref(), npc.cell));
+    entity.insert((npc, pose, locomotion, Mind::default()));
+    for sort in sorts::of(abilities) {
+        (sort.equip)(entity, &recipe, Start { pose, room });
     }
-}
-
-/// Reach and strength are left alone: a player must be able to learn them.
-fn vary(mut traits: Traits, rng: &mut Rng) -> Traits {
-    let whole = i64::from(Fraction::ONE.0);
-    let most = i32::from(traits.vary.0);
-    let mut roll = |figure: i64| figure * (whole + i64::from(rng.range(-most..=most))) / whole;
-
-    let Traits { view, howl, smell, escape, walk, run, confirm, search, .. } = &mut traits;
-    for length in [view, howl, smell, escape, &mut walk.0, &mut run.0] {
-        length.0 = roll(length.0.into()) as i32;
-    }
-    for time in [confirm, search] {
-        time.0 = roll(time.0.into()) as u32;
-    }
-    traits
 }

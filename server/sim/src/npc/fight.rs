@@ -2,9 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skulk_shared::{
-    Barrier, Event, Interaction, Metres, MissileKind, NpcId, Point, Posture, Sound, Species, State, ThiefId,
-};
+use skulk_shared::{Barrier, Event, Interaction, Metres, MissileKind, NpcId, Point, Posture, Sound, State, ThiefId};
 
 use super::mind::Mind;
 use super::senses::Senses;
@@ -80,7 +78,7 @@ impl Brawl<'_, '_> {
     /// A wind-up ends in a blow, and the rest after a blow in the next wind-up.
     fn swing(&mut self, npc: &Npc, pose: &Pose, mind: &mut Mind) {
         let tuning = self.map_state.tuning();
-        let shoots = npc.species == Species::Construct;
+        let shoots = npc.abilities.shoots;
         let rest = if shoots { tuning.construct_reload } else { tuning.recovery };
         mind.winding_up = !mind.winding_up;
         mind.deadline = Some(self.events.now() + if mind.winding_up { tuning.wind_up } else { rest });

@@ -11,9 +11,10 @@ use super::{Npc, Pose, table};
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::roster::Roster;
+use crate::save::record;
 use crate::thief::team::Team;
 
-#[derive(Component, Default, Hash)]
+#[derive(Component, Default)]
 pub struct Mind {
     pub state: State,
     pub why: Why,
@@ -43,6 +44,25 @@ pub struct Mind {
     pub whim: Option<State>,
     pub talking_to: Option<NpcId>,
 }
+
+record!(Mind {
+    state,
+    why,
+    since,
+    deadline,
+    hunting,
+    meter,
+    lead,
+    last_known,
+    last_tip,
+    quarry,
+    watches,
+    chased,
+    locker,
+    winding_up,
+    whim,
+    talking_to,
+});
 
 impl Mind {
     pub fn time_is_up(&self, now: Tick) -> bool {

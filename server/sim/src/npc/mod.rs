@@ -1,40 +1,40 @@
 //! NPCs. Each tick one senses ([`senses`]), thinks ([`mind`], by the [`table`]), acts out its state ([`behaviour`])
-//! and moves ([`travel`]). An [`inspector`] has a routine of its own in place of the first three.
+//! and moves ([`travel`]). What sets some apart from the rest is in [`sorts`].
 
 pub mod behaviour;
-pub mod factory;
+mod factory;
 pub mod fight;
-pub mod inspector;
 pub mod mind;
 mod names;
 pub mod senses;
 mod situation;
+pub mod sorts;
 pub mod spatial_index;
+pub mod spawner;
 pub mod table;
 pub mod travel;
 
-use std::collections::BTreeMap;
-
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{RunSystemOnce, SystemParam};
-use skulk_shared::{
-    Angle, Barrier, Event, Hull, ItemKind, NpcId, Point, Profile, RoomId, Species, ThiefId, Tick, Ticks, Traits,
-};
+use skulk_shared::{Abilities, Angle, Barrier, NpcId, Point, RoomId, Species, Tick, Ticks, Traits};
 
-use self::factory::Origin;
-use self::spatial_index::SpatialIndex;
-use crate::events::Events;
+use self::mind::Mind;
+use self::spatial_index::{IndexedNpc, SpatialIndex};
+use self::spawner::SpawnTable;
+use self::travel::locomotion::Locomotion;
+use self::travel::navigation::Navigation;
 use crate::map_state::MapState;
-use crate::map_state::items::Items;
 use crate::roster::Roster;
+use crate::save::{self, Encode, Reader, SavedComponent, record};
 use crate::sim::Setup;
 
-/// What the factory made it.
+/// What never changes about an NPC.
 #[derive(Component)]
 pub struct Npc {
     pub id: NpcId,
+    /// How it looks. No rule depends on it.
     pub species: Species,
     pub traits: Traits,
+    pub abilities: Abilities,
     /// The only room in which it senses and moves, if it is confined.
     pub cell: Option<RoomId>,
     pub partner: Option<NpcId>,
@@ -59,32 +59,28 @@ impl Npc {
     }
 }
 
-/// Who it is, for people to read.
-#[derive(Component)]
-pub struct NpcProfile(pub Profile);
-
-#[derive(Component, Clone, Copy, Hash)]
+#[derive(Component, Clone, Copy)]
 pub struct Pose {
     pub at: Point,
-    /// Of its shoulders.
+    /// The way that its shoulders face.
     pub facing: Angle,
 }
 
-/// Bolts taken.
-#[derive(Component, Default, Hash)]
+record!(Pose { at, facing } check |pose, bounds| bounds.map.contains(pose.at.tile()));
+
+/// How many bolts have hit it.
+#[derive(Component, Default)]
 pub struct Wounds(pub u8);
 
-#[derive(Component, Hash)]
-pub struct Construct {
-    pub hull: Hull,
-}
+record!(Wounds(u8));
 
 pub fn set_up(world: &mut World) {
     let map_state = world.resource::<MapState>();
-    let level = &world.resource::<Setup>().level;
-    // One more, for an inspector who is called in.
-    let spatial_index = SpatialIndex::new(map_state.bounds(), level.npcs.len() + 1);
-    let navigation = travel::navigation::Navigation::new(level, map_state);
+    let Setup { level, seed } = world.resource();
+    let spawn_table = SpawnTable::new(level.clone(), *seed);
+    let spatial_index = SpatialIndex::new(map_state.bounds());
+    let navigation = Navigation::new(level, map_state);
+    world.insert_resource(spawn_table);
     world.insert_resource(spatial_index);
     world.insert_resource(navigation);
     world.init_resource::<Roster<NpcId>>();
@@ -92,43 +88,65 @@ pub fn set_up(world: &mut World) {
 
     // A fog asks for these from the start, whether or not any NPC has them.
     world.query::<crate::fog::NpcParts>();
-
-    let hire_all = |setup: Res<Setup>, map_state: Res<MapState>, mut spawner: Spawner| {
-        let mut placed_on = BTreeMap::new();
-        for (id, spawn) in (0..).map(NpcId).zip(&setup.level.npcs) {
-            let earlier = placed_on.entry(spawn.at).or_insert(0);
-            let origin = Origin::Placed { tile: spawn.at, earlier: *earlier };
-            *earlier += 1;
-            spawner.hire(id, origin, spawn, &setup.level.kinds[spawn.kind.index()], &setup, &map_state);
-        }
-    };
-    world
-        .run_system_once(hire_all)
-        .and_then(|()| world.run_system_once(spatial_index::count))
-        .expect("its resources exist");
 }
 
-/// Puts NPCs on the map, and takes them off it.
-#[derive(SystemParam)]
-pub struct Spawner<'w, 's> {
-    pub roster: ResMut<'w, Roster<NpcId>>,
-    pub spatial_index: ResMut<'w, SpatialIndex>,
-    commands: Commands<'w, 's>,
+/// Puts the level's NPCs on the map, for the start of a match.
+pub fn spawn_all(world: &mut World) {
+    for id in world.resource::<SpawnTable>().ids() {
+        index(&mut spawner::spawn_now(world, id));
+    }
 }
 
-impl Spawner<'_, '_> {
-    pub fn dismiss(&mut self, id: NpcId) {
-        self.spatial_index.remove(id);
-        if let Some(entity) = self.roster.remove(id) {
-            self.commands.entity(entity).despawn();
+/// Enters an NPC in the spatial index, from outside a tick.
+fn index(entity: &mut EntityWorldMut) {
+    let (npc, pose, mind) = entity.components::<(&Npc, &Pose, &Mind)>();
+    let id = npc.id;
+    let indexed = IndexedNpc::new(npc, pose, mind);
+    entity.resource_mut::<SpatialIndex>().place(id, indexed);
+}
+
+/// The components that hold an NPC's state: those that every NPC has, and then those of its sorts.
+fn saved_components(entity: EntityRef) -> impl Iterator<Item = &'static SavedComponent> + use<> {
+    const COMMON: &[SavedComponent] =
+        &[SavedComponent::of::<Pose>(), SavedComponent::of::<Mind>(), SavedComponent::of::<Locomotion>()];
+    let npc = entity.get::<Npc>().expect("it is an NPC");
+    COMMON.iter().chain(sorts::of(npc.abilities).flat_map(|sort| sort.saved))
+}
+
+/// For each id: whether it is on the map, and if so its components and its past in the spatial index.
+pub fn encode_all(world: &World, to: &mut Vec<u8>) {
+    let roster = world.resource::<Roster<NpcId>>();
+    let spatial_index = world.resource::<SpatialIndex>();
+    for id in world.resource::<SpawnTable>().ids() {
+        let entity = roster.get(id).map(|entity| world.entity(entity));
+        entity.is_some().encode(to);
+        let Some(entity) = entity else { continue };
+        saved_components(entity).for_each(|component| (component.encode)(entity, to));
+
+        // One that has only just arrived is not in the index yet.
+        let is_indexed = spatial_index.get(id).is_some();
+        is_indexed.encode(to);
+        if is_indexed {
+            spatial_index.encode_past(id, to);
         }
     }
+}
 
-    /// Turns an NPC into a body.
-    pub fn fell(&mut self, id: NpcId, thief: ThiefId, takedown: bool, items: &mut Items, events: &mut Events) {
-        let Some(npc) = self.spatial_index.get(id) else { return };
-        items.add(ItemKind::Body(npc.species), npc.at);
-        events.publish(Event::NpcDowned { npc: id, thief, takedown });
-        self.dismiss(id);
+pub fn load_all(world: &mut World, from: &mut Reader) -> save::Result {
+    for id in world.resource::<SpawnTable>().ids() {
+        let is_on_map: bool = from.read()?;
+        if !is_on_map {
+            continue;
+        }
+        let mut entity = spawner::spawn_now(world, id);
+        for component in saved_components(entity.as_readonly()) {
+            (component.load)(&mut entity, from)?;
+        }
+        let is_indexed: bool = from.read()?;
+        if is_indexed {
+            index(&mut entity);
+            world.resource_mut::<SpatialIndex>().load_past(id, from)?;
+        }
     }
+    Ok(())
 }

@@ -12,18 +12,31 @@ use super::{Kit, Thief};
 use crate::events::Events;
 use crate::map_state::items::Items;
 use crate::map_state::{MapState, Occupant};
-use crate::npc::Spawner;
+use crate::npc::spawner::Spawner;
 use crate::roster::Roster;
+use crate::save::record;
 
 /// A deed under way.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub struct Task {
     pub offer: Offer,
     began: Tick,
     takes: Ticks,
 }
 
+record!(Task { offer, began, takes } check |task, _| task.is_slow());
+
 impl Task {
+    /// Only these deeds take time, and so are ever under way between two ticks.
+    fn is_slow(&self) -> bool {
+        matches!(
+            (self.offer.prompt.deed, self.offer.target),
+            (Interaction::Pick, Target::Tile(_))
+                | (Interaction::Revive, Target::Teammate(_))
+                | (Interaction::Sweep, Target::Item(_))
+        )
+    }
+
     pub fn progress(&self, now: Tick) -> Fraction {
         Fraction::of((now - self.began).0.into(), self.takes.0.into())
     }

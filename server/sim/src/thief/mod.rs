@@ -17,8 +17,9 @@ use crate::events::Events;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::roster::Roster;
+use crate::save::{self, Load, Reader, encode_list, record};
 
-#[derive(Component, Default, Hash)]
+#[derive(Component, Default)]
 pub struct Thief {
     pub id: ThiefId,
     /// What the player does in this tick.
@@ -39,8 +40,11 @@ pub struct Thief {
     pub ghost: Option<(Point, Tick)>,
 }
 
+// Each tick takes its input afresh from its orders.
+record!(Thief { id, motion, facing, gait, health, room, stride, task, ghost } skip { input, order });
+
 /// What a thief has on them.
-#[derive(Component, Default, Hash)]
+#[derive(Component, Default)]
 pub struct Kit {
     pub coins: u8,
     pub smoke_bombs: u8,
@@ -51,6 +55,8 @@ pub struct Kit {
     pub loot: Vec<ItemId>,
     pub carried: Option<ItemId>,
 }
+
+record!(Kit { coins, smoke_bombs, bolts, reloaded, pinged, keys, loot, carried });
 
 impl Thief {
     pub fn at(&self) -> Point {
@@ -123,6 +129,27 @@ pub fn set_up(world: &mut World) {
     world.init_resource::<Roster<ThiefId>>();
     world.init_resource::<seats::Leftovers>();
     world.init_resource::<team::Team>();
+}
+
+pub fn encode_all(world: &World, to: &mut Vec<u8>) {
+    let entities = world.resource::<Roster<ThiefId>>().entities();
+    let thieves: Vec<_> = entities.filter_map(|it| world.get::<Thief>(it).zip(world.get::<Kit>(it))).collect();
+    encode_list(thieves.into_iter(), to);
+}
+
+pub fn load_all(world: &mut World, from: &mut Reader) -> save::Result {
+    from.each(&mut |from| {
+        let mut thief = Thief::default();
+        thief.load(from)?;
+        spawn(world, thief, from.read()?);
+        Ok(())
+    })
+}
+
+fn spawn(world: &mut World, thief: Thief, kit: Kit) {
+    let id = thief.id;
+    let entity = world.spawn((thief, kit)).id();
+    world.resource_mut::<Roster<ThiefId>>().insert(id, entity);
 }
 
 /// Of several orders in one tick, the last counts.

@@ -10,11 +10,12 @@ use super::{Kit, Thief};
 use crate::map_state::items::Items;
 use crate::map_state::{MapState, Occupant, doors};
 use crate::npc::spatial_index::SpatialIndex;
+use crate::save::{choice, record};
 
 /// Of several things in reach, the nearest to a point this far ahead is chosen, so that aiming picks one.
 const HAND: Metres = Metres::new(0.55);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
     Npc(NpcId),
     Teammate(ThiefId),
@@ -22,11 +23,15 @@ pub enum Target {
     Item(ItemId),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+choice!(Target { 0 => Npc(npc), 1 => Teammate(thief), 2 => Tile(tile), 3 => Item(item) });
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Offer {
     pub prompt: Prompt,
     pub target: Target,
 }
+
+record!(Offer { prompt, target });
 
 fn offer(deed: Interaction, at: Point, target: Target) -> Offer {
     Offer { prompt: Prompt { deed, at }, target }
@@ -78,12 +83,11 @@ impl Reach<'_> {
         let at = self.thief.at();
         // Wide enough for the fastest NPC's run since then.
         let near = self.spatial_index.near(at, self.map_state.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
-        near.filter_map(move |(id, _)| {
+        near.filter(|(_, npc)| npc.abilities.can_be_downed).filter_map(move |(id, _)| {
             let npc = self.spatial_index.recall(id, delay)?;
             let from_behind =
                 npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER && npc.watches != Some(self.thief.id);
-            (npc.species.is_flesh() && !npc.hunting && from_behind)
-                .then(|| offer(Interaction::Takedown, npc.at, Target::Npc(id)))
+            (!npc.hunting && from_behind).then(|| offer(Interaction::Takedown, npc.at, Target::Npc(id)))
         })
     }
 

@@ -9,11 +9,14 @@ use super::{Kit, Thief};
 use crate::events::Events;
 use crate::map_state::items::Items;
 use crate::roster::Roster;
+use crate::save::record;
 use crate::sim::Setup;
 
 /// The health and tools that the last thief in each empty seat had.
-#[derive(Resource, Default, Hash)]
+#[derive(Resource, Default)]
 pub struct Leftovers(BTreeMap<ThiefId, (u8, Kit)>);
+
+record!(Leftovers(BTreeMap<ThiefId, (u8, Kit)>));
 
 impl Leftovers {
     /// Whoever takes an empty seat next starts with fresh health and tools.
@@ -37,9 +40,7 @@ pub fn join(world: &mut World, id: ThiefId) {
     let motion = Motion { at: spawn.centre(), ..Motion::default() };
     // Whoever takes the seat of a fallen thief can at least play.
     let thief = Thief { id, motion, health: health.max(1), ..Thief::default() };
-
-    let entity = world.spawn((thief, kit)).id();
-    world.resource_mut::<Roster<ThiefId>>().insert(id, entity);
+    super::spawn(world, thief, kit);
     world.resource_mut::<Events>().publish(Event::Joined { thief: id });
 }
 

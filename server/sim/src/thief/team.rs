@@ -6,6 +6,7 @@ use skulk_shared::{Fraction, Point, Posture, RoomId, ThiefId};
 use super::Thief;
 use crate::map_state::MapState;
 use crate::roster::Roster;
+use crate::save::record;
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -19,8 +20,13 @@ pub struct Mark {
     pub camouflaged: bool,
 }
 
+record!(Mark { id, at, posture, health, room, light, camouflaged });
+
+/// It is saved, since it is made in the middle of a tick and read until the middle of the next.
 #[derive(Resource, Default)]
 pub struct Team(Vec<Mark>);
+
+record!(Team(Vec<Mark>) check |team, _| team.0.is_sorted_by(|a, b| a.id < b.id));
 
 impl Team {
     /// By id.

@@ -3,7 +3,7 @@
 mod reach;
 mod routes;
 
-use skulk_shared::{FloorPlan, Goal, ItemKind, Level, Species, Terrain, Tile};
+use skulk_shared::{FloorPlan, Goal, ItemKind, Level, Terrain, Tile};
 
 use self::reach::Reach;
 
@@ -145,5 +145,5 @@ fn items(level: &Level, wanted: ItemKind) -> impl Iterator<Item = Tile> {
 
 /// Where each starts.
 fn constructs(level: &Level) -> impl Iterator<Item = Tile> {
-    level.npcs.iter().filter(|npc| level.kinds[npc.kind.index()].species == Species::Construct).map(|npc| npc.at)
+    level.npcs.iter().filter(|npc| level.kinds[npc.kind.index()].abilities().has_hull).map(|npc| npc.at)
 }

@@ -17,7 +17,7 @@ pub(super) fn doubts(level: &Level) -> Vec<String> {
     for (id, npc) in routed() {
         let kind = &level.kinds[npc.kind.index()];
         let cell = start.rooms.at(npc.at).filter(|_| kind.traits.confined);
-        let ground = Ground::of(kind.species, npc.body.as_ref(), cell);
+        let ground = Ground::of(kind.abilities(), npc.body.as_ref(), cell);
         groups.entry(Mobility::of(ground)).or_default().push((id, npc, ground));
     }
     let mut stopped = BTreeMap::new();

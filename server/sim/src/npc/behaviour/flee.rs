@@ -6,19 +6,22 @@ use skulk_shared::{Metres, Point, ThiefId, Tick, Ticks, Tile};
 
 use super::Actor;
 use crate::npc::travel::locomotion::Pace;
+use crate::save::record;
 
 /// While it senses a thief, it thinks again this often.
 const RETHINK: Ticks = Ticks::new(0.75);
 /// It gives a thief this wide a berth.
 const BERTH: Metres = Metres::whole(3);
 
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub(super) struct Retreat {
     /// When it next thinks about where to flee.
     rethink_at: Tick,
     /// Where it last sensed each thief since it began to flee, so that it does not run from one back to another.
     thieves: BTreeMap<ThiefId, Point>,
 }
+
+record!(Retreat { rethink_at, thieves });
 
 impl Actor<'_> {
     pub(super) fn flee(&mut self) {

@@ -1,6 +1,6 @@
 //! Idling: resting, inspecting equipment, and talking.
 
-use skulk_shared::{Barrier, Event, Metres, NpcId, State, Terrain, Ticks, Why};
+use skulk_shared::{Barrier, Event, Metres, NpcId, State, Terrain, Ticks, Why, limits};
 
 use super::Actor;
 use crate::npc::senses::acoustics::{Acoustics, Source};
@@ -104,7 +104,7 @@ impl Actor<'_> {
         }
         if self.habits.overdue_at.is_none() {
             let walk = self.locomotion.time_to_go(self.pose.at, self.npc.traits.walk);
-            self.habits.overdue_at = walk.map(|walk| self.now + walk * 2 + GRACE);
+            self.habits.overdue_at = walk.map(|walk| self.now + walk.min(limits::MATCH) * 2 + GRACE);
         }
         self.habits.overdue_at.is_some_and(|due| self.now >= due)
     }

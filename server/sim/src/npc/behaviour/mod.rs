@@ -7,11 +7,12 @@ mod route;
 pub mod search;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Event, NpcId, NpcSpawn, Point, Rng, RoomId, State, Tick, Ticks, Why};
+use skulk_shared::{Event, NpcId, Point, Rng, State, Tick, Ticks, Why};
 
 use self::flee::Retreat;
 use self::patrol::Patrol;
 use self::search::{Claims, Search};
+use super::factory::{Recipe, Start};
 use super::mind::Mind;
 use super::senses::acoustics::{Acoustics, Source};
 use super::spatial_index::SpatialIndex;
@@ -21,12 +22,13 @@ use super::{Npc, Pose};
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::roster::Roster;
+use crate::save::record;
 
 /// A chaser keeps its eyes this long on where it last sensed a thief, so that each passing corner does not turn them.
 const AFTERIMAGE: Ticks = Ticks::new(0.3);
 
 /// What an NPC's conduct carries from tick to tick.
-#[derive(Component, Hash)]
+#[derive(Component)]
 pub struct Habits {
     pub patrol: Patrol,
     search: Search,
@@ -37,11 +39,17 @@ pub struct Habits {
     retreat: Retreat,
 }
 
+record!(Habits { patrol, search, whims, overdue_at, retreat });
+
 impl Habits {
-    pub fn new(spawn: &NpcSpawn, pose: Pose, room: Option<RoomId>, rng: impl Fn(&'static str) -> Rng) -> Self {
-        let patrol = Patrol::new(spawn, pose, room, rng("routes"));
-        let search = Search::new(rng("searches"));
-        Self { patrol, search, whims: rng("whims"), overdue_at: None, retreat: Retreat::default() }
+    pub fn new(recipe: &Recipe, start: Start) -> Self {
+        Self {
+            patrol: Patrol::new(&recipe.spawn, start, recipe.rng("routes")),
+            search: Search::new(recipe.rng("searches")),
+            whims: recipe.rng("whims"),
+            overdue_at: None,
+            retreat: Retreat::default(),
+        }
     }
 }
 

@@ -1,15 +1,15 @@
 //! Patrolling: a post, a route from the level, or routes of its own.
 
-use skulk_shared::{Angle, Event, NpcSpawn, Point, Rng, RoomId, Species, Tick, Ticks};
+use skulk_shared::{Angle, Event, NpcSpawn, Point, Rng, RoomId, Tick, Ticks};
 
 use super::{Actor, route};
-use crate::npc::Pose;
+use crate::npc::factory::Start;
 use crate::npc::travel::locomotion::Pace;
+use crate::save::{Bounds, record};
 
 /// How long it waits, when it finds no way to a waypoint, before it tries the next.
 const PATIENCE: Ticks = Ticks::SECOND;
 
-#[derive(Hash)]
 pub struct Patrol {
     pub route: Vec<Point>,
     /// How many waypoints of this lap it has reached.
@@ -23,12 +23,20 @@ pub struct Patrol {
     rng: Rng,
 }
 
+record!(Patrol { route, reached, room, facing, waits_until, rng } check Patrol::is_on_its_route);
+
 impl Patrol {
-    pub fn new(spawn: &NpcSpawn, pose: Pose, room: Option<RoomId>, rng: Rng) -> Self {
+    pub fn new(spawn: &NpcSpawn, Start { pose, room }: Start, rng: Rng) -> Self {
         let route = spawn.route.iter().map(|tile| tile.centre()).collect::<Vec<_>>();
         let room = room.filter(|_| route.is_empty());
         let route = if route.is_empty() { vec![pose.at] } else { route };
         Self { route, reached: 0, room, facing: pose.facing, waits_until: None, rng }
+    }
+
+    /// Only an NPC that draws its own routes is ever at the end of one.
+    fn is_on_its_route(&self, bounds: &Bounds) -> bool {
+        let roams = self.room.is_some_and(|room| bounds.room_sizes[room.index()] > 1);
+        self.reached < self.route.len() || roams && self.reached == self.route.len()
     }
 }
 
@@ -84,7 +92,8 @@ impl Actor<'_> {
     /// It walks to the first corner of a route. From there each leg is an offset from wherever the last one ended.
     fn roam(&mut self, room: RoomId) {
         let is_starting = self.locomotion.is_idle();
-        if self.locomotion.has_no_way() && self.npc.species != Species::Construct {
+        let is_box = self.npc.abilities.has_hull;
+        if self.locomotion.has_no_way() && !is_box {
             // Shut out of its room, it makes do with this one.
             if self.has_waited(PATIENCE) {
                 self.choose_route(self.map_state.rooms.at(self.pose.at.tile()).unwrap_or(room));
@@ -93,7 +102,7 @@ impl Actor<'_> {
         }
         if is_starting || self.habits.patrol.reached == self.habits.patrol.route.len() {
             // A construct may fit near none of a route's corners, and would otherwise draw a new route at once.
-            if is_starting || self.npc.species != Species::Construct || self.has_waited(PATIENCE) {
+            if is_starting || !is_box || self.has_waited(PATIENCE) {
                 self.choose_route(room);
             }
             return;
@@ -103,7 +112,7 @@ impl Actor<'_> {
         let (from, to) = (route[*reached], route[(*reached + 1) % route.len()]);
         *reached += 1;
         self.locomotion.stop();
-        if self.npc.species == Species::Construct {
+        if is_box {
             self.locomotion.go(to, Pace::Walk);
         } else {
             self.locomotion.march(self.pose.at + (to - from), room);

@@ -7,6 +7,7 @@ use skulk_shared::{Angle, Area, Barrier, Metres, Point, Rng, Terrain, Tick, Tick
 
 use super::Actor;
 use crate::npc::travel::locomotion::Pace;
+use crate::save::record;
 
 /// How long it looks about at each place.
 const PAUSE: Ticks = Ticks::new(1.2);
@@ -19,8 +20,10 @@ const CLAIM_LASTS: Ticks = Ticks::seconds(10);
 const CANDIDATES: usize = 12;
 
 /// The places that searchers have lately taken on, and until when.
-#[derive(Resource, Default, Hash)]
+#[derive(Resource, Default)]
 pub struct Claims(BTreeMap<Tile, Tick>);
+
+record!(Claims(BTreeMap<Tile, Tick>));
 
 impl Claims {
     pub(super) fn expire(&mut self, now: Tick) {
@@ -35,7 +38,6 @@ impl Claims {
     }
 }
 
-#[derive(Hash)]
 pub(super) struct Search {
     /// The last known place that this search is about.
     centre: Point,
@@ -43,6 +45,8 @@ pub(super) struct Search {
     pause: Option<(Tick, Angle)>,
     rng: Rng,
 }
+
+record!(Search { centre, pause, rng });
 
 impl Search {
     pub fn new(rng: Rng) -> Self {

@@ -11,15 +11,17 @@ use crate::events::Events;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::missile::Projectiles;
+use crate::npc::spawner::SpawnTable;
 use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
+use crate::save::record;
 
 /// Evidence lies still, so a glance now and then is enough. NPCs take turns.
 const GLANCE: Ticks = Ticks(8);
 /// An NPC that has noticed this many pieces takes no notice of more, so that its memory has a bound.
 const MOST_NOTICED: usize = 256;
 
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub(super) struct Noticed {
     /// The pieces of evidence that are no longer new to it.
     pieces: BTreeSet<ItemId>,
@@ -27,9 +29,12 @@ pub(super) struct Noticed {
     resume_at: Option<ItemId>,
 }
 
+record!(Noticed { pieces, resume_at });
+
 pub fn notice(
     roster: Res<Roster<NpcId>>,
     mut npcs: Query<(&Npc, &Pose, &mut Senses)>,
+    spawn_table: Res<SpawnTable>,
     items: Res<Items>,
     map_state: Res<MapState>,
     projectiles: Res<Projectiles>,
@@ -39,7 +44,7 @@ pub fn notice(
         return;
     }
     let now = events.now();
-    let looks = budget::looks_each(roster.seats() / GLANCE.0 as usize);
+    let looks = budget::looks_each(spawn_table.len() / GLANCE.0 as usize);
     let glances = |(npc, _, senses): (&Npc, &Pose, &Senses)| {
         (npc.has_turn(now, GLANCE) && senses.noticed.pieces.len() < MOST_NOTICED).then_some(npc.id)
     };

@@ -2,10 +2,12 @@
 
 use skulk_shared::{Sound, ThiefId, Tick, Ticks};
 
+use crate::save::record;
+
 /// It keeps to a thief for this long after their last noise or hit.
 const HOLD: Ticks = Ticks::SECOND;
 
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub struct Focus {
     thief: ThiefId,
     /// Until then, the noises of other thieves do not turn it.
@@ -15,6 +17,8 @@ pub struct Focus {
     /// Until then, it listens to what that thief's bolts break, and not to the gun.
     ignores_gun_until: Tick,
 }
+
+record!(Focus { thief, ignores_noise_until, ignores_hits_until, ignores_gun_until });
 
 impl Focus {
     /// Whether it takes notice of a noise. A coin is thrown to draw it, and always does.

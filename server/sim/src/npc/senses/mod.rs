@@ -12,8 +12,9 @@ use skulk_shared::{Fraction, NpcId, Point, Sense, ThiefId, Tile};
 
 use self::evidence::Noticed;
 use self::focus::Focus;
+use crate::save::record;
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub struct Sighting {
     pub thief: ThiefId,
     pub at: Point,
@@ -23,7 +24,9 @@ pub struct Sighting {
     pub closeness: Fraction,
 }
 
-#[derive(Component, Default, Hash)]
+record!(Sighting { thief, at, health, how, closeness });
+
+#[derive(Component, Default)]
 pub struct Senses {
     /// Of the thieves that it senses now, the one that it attends to.
     pub thief: Option<Sighting>,
@@ -38,6 +41,8 @@ pub struct Senses {
     pub focus: Focus,
     noticed: Noticed,
 }
+
+record!(Senses { thief, locker, shot_from, howl, noise, evidence, invited_by, focus, noticed });
 
 impl Senses {
     pub fn is_quiet(&self) -> bool {

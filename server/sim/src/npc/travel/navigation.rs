@@ -7,6 +7,7 @@ use skulk_shared::{Ground, Level, Metres, Point, Tile};
 use super::clearance::Clearances;
 use crate::budget::Budget;
 use crate::map_state::MapState;
+use crate::save::record;
 
 /// The steps for finding paths in one tick. An NPC that finds them spent keeps to its last path until its turn.
 const PATH_BUDGET: usize = 12_000;
@@ -34,6 +35,9 @@ pub struct Navigation {
     /// For [`Self::seek`].
     pub flood_budget: Budget,
 }
+
+// A budget is spent by the steps of a search, which do not depend on what scratch space or clearances hold.
+record!(Navigation { path_budget, flood_budget } skip { flood, finder, floors, clearances });
 
 impl Navigation {
     pub fn new(level: &Level, map_state: &MapState) -> Self {

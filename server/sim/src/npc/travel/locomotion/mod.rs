@@ -3,28 +3,24 @@
 mod stride;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Ground, Hull, Metres, NpcId, Point, RoomId, Species, Speed, Tick, Ticks, Tile};
+use skulk_shared::{Angle, Ground, Metres, Point, RoomId, Speed, Tick, Ticks, Tile};
 use smallvec::SmallVec;
 
 use self::stride::Course;
-pub use self::stride::walk;
-use super::hound::{Hound, corner_between};
-use super::navigation::{Navigation, Way};
-use crate::map_state::MapState;
-use crate::npc::{Npc, Pose};
+pub use self::stride::{Mover, QUICK_TURN, walk};
+use super::navigation::Way;
+use crate::npc::Pose;
+use crate::save::{choice, record};
 
-/// A target that moves round a corner is sought again this often.
-const REPLAN: Ticks = Ticks::new(0.25);
-/// After each spell this long in dead ends, a hound gives up if there is no way at all.
-const HOUND_PATIENCE: Ticks = Ticks::seconds(2);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
     Walk,
     Run,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+choice!(Pace { 0 => Walk, 1 => Run });
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Errand {
     None,
     /// By the best way.
@@ -33,10 +29,11 @@ enum Errand {
     March(RoomId),
 }
 
-#[derive(Component, Hash)]
+choice!(Errand { 0 => None, 1 => Go(place, pace), 2 => March(room) });
+
+#[derive(Component)]
 pub struct Locomotion {
     ground: Ground,
-    hound: Option<Hound>,
     errand: Errand,
     /// The corners still to walk, the next one last. Mostly there are few, and each step reads them.
     path: SmallVec<Point, 2>,
@@ -48,19 +45,18 @@ pub struct Locomotion {
     /// How many breaches there were when it last planned.
     breaches: usize,
     held_up: Ticks,
-    /// How long a hound has been in dead ends since it last made sure that there is a way.
-    in_dead_ends: Ticks,
     /// Where to look in this tick, in place of where it is going.
     look: Option<Angle>,
 }
 
+// A `look` is given and taken within one tick.
+record!(Locomotion { errand, path, course, stale, no_way, next_plan, breaches, held_up } skip { ground, look }
+    check |locomotion, bounds| locomotion.breaches <= bounds.breaches);
+
 impl Locomotion {
-    pub fn new(npc: &Npc, hull: Option<&Hull>) -> Self {
-        let hound = (npc.species == Species::Hound).then(Hound::default);
-        let ground = Ground::of(npc.species, hull.map(|hull| &hull.parts), npc.cell);
+    pub fn new(ground: Ground) -> Self {
         Self {
             ground,
-            hound,
             errand: Errand::None,
             path: SmallVec::new(),
             course: None,
@@ -69,7 +65,6 @@ impl Locomotion {
             next_plan: Tick::START,
             breaches: 0,
             held_up: Ticks::ZERO,
-            in_dead_ends: Ticks::ZERO,
             look: None,
         }
     }
@@ -134,55 +129,38 @@ impl Locomotion {
         (!self.path.is_empty()).then(|| Ticks((self.length_to_go(at) / i64::from(speed.0.0.max(1))) as u32))
     }
 
-    pub fn is_in_dead_end(&self) -> bool {
-        self.hound.as_ref().is_some_and(Hound::is_in_dead_end)
+    pub fn is_marching(&self) -> bool {
+        matches!(self.errand, Errand::March(_))
     }
 
-    fn plan(&mut self, npc: NpcId, at: Point, map_state: &MapState, navigation: &mut Navigation, now: Tick) {
-        let Errand::Go(to, pace) = self.errand else { return };
-        let new_breaches = &map_state.breaches()[std::mem::replace(&mut self.breaches, map_state.breaches().len())..];
-        if !new_breaches.is_empty() && (self.no_way || self.is_cut_short_by(new_breaches, at, to)) {
-            self.stale = true;
-            self.next_plan = now;
-        }
-        if !self.stale {
-            return;
-        }
-        let to = self.ground.footing(map_state, to);
-        let Way { corners, arrives } = if self.hound.is_some() {
-            let corner = match pace {
-                Pace::Walk => corner_between(at, to, |tile| self.ground.blocks(map_state, tile)),
-                Pace::Run => None,
-            };
-            Way { corners: corner.into_iter().chain([to]).collect(), arrives: true }
-        } else if self.ground.is_straight(map_state, at, to) {
-            Way { corners: vec![to], arrives: true }
-        } else if now >= self.next_plan && navigation.path_budget.admits(npc) {
-            self.next_plan = now + REPLAN;
-            navigation.find(self.ground, map_state, at, to)
-        } else {
-            return;
-        };
-        self.path = corners.into_iter().rev().collect();
+    #[inline]
+    pub fn next_corner(&self) -> Option<Point> {
+        self.path.last().copied()
+    }
+
+    pub fn last_corner(&self) -> Option<Point> {
+        self.path.first().copied()
+    }
+
+    /// Takes a way for its errand, in place of any that it had.
+    pub fn set_out(&mut self, way: Way) {
+        self.path = way.corners.into_iter().rev().collect();
         self.stale = false;
-        self.no_way = !arrives;
+        self.no_way = !way.arrives;
     }
 
-    /// Steering alone would take a hound round every wall in the building before it found that there is no way.
-    fn give_up_if_shut_out(&mut self, npc: NpcId, at: Point, map_state: &MapState, navigation: &mut Navigation) {
-        let Some(&target) = self.path.first() else { return };
-        self.in_dead_ends += Ticks::ONE;
-        if self.in_dead_ends >= HOUND_PATIENCE && navigation.path_budget.admits(npc) {
-            self.in_dead_ends = Ticks::ZERO;
-            if !navigation.is_open_way(map_state, at, target) {
-                self.give_up();
-            }
-        }
+    pub fn pass_corner(&mut self) {
+        self.path.pop();
     }
 
-    fn give_up(&mut self) {
+    pub fn give_up(&mut self) {
         self.no_way = true;
         self.path.clear();
+    }
+
+    /// Where it was told to look in this tick, if anywhere.
+    pub fn take_look(&mut self) -> Option<Angle> {
+        self.look.take()
     }
 
     fn is_cut_short_by(&self, breaches: &[Tile], at: Point, to: Point) -> bool {
@@ -193,7 +171,7 @@ impl Locomotion {
 
     /// In the unit of [`Metres`], which is too small a type for the longest path.
     fn length_to_go(&self, at: Point) -> i64 {
-        let locomotion = std::iter::once(at).chain(self.path()).zip(self.path());
-        locomotion.map(|(from, to)| i64::from(from.distance(to).0)).sum()
+        let legs = std::iter::once(at).chain(self.path()).zip(self.path());
+        legs.map(|(from, to)| i64::from(from.distance(to).0)).sum()
     }
 }

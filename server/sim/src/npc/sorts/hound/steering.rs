@@ -5,13 +5,11 @@
 //! widening sweeps, until it is nearer than it has yet been. Each wall that it leaves brings it strictly nearer, so it
 //! arrives if there is a way.
 
-mod corner;
-mod wall;
-
+use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, BODY_RADIUS, HOUND_WHISKER as WHISKER, Metres, Point, Ticks, Tile, ray, slide};
 
-pub(crate) use self::corner::corner_between;
-use self::wall::{Feel, Wall};
+use super::wall::{Feel, Wall};
+use crate::save::{choice, record};
 
 /// It can turn a radian in about this distance.
 const TURNING_RADIUS: Metres = Metres::new(0.35);
@@ -34,10 +32,12 @@ pub enum Stride {
 }
 
 /// Plain ray steering: turn to the side that the hit surface's normal points to, and otherwise towards the target.
-#[derive(Clone, Copy, Default, Hash)]
+#[derive(Clone, Copy, Default)]
 pub struct Whisker {
     heading: Option<Angle>,
 }
+
+record!(Whisker { heading });
 
 impl Whisker {
     /// Gives the next place, and the tile that the whisker touched. It sets off the way that it is `facing`.
@@ -63,13 +63,17 @@ impl Whisker {
     }
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Component, Clone, Default)]
 pub struct Hound {
     target: Option<Point>,
     mode: Mode,
+    /// How long it has been in dead ends since it last made sure that there is a way.
+    pub(super) in_dead_ends: Ticks,
 }
 
-#[derive(Clone, Hash)]
+record!(Hound { target, mode, in_dead_ends });
+
+#[derive(Clone)]
 enum Mode {
     Steering(Steering),
     /// In a dead end, running at the target until it touches a wall.
@@ -77,13 +81,15 @@ enum Mode {
     Following(Wall),
 }
 
+choice!(Mode { 0 => Steering(steering), 1 => Charging, 2 => Following(wall) });
+
 impl Default for Mode {
     fn default() -> Self {
         Self::Steering(Steering::default())
     }
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default)]
 struct Steering {
     whisker: Whisker,
     closest: Option<Metres>,
@@ -93,13 +99,11 @@ struct Steering {
     left: Option<Tile>,
 }
 
+record!(Steering { whisker, closest, run_since_closest, touching, left });
+
 impl Hound {
     pub fn is_in_dead_end(&self) -> bool {
         !matches!(self.mode, Mode::Steering(_))
-    }
-
-    pub fn forget(&mut self) {
-        *self = Self::default();
     }
 
     /// One tick's run towards a target, which may move.
@@ -112,7 +116,7 @@ impl Hound {
         blocks: impl Fn(Tile) -> bool,
     ) -> Stride {
         if self.target.is_some_and(|before| !before.within(SAME_TARGET, target)) {
-            self.forget();
+            self.mode = Mode::default();
         }
         self.target = Some(target);
         if at.within(speed, target) && !blocks(target.tile()) {

@@ -2,6 +2,8 @@
 
 use skulk_shared::{Metres, Point, Ticks, Tile, ray};
 
+use crate::save::record;
+
 /// How much farther from the target it follows a wall before it first turns back.
 const FIRST_ALLOWANCE: Metres = Metres::whole(4);
 
@@ -12,7 +14,7 @@ pub(super) enum Feel {
 }
 
 /// A wall being followed, a tile at a time.
-#[derive(Clone, Hash)]
+#[derive(Clone)]
 pub(super) struct Wall {
     /// The tile that it is heading for, and the side of it on which the wall is.
     pub tile: Tile,
@@ -26,6 +28,9 @@ pub(super) struct Wall {
     allowance: Metres,
     pub followed_for: Ticks,
 }
+
+record!(Wall { tile, side, on_left, touched, passed, allowance, followed_for }
+    check |wall, _| Tile::SIDES.contains(&wall.side) && wall.allowance >= FIRST_ALLOWANCE);
 
 impl Wall {
     /// It follows the side that stands most squarely between it and the target, in the direction that gains most.

@@ -1,29 +1,41 @@
-//! The inspector's rounds: walk, stop, turn the head, and cast one ray at each piece of evidence that it faces.
+//! An inspector. It walks, stops, turns its head, and casts one ray at each piece of evidence that it faces.
+//!
+//! When it comes and goes is decided in `goal/inspection.rs`.
 
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use skulk_shared::{Angle, Barrier, Event, ItemId, Metres, NpcId, NpcSpawn, Point, Rng, RoomId, State, ThiefId};
+use skulk_shared::{Angle, Barrier, Event, ItemId, Metres, NpcId, Point, Rng, RoomId, State, ThiefId};
 use skulk_shared::{Tick, Ticks, Tile, Tuning, Why};
 
-use super::mind::Mind;
-use super::travel::locomotion::{Locomotion, Pace};
-use super::travel::navigation::Navigation;
-use super::{Npc, Pose};
+use super::Sort;
 use crate::budget;
 use crate::events::Events;
 use crate::goal::inspection::Inspection;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::missile::Projectiles;
+use crate::npc::factory::{Recipe, Start};
+use crate::npc::mind::Mind;
+use crate::npc::travel::locomotion::{Locomotion, Pace};
+use crate::npc::travel::navigation::Navigation;
+use crate::npc::{Npc, Pose};
 use crate::roster::Roster;
+use crate::save::{SavedComponent, record};
 use crate::thief::{Kit, Thief};
+
+pub(super) const SORT: Sort = Sort {
+    applies: |abilities| abilities.inspects,
+    equip,
+    saved: &[SavedComponent::of::<Inspector>()],
+    systems: Some(|| inspect.into_configs()),
+};
 
 /// How far away the next place may be, and how many places it weighs.
 const ROAM: Metres = Metres::whole(28);
 const CHOICES: usize = 6;
 
-#[derive(Component, Hash)]
+#[derive(Component)]
 pub struct Inspector {
     /// How far its head is turned.
     pub head: Angle,
@@ -40,20 +52,22 @@ pub struct Inspector {
     rng: Rng,
 }
 
-impl Inspector {
-    pub fn new(spawn: &NpcSpawn, pose: Pose, rng: Rng) -> Self {
-        Self {
-            head: Angle::default(),
-            bound_for: None,
-            route: spawn.route.clone(),
-            facing: pose.facing,
-            seen: BTreeSet::new(),
-            looked_at: BTreeSet::new(),
-            spotted: BTreeSet::new(),
-            rng,
-        }
-    }
+record!(Inspector { head, bound_for, route, facing, seen, looked_at, spotted, rng });
 
+fn equip(npc: &mut EntityWorldMut, recipe: &Recipe, start: Start) {
+    npc.insert(Inspector {
+        head: Angle::default(),
+        bound_for: None,
+        route: recipe.spawn.route.clone(),
+        facing: start.pose.facing,
+        seen: BTreeSet::new(),
+        looked_at: BTreeSet::new(),
+        spotted: BTreeSet::new(),
+        rng: recipe.rng("rounds"),
+    });
+}
+
+impl Inspector {
     fn walk(
         &mut self,
         npc: NpcId,
@@ -102,7 +116,7 @@ fn head_turn(stopped_for: Ticks, tuning: &Tuning) -> Angle {
     Angle(phase.offset(Metres(Angle::degrees(tuning.inspector_turn.into()).0.into())).y.0 as u16)
 }
 
-pub fn inspect(
+fn inspect(
     roster: Res<Roster<NpcId>>,
     mut inspectors: Query<(&Npc, &Pose, &mut Mind, &mut Locomotion, &mut Inspector)>,
     team: Res<Roster<ThiefId>>,
@@ -138,7 +152,9 @@ pub fn inspect(
                 events.publish(Event::InspectorStopped { npc: npc.id, at: pose.at });
             }
         } else if now - mind.since >= tuning.inspector_look {
-            (inspector.head, inspector.looked_at, inspector.spotted) = Default::default();
+            inspector.head = Angle::default();
+            inspector.looked_at.clear();
+            inspector.spotted.clear();
             mind.change(npc.id, State::Patrol, Why::Timer, &mut events);
         } else {
             inspector.head = head_turn(now - mind.since, tuning);
