@@ -8,6 +8,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod budget;
+mod device;
 mod events;
 mod fog;
 mod goal;

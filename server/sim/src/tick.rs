@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use skulk_shared::Tuning;
 
+use crate::device::door;
 use crate::goal::{inspection, outcome, retry, score};
-use crate::map_state::doors;
 use crate::missile;
 use crate::npc::senses::{evidence, hearing, sight};
 use crate::npc::travel::locomotion;
@@ -16,7 +16,7 @@ pub fn schedule(tuning: &Tuning) -> Schedule {
     let thieves_act = (walk::walk, interactions::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
     let npcs_think = (mind::think, fight::strike, behaviour::act, hearing::pass_word);
-    let npcs_move = (locomotion::walk, spatial_index::count, doors::shut_behind);
+    let npcs_move = (locomotion::walk, spatial_index::count, door::shut_behind);
     let goal_follows = (inspection::keep_hours, score::keep_score, outcome::judge);
 
     let mut schedule = Schedule::default();

@@ -1,34 +1,14 @@
 //! The building as it truly is.
 
 pub mod damage;
-pub mod doors;
 pub mod items;
-
-use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::prelude::*;
 use skulk_shared::paths::Passable;
-use skulk_shared::{Area, Barrier, Grid, Hp, ItemId, Layout, Level, Map, NpcId, Rooms, Terrain, ThiefId};
-use skulk_shared::{Tick, Tile, TileState, Tuning, limits};
+use skulk_shared::{Area, Barrier, Grid, Hp, Layout, Level, Map, Rooms, Terrain, Tile, TileState, Tuning};
 
-use crate::save::{self, Encode, Load, Reader, choice, record};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occupant {
-    Thief(ThiefId),
-    Item(ItemId),
-}
-
-choice!(Occupant { 0 => Thief(thief), 1 => Item(item) });
-
-/// A thief worked a door or a lamp.
-struct Worked {
-    tile: Tile,
-    thief: ThiefId,
-    when: Tick,
-}
-
-record!(Worked { tile, thief, when });
+use crate::device::Devices;
+use crate::save::{self, Encode, Load, Reader};
 
 #[derive(Resource)]
 pub struct MapState {
@@ -40,13 +20,7 @@ pub struct MapState {
     hp: Grid<Hp>,
     /// Every tile that has been broken through, in order.
     breaches: Vec<Tile>,
-    unlocked: BTreeSet<Tile>,
-    /// Doors that an NPC has opened, and means to shut.
-    ajar: Vec<(Tile, NpcId)>,
-    /// Doors and lamps that a thief has only just worked.
-    worked: Vec<Worked>,
-    /// The lockers that are not empty.
-    pub lockers: BTreeMap<Tile, Occupant>,
+    pub devices: Devices,
     /// Counts changes to the map, so that a fog knows when to look again.
     edition: u64,
 }
@@ -65,10 +39,7 @@ impl MapState {
             open_tiles: Passable::new(&plan.terrain.map(|terrain| !terrain.is_solid() && !terrain.is_door())),
             hp,
             breaches: Vec::new(),
-            unlocked: BTreeSet::new(),
-            ajar: Vec::new(),
-            worked: Vec::new(),
-            lockers: BTreeMap::new(),
+            devices: Devices::default(),
             edition: 0,
         }
     }
@@ -104,15 +75,6 @@ impl MapState {
         self.open_tiles.set(tile, !self.map.blocks(Barrier::Body, tile));
         self.edition += 1;
     }
-
-    /// Whether a thief may work a door or a lamp now. Two who reach for it together both mean the same, and the second
-    /// cannot yet have seen the first, so would undo it.
-    pub fn claim_switch(&mut self, tile: Tile, thief: ThiefId, now: Tick) -> bool {
-        self.worked.retain(|worked| now - worked.when <= limits::REWIND);
-        let is_free = self.worked.iter().all(|worked| worked.tile != tile || worked.thief == thief);
-        self.worked.extend(is_free.then_some(Worked { tile, thief, when: now }));
-        is_free
-    }
 }
 
 impl Layout for MapState {
@@ -129,13 +91,10 @@ impl Layout for MapState {
 
 impl Encode for MapState {
     fn encode(&self, to: &mut Vec<u8>) {
-        let Self { map, breaches, worked, unlocked, ajar, lockers, rooms: _, open_tiles: _, hp: _, edition: _ } = self;
+        let Self { map, breaches, devices, rooms: _, open_tiles: _, hp: _, edition: _ } = self;
         map.changed().encode(to);
         breaches.encode(to);
-        worked.encode(to);
-        unlocked.encode(to);
-        ajar.encode(to);
-        lockers.encode(to);
+        devices.encode(to);
     }
 }
 
@@ -159,9 +118,6 @@ impl Load for MapState {
             Ok(())
         })?;
         from.bounds.breaches = self.breaches.len();
-        self.worked.load(from)?;
-        self.unlocked.load(from)?;
-        self.ajar.load(from)?;
-        self.lockers.load(from)
+        self.devices.load(from)
     }
 }

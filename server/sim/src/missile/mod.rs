@@ -21,7 +21,7 @@ pub struct Flight {
     pub serial: u64,
     pub kind: MissileKind,
     sender: Sender,
-    origin: Point,
+    pub origin: Point,
     pub heading: Angle,
     flown: Metres,
     range: Metres,
@@ -36,7 +36,8 @@ impl Flight {
         self.origin + self.heading.offset(self.flown)
     }
 
-    fn thief(&self) -> Option<ThiefId> {
+    /// The thief who shot or threw it, if a thief did.
+    pub fn thief(&self) -> Option<ThiefId> {
         if let Sender::Thief(id) = self.sender { Some(id) } else { None }
     }
 

@@ -2,10 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skulk_shared::{Area, BODY_RADIUS, Cloud, Event, Metres, MissileKind, NpcId, Point, Sound, Terrain, ThiefId};
-use skulk_shared::{Ticks, TileState, ray};
+use skulk_shared::{BODY_RADIUS, Cloud, Event, Metres, MissileKind, NpcId, Point, Sound, ThiefId, Ticks, ray};
 
 use super::{Flight, Sender};
+use crate::device::lamp;
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::map_state::items::Items;
@@ -15,8 +15,6 @@ use crate::npc::spawner::Spawner;
 use crate::npc::{Npc, Wounds};
 use crate::roster::Roster;
 use crate::thief::Thief;
-
-const LAMP_RADIUS: Metres = Metres::new(0.3);
 
 enum Victim {
     Thief(ThiefId, NpcId),
@@ -48,7 +46,8 @@ impl Targets<'_, '_> {
         just_fired: bool,
     ) -> bool {
         let victim = self.first_victim(flight.sender, from, to, just_fired);
-        self.break_lamps(flight, from, victim.as_ref().map_or(to, |(at, _)| *at));
+        let end = victim.as_ref().map_or(to, |(at, _)| *at);
+        lamp::shoot_out(flight, from, end, &mut self.map_state, &mut self.events);
         if let Some((at, victim)) = victim {
             self.events.publish(Event::faint(Sound::Impact, at));
             self.wound(victim, flight.origin);
@@ -67,23 +66,6 @@ impl Targets<'_, '_> {
         let (sound, range) = if is_coin { (Sound::Coin, tuning.coin_noise) } else { (Sound::Smoke, Metres::ZERO) };
         self.events.publish(Event::Noise { sound, at, range, thief: flight.thief() });
         (!is_coin).then(|| Cloud { at, until: self.events.now() + tuning.smoke_time })
-    }
-
-    /// A lamp does not stop a bolt. One that hangs right over the shooter is out of its way.
-    fn break_lamps(&mut self, flight: &Flight, from: Point, to: Point) {
-        for tile in Area::around(from.tile(), 0).including(to.tile()).tiles() {
-            let map = self.map_state.map();
-            let lamp = tile.centre();
-            if map.terrain(tile) == Terrain::Lamp
-                && map.state(tile) != TileState::Broken
-                && lamp.within(LAMP_RADIUS, lamp.nearest_on(from, to))
-                && !lamp.within(LAMP_RADIUS, flight.origin)
-            {
-                self.map_state.set(tile, TileState::Broken);
-                let range = self.map_state.tuning().coin_noise;
-                self.events.publish(Event::Noise { sound: Sound::Glass, at: lamp, range, thief: flight.thief() });
-            }
-        }
     }
 
     /// Bolts harm only the other side.

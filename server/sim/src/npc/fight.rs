@@ -7,8 +7,9 @@ use skulk_shared::{Barrier, Event, Interaction, Metres, MissileKind, NpcId, Poin
 use super::mind::Mind;
 use super::senses::Senses;
 use super::{Npc, Pose};
+use crate::device::locker;
 use crate::events::Events;
-use crate::map_state::{MapState, Occupant};
+use crate::map_state::MapState;
 use crate::missile::{Projectiles, Sender};
 use crate::roster::Roster;
 use crate::thief::Thief;
@@ -55,10 +56,10 @@ impl Brawl<'_, '_> {
         let is_at_hand =
             |at: Point| at.within(ARMS_LENGTH, pose.at) && self.map_state.map().clear(Barrier::Body, pose.at, at);
         if let Some(locker) = mind.locker.take_if(|locker| is_at_hand(locker.centre()))
-            && let Some(&Occupant::Thief(id)) = self.map_state.lockers.get(&locker)
+            && let Some(id) = locker::thief_in(locker, &self.map_state)
             && let Some(mut thief) = self.roster.find(&mut self.thieves, id)
         {
-            thief.emerge(&mut self.map_state);
+            locker::emerge(&mut thief, &mut self.map_state);
             self.events.publish(Event::Used { thief: id, deed: Interaction::Emerge, at: thief.at() });
         }
     }

@@ -3,15 +3,16 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use skulk_shared::{
-    Buttons, Event, Fraction, Holder, Interaction, Posture, Prompt, ThiefId, Tick, Ticks, TileState, Tuning, limits,
+    Buttons, Event, Fraction, Holder, Interaction, Posture, Prompt, ThiefId, Tick, Ticks, Tuning, limits,
 };
 
 use super::prompt::{Offer, Reach, Target};
 use super::team::Team;
 use super::{Kit, Thief};
+use crate::device::{self, User, locker};
 use crate::events::Events;
+use crate::map_state::MapState;
 use crate::map_state::items::Items;
-use crate::map_state::{MapState, Occupant};
 use crate::npc::spawner::Spawner;
 use crate::roster::Roster;
 use crate::save::record;
@@ -24,16 +25,14 @@ pub struct Task {
     takes: Ticks,
 }
 
-record!(Task { offer, began, takes } check |task, _| task.is_slow());
+record!(Task { offer, began, takes } check |task, _| task.can_be_under_way());
 
 impl Task {
-    /// Only these deeds take time, and so are ever under way between two ticks.
-    fn is_slow(&self) -> bool {
+    /// Of the deeds that are not a device's, only two take time.
+    fn can_be_under_way(&self) -> bool {
         matches!(
             (self.offer.prompt.deed, self.offer.target),
-            (Interaction::Pick, Target::Tile(_))
-                | (Interaction::Revive, Target::Teammate(_))
-                | (Interaction::Sweep, Target::Item(_))
+            (_, Target::Tile(_)) | (Interaction::Revive, Target::Teammate(_)) | (Interaction::Sweep, Target::Item(_))
         )
     }
 
@@ -92,101 +91,72 @@ impl Hands<'_, '_> {
     /// Starts, breaks off or goes on with a deed, and gives it when its time is up.
     fn work(&self, thief: &mut Thief, kit: &Kit, team: &Team) -> Option<Offer> {
         let now = self.events.now();
-        thief.task.take_if(|task| thief.gait.is_some() || !self.is_still_to_do(task.offer, team));
-        if thief.task.is_none() && thief.pressed(Buttons::USE) {
-            let reach = Reach {
-                thief,
-                kit,
-                map_state: &self.map_state,
-                items: &self.items,
-                spatial_index: &self.spawner.spatial_index,
-                team,
-            };
-            let offer = reach.offer(thief.input.delay.min(limits::REWIND))?;
-            thief.task = Some(Task { offer, began: now, takes: duration(offer.prompt.deed, self.map_state.tuning()) });
+        let reach = Reach {
+            thief,
+            kit,
+            map_state: &self.map_state,
+            items: &self.items,
+            spatial_index: &self.spawner.spatial_index,
+            team,
+        };
+        let mut task = thief.task.filter(|task| thief.gait.is_none() && is_still_to_do(task.offer, &reach));
+        if task.is_none() && thief.pressed(Buttons::USE) {
+            let offer = reach.offer(thief.input.delay.min(limits::REWIND));
+            let tuning = self.map_state.tuning();
+            task = offer.map(|offer| Task { offer, began: now, takes: duration(offer.prompt.deed, tuning) });
         }
-        thief.task.take_if(|task| task.progress(now) == Fraction::ONE).map(|task| task.offer)
-    }
-
-    /// Someone else may have done it meanwhile.
-    fn is_still_to_do(&self, offer: Offer, team: &Team) -> bool {
-        match offer.target {
-            Target::Tile(door) => self.map_state.map().is_locked(door),
-            Target::Item(rubble) => self.items.get(rubble).is_some(),
-            Target::Teammate(mate) => team.get(mate).is_some_and(|mate| mate.posture == Posture::Down),
-            Target::Npc(_) => true,
-        }
+        let finished = task.take_if(|task| task.progress(now) == Fraction::ONE);
+        thief.task = task;
+        finished.map(|task| task.offer)
     }
 
     fn finish(&mut self, offer: Offer, thief: &mut Thief, kit: &mut Kit) {
         let Self { map_state, items, spawner, events } = self;
         let Prompt { deed, at } = offer.prompt;
-        let tile = at.tile();
-        let is_switch = matches!(
-            deed,
-            Interaction::Open
-                | Interaction::Shut
-                | Interaction::Unlock
-                | Interaction::Pick
-                | Interaction::LampOn
-                | Interaction::LampOff
-        );
-        if is_switch && !map_state.claim_switch(tile, thief.id, events.now()) {
+        let used = Event::Used { thief: thief.id, deed, at };
+        if let Target::Tile(tile) = offer.target {
+            if let Some(device) = device::at(tile, map_state)
+                && (!device.toggles || map_state.devices.claim(tile, thief.id, events.now()))
+            {
+                events.publish(used);
+                (device.work)(deed, tile, User { thief, kit, map_state, items });
+            }
             return;
         }
-        events.publish(Event::Used { thief: thief.id, deed, at });
+
+        events.publish(used);
         match (deed, offer.target) {
             (Interaction::Takedown, Target::Npc(npc)) => spawner.fell(npc, thief.id, true, items, events),
-            (Interaction::Open, _) => map_state.set(tile, TileState::Open),
-            (Interaction::Shut, _) => map_state.shut(tile),
-            (Interaction::Unlock | Interaction::Pick, _) => {
-                if deed == Interaction::Unlock {
-                    kit.keys.pop();
-                }
-                map_state.unlock(tile);
-                map_state.set(tile, TileState::Open);
-            }
-            (Interaction::LampOn, _) => map_state.set(tile, TileState::Intact),
-            (Interaction::LampOff, _) => map_state.set(tile, TileState::Off),
-            (Interaction::Hide, _) => {
-                map_state.lockers.insert(tile, Occupant::Thief(thief.id));
-                thief.motion.at = at;
-                thief.motion.posture = Posture::Hidden;
-                thief.gait = None;
-            }
-            (Interaction::Emerge, _) => thief.emerge(map_state),
             (Interaction::TakeLoot | Interaction::TakeKey, Target::Item(id)) => kit.pocket(id, items),
             (Interaction::Carry, Target::Item(id)) => {
                 if items[id].holder == Holder::Locker {
-                    map_state.lockers.remove(&tile);
+                    locker::vacate(at.tile(), map_state);
                 }
                 items.put(id, at, Holder::Thief(thief.id));
                 kit.carried = Some(id);
                 thief.motion.posture = Posture::Carrying;
             }
-            (Interaction::Stash | Interaction::Drop, _) => {
-                let load = kit.carried.take().expect("only offered to a thief with a load");
-                if deed == Interaction::Stash {
-                    map_state.lockers.insert(tile, Occupant::Item(load));
-                }
-                items.put(load, at, if deed == Interaction::Stash { Holder::Locker } else { Holder::Floor });
+            (Interaction::Drop, Target::Item(id)) => {
+                items.put(id, at, Holder::Floor);
+                kit.carried = None;
                 thief.motion.posture = Posture::Free;
             }
             (Interaction::Sweep, Target::Item(id)) => {
-                items.heap(id).into_iter().for_each(|rubble| items.remove(rubble))
+                items.heap(id).into_iter().for_each(|rubble| items.remove(rubble));
             }
             // The caller revives, since that changes another thief.
-            (Interaction::Revive, _) => {}
-            (
-                Interaction::Takedown
-                | Interaction::TakeLoot
-                | Interaction::TakeKey
-                | Interaction::Carry
-                | Interaction::Sweep,
-                _,
-            ) => {
-                unreachable!("{deed:?} is offered only with its own kind of target")
-            }
+            (Interaction::Revive, Target::Teammate(_)) => {}
+            _ => unreachable!("{deed:?} is offered only with its own kind of target"),
         }
+    }
+}
+
+/// Someone else may have done it meanwhile.
+fn is_still_to_do(offer: Offer, reach: &Reach) -> bool {
+    match offer.target {
+        Target::Tile(tile) => reach.device(tile) == Some(offer),
+        Target::Item(rubble) => reach.items.get(rubble).is_some(),
+        Target::Teammate(mate) => reach.team.get(mate).is_some_and(|mate| mate.posture == Posture::Down),
+        Target::Npc(_) => true,
     }
 }

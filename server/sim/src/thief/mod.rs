@@ -14,7 +14,6 @@ use skulk_shared::{
 use skulk_shared::{RoomId, ThiefId, Tick, Tuning};
 
 use crate::events::Events;
-use crate::map_state::MapState;
 use crate::map_state::items::Items;
 use crate::roster::Roster;
 use crate::save::{self, Load, Reader, encode_list, record};
@@ -95,12 +94,6 @@ impl Thief {
             health: tuning.health,
             ..Self::default()
         };
-    }
-
-    /// Out of the locker that they are in, by choice or not.
-    pub fn emerge(&mut self, map_state: &mut MapState) {
-        map_state.lockers.remove(&self.at().tile());
-        self.motion.posture = Posture::Free;
     }
 }
 

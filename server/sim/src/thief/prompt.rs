@@ -1,14 +1,13 @@
 //! What the use key would do. The prompt on screen and the key itself both ask here, so they mean the same deed.
 
-use skulk_shared::{
-    Angle, Area, Barrier, Interaction, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt, Terrain,
-};
-use skulk_shared::{ThiefId, Ticks, Tile, TileState};
+use skulk_shared::{Angle, Area, Barrier, Interaction, ItemId, ItemKind, Metres, NpcId, Point, Posture, Prompt};
+use skulk_shared::{ThiefId, Ticks, Tile};
 
 use super::team::Team;
 use super::{Kit, Thief};
+use crate::device;
+use crate::map_state::MapState;
 use crate::map_state::items::Items;
-use crate::map_state::{MapState, Occupant, doors};
 use crate::npc::spatial_index::SpatialIndex;
 use crate::save::{choice, record};
 
@@ -19,6 +18,7 @@ const HAND: Metres = Metres::new(0.55);
 pub enum Target {
     Npc(NpcId),
     Teammate(ThiefId),
+    /// The device on this tile.
     Tile(Tile),
     Item(ItemId),
 }
@@ -33,8 +33,15 @@ pub struct Offer {
 
 record!(Offer { prompt, target });
 
-fn offer(deed: Interaction, at: Point, target: Target) -> Offer {
-    Offer { prompt: Prompt { deed, at }, target }
+impl Offer {
+    pub fn new(deed: Interaction, at: Point, target: Target) -> Self {
+        Self { prompt: Prompt { deed, at }, target }
+    }
+
+    /// A deed on the device that stands on a tile.
+    pub fn at_tile(deed: Interaction, tile: Tile) -> Self {
+        Self::new(deed, tile.centre(), Target::Tile(tile))
+    }
 }
 
 /// One thief, and what is round them.
@@ -53,8 +60,10 @@ impl Reach<'_> {
         let at = self.thief.at();
         match (self.thief.motion.posture, self.kit.carried) {
             (Posture::Down, _) => None,
-            (Posture::Hidden, _) => Some(offer(Interaction::Emerge, at, Target::Tile(at.tile()))),
-            (_, Some(load)) => self.nearest(self.fittings()).or(Some(offer(Interaction::Drop, at, Target::Item(load)))),
+            (Posture::Hidden, _) => Some(Offer::at_tile(Interaction::Emerge, at.tile())),
+            (_, Some(load)) => {
+                self.nearest(self.devices()).or(Some(Offer::new(Interaction::Drop, at, Target::Item(load))))
+            }
             (_, None) => {
                 self.nearest(self.takedowns(delay)).or_else(|| self.nearest(self.revivals())).or_else(|| self.chore())
             }
@@ -63,7 +72,7 @@ impl Reach<'_> {
 
     /// The shards of a broken case lie between a thief and its loot, and are never what they came for.
     fn chore(&self) -> Option<Offer> {
-        let nearest = self.nearest(self.things().chain(self.fittings()))?;
+        let nearest = self.nearest(self.things().chain(self.devices()))?;
         let loot = || self.nearest(self.things().filter(|offer| offer.prompt.deed == Interaction::TakeLoot));
         (nearest.prompt.deed == Interaction::Sweep).then(loot).flatten().or(Some(nearest))
     }
@@ -87,13 +96,13 @@ impl Reach<'_> {
             let npc = self.spatial_index.recall(id, delay)?;
             let from_behind =
                 npc.facing.gap(npc.at.angle_to(at)) > Angle::QUARTER && npc.watches != Some(self.thief.id);
-            (!npc.hunting && from_behind).then(|| offer(Interaction::Takedown, npc.at, Target::Npc(id)))
+            (!npc.hunting && from_behind).then(|| Offer::new(Interaction::Takedown, npc.at, Target::Npc(id)))
         })
     }
 
     fn revivals(&self) -> impl Iterator<Item = Offer> {
         let fallen = self.team.iter().filter(|mate| mate.posture == Posture::Down && mate.id != self.thief.id);
-        fallen.map(|mate| offer(Interaction::Revive, mate.at, Target::Teammate(mate.id)))
+        fallen.map(|mate| Offer::new(Interaction::Revive, mate.at, Target::Teammate(mate.id)))
     }
 
     fn things(&self) -> impl Iterator<Item = Offer> {
@@ -104,52 +113,16 @@ impl Reach<'_> {
                 ItemKind::Evidence | ItemKind::Body(_) => Interaction::Carry,
                 ItemKind::Rubble => Interaction::Sweep,
             };
-            offer(deed, self.items[id].at, Target::Item(id))
+            Offer::new(deed, self.items[id].at, Target::Item(id))
         })
     }
 
-    fn fittings(&self) -> impl Iterator<Item = Offer> {
-        Area::near(self.thief.at(), self.map_state.tuning().use_reach).tiles().filter_map(|tile| self.fitting(tile))
+    fn devices(&self) -> impl Iterator<Item = Offer> {
+        Area::near(self.thief.at(), self.map_state.tuning().use_reach).tiles().filter_map(|tile| self.device(tile))
     }
 
-    fn fitting(&self, tile: Tile) -> Option<Offer> {
-        let map = self.map_state.map();
-        let laden = self.kit.carried.is_some();
-        let deed = match map.terrain(tile) {
-            Terrain::Door | Terrain::LockedDoor => self.door(tile)?,
-            Terrain::Lamp if !laden => match map.state(tile) {
-                TileState::Intact => Interaction::LampOff,
-                TileState::Off => Interaction::LampOn,
-                _ => return None,
-            },
-            Terrain::Locker => match (self.map_state.lockers.get(&tile), laden) {
-                (None, false) => Interaction::Hide,
-                (None, true) => Interaction::Stash,
-                (Some(Occupant::Item(id)), false) => {
-                    return Some(offer(Interaction::Carry, tile.centre(), Target::Item(*id)));
-                }
-                (Some(_), _) => return None,
-            },
-            _ => return None,
-        };
-        Some(offer(deed, tile.centre(), Target::Tile(tile)))
-    }
-
-    fn door(&self, door: Tile) -> Option<Interaction> {
-        let map = self.map_state.map();
-        if map.is_locked(door) {
-            return Some(if self.kit.keys.is_empty() { Interaction::Pick } else { Interaction::Unlock });
-        }
-        if map.is_shut_door(door) {
-            return Some(Interaction::Open);
-        }
-        // A step's margin: teammates may have taken one since they were surveyed, and an NPC that has just opened the
-        // door is about to.
-        let step = self.map_state.tuning().run_speed.0.max(self.map_state.tuning().walk_speed.0);
-        let mates = self.team.iter().filter(|mate| mate.id != self.thief.id);
-        let npcs = self.spatial_index.near(door.centre(), Metres::whole(2)).map(|(_, npc)| npc.at);
-        let mut bodies = mates.map(|mate| mate.at).chain(npcs).map(|at| at.towards(door.nearest(at), step));
-        let is_blocked = doors::obstructs(self.thief.at(), door) || bodies.any(|at| doors::obstructs(at, door));
-        (!is_blocked && !self.items.any_lies_on(door)).then_some(Interaction::Shut)
+    /// What the device on a tile offers, if there is one.
+    pub fn device(&self, tile: Tile) -> Option<Offer> {
+        (device::at(tile, self.map_state)?.offer)(self, tile)
     }
 }

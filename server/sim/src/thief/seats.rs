@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Event, Holder, Motion, Posture, ThiefId, limits};
 
 use super::{Kit, Thief};
+use crate::device::locker;
 use crate::events::Events;
 use crate::map_state::items::Items;
 use crate::roster::Roster;
@@ -49,7 +50,7 @@ pub fn leave(world: &mut World, id: ThiefId) {
     let (mut thief, mut kit) = world.entity_mut(entity).take::<(Thief, Kit)>().expect("a thief has both");
     world.despawn(entity);
     if thief.motion.posture == Posture::Hidden {
-        thief.emerge(&mut world.resource_mut());
+        locker::emerge(&mut thief, &mut world.resource_mut());
     }
     let items = &mut world.resource_mut::<Items>();
     kit.keys.drain(..).for_each(|key| items.put(key, thief.at(), Holder::Floor));

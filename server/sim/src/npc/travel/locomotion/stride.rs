@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use skulk_shared::{Angle, Ground, Metres, NpcId, Point, State, Ticks, slide};
 
 use super::{Errand, Locomotion, Pace};
+use crate::device::door;
 use crate::events::Events;
 use crate::map_state::MapState;
 use crate::npc::mind::Mind;
@@ -199,7 +200,7 @@ impl Mover<'_> {
             ground.blocks(self.map_state, tile)
         });
         if let Some(door) = door.get() {
-            self.map_state.open_in_passing(door, self.npc.id, self.events);
+            door::open_in_passing(door, self.npc.id, self.map_state, self.events);
         }
         to
     }
