@@ -48,13 +48,19 @@ pub struct Twins {
     name: String,
     pub original: Match,
     copy: Match,
-    pub restores: usize,
+    restores: usize,
 }
 
 impl Twins {
     pub fn new(name: impl ToString, sim: Sim) -> Self {
         let original = Match::new(sim);
         Self { name: name.to_string(), copy: original.restored(), original, restores: 0 }
+    }
+
+    /// Does the same to both sims.
+    pub fn change_both(&mut self, change: impl Fn(&mut Sim)) {
+        change(&mut self.original.sim);
+        change(&mut self.copy.sim);
     }
 
     pub fn step(&mut self, orders: &[Order]) {
@@ -84,7 +90,7 @@ impl Twins {
     }
 
     /// Plays a tick. The copy is then restored at random, and always after a rare event, which leaves rare states.
-    fn step_and_perhaps_restore(&mut self, orders: &[Order], rng: &mut Rng) {
+    pub fn step_and_perhaps_restore(&mut self, orders: &[Order], rng: &mut Rng) {
         self.step(orders);
         let is_common = |event: &Event| {
             use Event::*;
