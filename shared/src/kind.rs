@@ -85,6 +85,12 @@ pub struct Abilities {
     pub inspects: bool,
 }
 
+impl Abilities {
+    pub const fn is_hurt_by_bolts(self) -> bool {
+        self.can_be_downed || self.has_hull
+    }
+}
+
 impl Species {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::iter()

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::FromRepr;
 
-use crate::{Angle, Cloud, Fraction, Gait, Metres, Motion, NpcId, Point, Species, State, ThiefId, Tick, Ticks, Why};
+use crate::{Abilities, Angle, Cloud, Fraction, Gait, Metres, Motion, NpcId, Point, Species, State, ThiefId, Tick};
+use crate::{Ticks, Why};
 
 /// A team gets a view on each tick that is a multiple of this.
 pub const VIEW_PERIOD: Ticks = Ticks(2);
@@ -137,6 +138,12 @@ pub struct NpcView {
     pub confined: bool,
     /// Where an inspector is going.
     pub bound_for: Option<Point>,
+}
+
+impl NpcView {
+    pub const fn abilities(&self) -> Abilities {
+        self.species.abilities()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, FromRepr)]

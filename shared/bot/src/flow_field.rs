@@ -1,7 +1,7 @@
 //! The cost from each tile to one place: the walk, the locks, and a wide berth for guards who stay where they are.
 
 use skulk_shared::paths::{Flood, Pathfinder, tiles_along};
-use skulk_shared::{Area, Barrier, Grid, Map, Metres, Species, Terrain, Tick, Ticks, Tile};
+use skulk_shared::{Area, Barrier, Grid, Map, Metres, Terrain, Tick, Ticks, Tile};
 
 use crate::sight::Sight;
 use crate::tracker::{Track, Tracker};
@@ -62,7 +62,7 @@ impl FlowField {
         };
         self.avoided.retain(|(_, until)| sight.now < *until);
         self.avoided.iter().for_each(|(tile, _)| mark(*tile, WATCHED));
-        let near = |track: &&Track| track.npc.species != Species::Inspector && track.npc.at.within(HEEDED, sight.at);
+        let near = |track: &&Track| !track.npc.abilities().inspects && track.npc.at.within(HEEDED, sight.at);
         for track @ Track { npc, .. } in tracker.tracks.values().filter(near) {
             if !npc.state.is_calm() {
                 Area::around(npc.at.tile(), SEARCH_REACH).tiles().for_each(|tile| mark(tile, SEARCHED));

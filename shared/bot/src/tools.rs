@@ -1,7 +1,7 @@
 //! When to shoot, and when and where to throw a coin or smoke.
 
 use skulk_shared::quantize::{AIM_BITS, RANGE_STEP};
-use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, Species, State, Tile};
+use skulk_shared::{Area, Barrier, Buttons, Fraction, Input, Metres, NpcView, Point, State, Tile};
 
 use crate::sight::Sight;
 use crate::tracker::{Track, Tracker};
@@ -30,9 +30,9 @@ impl Press {
 /// A shot at the nearest NPC in the line of fire that is `fair_game`. Constructs come last, being slow.
 pub(crate) fn shot(sight: Sight, tracker: &Tracker, fair_game: impl Fn(&Track) -> bool) -> Option<Press> {
     let in_view = tracker.tracks.values().filter(|track| track.seen == sight.now && sight.me.bolts > 0);
-    let targets = in_view.filter(|track| track.npc.species != Species::Inspector && fair_game(track));
+    let targets = in_view.filter(|track| track.npc.abilities().is_hurt_by_bolts() && fair_game(track));
     let aims = targets.filter_map(|track| {
-        let is_construct = track.npc.species == Species::Construct;
+        let is_construct = track.npc.abilities().has_hull;
         let place = if is_construct { nearest_cell(sight, &track.npc)? } else { track.npc.at };
         let flight = sight.at.distance(place).0 / sight.tuning.bolt_speed.0.0.max(1);
         let place = if is_construct { place } else { place + track.heading().offset(track.speed * flight) };

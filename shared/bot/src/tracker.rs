@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use skulk_shared::{Angle, BODY_RADIUS, Barrier, Event, Map, Metres, NpcId, NpcView, Point, Sound, State, Tick, Ticks};
-use skulk_shared::{Species, Tile, Traits};
+use skulk_shared::{Tile, Traits};
 
 use crate::sight::Sight;
 
@@ -44,7 +44,7 @@ impl Track {
             state => state == State::Alert && self.npc.senses.is_some(),
         };
         is_coming
-            && self.npc.species != Species::Construct
+            && !self.npc.abilities().shoots
             && self.traits.strength > sight.me.health
             && self.npc.senses.is_none_or(|thief| thief == sight.me.id)
             && sight.now - self.seen < sight.tuning.lost_after
@@ -134,7 +134,7 @@ impl Tracker {
     /// The nearest guard at a post with a view of a way.
     pub fn blocker(&self, sight: Sight, way: &[Tile]) -> Option<&Track> {
         let blockers = self.tracks.values().filter(|track| {
-            track.npc.species.abilities().can_be_downed
+            track.npc.abilities().can_be_downed
                 && track.is_at_a_post()
                 && way.iter().any(|tile| track.watches(sight, tile.centre()))
         });

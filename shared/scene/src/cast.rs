@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::Vec2;
-use skulk_shared::{Event, Interaction, NpcId, NpcView, Posture, Sound, Species, State, ThiefId, Why};
+use skulk_shared::{Event, Interaction, NpcId, NpcView, Posture, Sound, State, ThiefId, Why};
 
 use crate::figures::Pose;
 use crate::plane::{ease, turn};
@@ -124,7 +124,7 @@ impl Cast {
                 known.since = clock.now;
                 known.say(npc.view.state, npc.view.why, clock.now);
             }
-            let head = if npc.view.species == Species::Inspector { npc.view.head.to_f32().to_radians() } else { 0.0 };
+            let head = npc.view.head.to_f32().to_radians();
             let pose = Pose::of_npc(&npc.view, clock.now, clock.now - known.animation.acted);
             known.animation.follow(npc.at, npc.facing - head, pose, clock);
         }
@@ -136,7 +136,7 @@ impl Cast {
             Event::Swung { npc } => self.npcs.get_mut(&npc)?.animation.acted = now,
             // A construct shows its wounds cell by cell.
             Event::NpcShot { npc, .. } => {
-                self.npcs.get_mut(&npc).filter(|npc| npc.view.species != Species::Construct)?.animation.hurt = now
+                self.npcs.get_mut(&npc).filter(|npc| !npc.view.abilities().has_hull)?.animation.hurt = now
             }
             Event::NpcDowned { npc, .. } | Event::ConstructDefeated { npc } => _ = self.npcs.remove(&npc),
             Event::ThiefHit { thief, .. } => self.thieves.get_mut(&thief)?.hurt = now,

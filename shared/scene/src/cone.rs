@@ -1,7 +1,7 @@
 //! Cones of sight. A cone covers a place exactly when the NPC would see a thief there, in the light that is there.
 
 use glam::Vec2;
-use skulk_shared::{Fraction, Map, Metres, NpcView, Rooms, Species, State};
+use skulk_shared::{Fraction, Map, Metres, NpcView, Rooms, State};
 
 use crate::plane::{FARTHEST, ramp, tile_at};
 use crate::sight::{Gaze, Rays, Smoke};
@@ -30,18 +30,19 @@ impl Cone {
     /// None while the NPC is not looking.
     pub(crate) fn of(npc: &Placed<NpcView>, map: &Map, rooms: &Rooms, smoke: Smoke, rays: Rays) -> Option<Self> {
         let view = npc.view;
+        let inspects = view.abilities().inspects;
         let range = |light| map.tuning().sight_range(Self::reach(&view), light).to_f32();
         let ranges = [Fraction::ZERO, Fraction::ONE].map(range);
-        let (range, colour) = match (view.species, view.state) {
-            (Species::Inspector, State::Inspect) => ([ranges[1]; 2], palette::EVIDENCE),
-            (Species::Inspector, _) => return None,
-            (_, state) if state.is_calm() => (ranges, BEAM),
-            (_, state) => (ranges, palette::state(state)),
+        let (range, colour) = match view.state {
+            State::Inspect if inspects => ([ranges[1]; 2], palette::EVIDENCE),
+            _ if inspects => return None,
+            state if state.is_calm() => (ranges, BEAM),
+            state => (ranges, palette::state(state)),
         };
         let meter = if view.state == State::Suspicious { view.meter.to_f32() } else { 0.0 };
         let spread = f32::from(view.fov.min(360)).to_radians() / 2.0;
         let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1], rays };
-        let cell = rooms.at(tile_at(npc.at)).filter(|_| view.confined && view.species != Species::Inspector);
+        let cell = rooms.at(tile_at(npc.at)).filter(|_| view.confined && !inspects);
         let rim = match cell {
             Some(room) => gaze.rim_in_room(map, rooms, room, smoke),
             None => gaze.rim(map, smoke),
@@ -51,7 +52,7 @@ impl Cone {
 
     /// How far an NPC's cone goes in full light. Distance does not matter to an inspector, whatever its `view`.
     pub(crate) fn reach(npc: &NpcView) -> Metres {
-        if npc.species == Species::Inspector { FARTHEST } else { npc.view.clamp(Metres(1), FARTHEST) }
+        if npc.abilities().inspects { FARTHEST } else { npc.view.clamp(Metres(1), FARTHEST) }
     }
 
     /// The polygon of all that it covers in full light.

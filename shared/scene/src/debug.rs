@@ -29,7 +29,7 @@ pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, kn
     if let Some(thief) = view.senses.and_then(|thief| moment.thief(thief)) {
         pen.line([npc.at, thief.at], width, DANGER);
     }
-    if view.species == Species::Hound {
+    if view.abilities().steers {
         let end = npc.at + Vec2::from_angle(npc.facing) * HOUND_WHISKER.to_f32();
         let hit = known.map.cast(Barrier::Body, point(npc.at), point(end));
         pen.line(
@@ -41,7 +41,7 @@ pub(crate) fn draw(signs: &mut Signs, npc: &Placed<NpcView>, moment: &Moment, kn
 
     // Each ring is named, so that none rests on its colour alone.
     let mut ranges = vec![("view", view.view, VIEW)];
-    if let Some(traits) = profile.map(|profile| profile.traits).filter(|_| view.species != Species::Inspector) {
+    if let Some(traits) = profile.map(|profile| profile.traits).filter(|_| !view.abilities().inspects) {
         ranges.extend([("attack", traits.reach, ATTACK), ("escape", traits.escape, ESCAPE)]);
         match view.species {
             Species::Coward => ranges.push(("howl", traits.howl, COWARD_HOWL)),

@@ -1,8 +1,7 @@
 //! A level as it stands before its first tick, for pictures that have no match behind them.
 
 use skulk_shared::{
-    Holder, Hull, Item, ItemId, Known, Level, Motion, NpcId, NpcSpawn, NpcView, Species, State, ThiefId, ThiefView,
-    Tile, View,
+    Holder, Hull, Item, ItemId, Known, Level, Motion, NpcId, NpcSpawn, NpcView, State, ThiefId, ThiefView, Tile, View,
 };
 
 /// A thief is on each spawn, and every NPC is just as its kind has it.
@@ -20,7 +19,7 @@ pub fn opening(level: &Level) -> (Known, View) {
             species: kind.species,
             at: npc.at.centre(),
             facing: npc.initial_facing(&known.map),
-            state: if kind.species == Species::Inspector { State::Inspect } else { State::Patrol },
+            state: if kind.abilities().inspects { State::Inspect } else { State::Patrol },
             view: kind.traits.view,
             fov: kind.traits.fov,
             smell: kind.traits.smell,

@@ -1,7 +1,7 @@
 //! On each tick, turns what was decided into an input.
 
 use skulk_shared::quantize::HEADING_BITS;
-use skulk_shared::{Barrier, Buttons, Gait, Goal, Input, Interaction, Metres, Posture, Species, State, Ticks};
+use skulk_shared::{Barrier, Buttons, Gait, Goal, Input, Interaction, Metres, Posture, State, Ticks};
 
 use super::{Brain, COIN_AFTER};
 use crate::errand::Errand;
@@ -66,7 +66,7 @@ impl Brain {
     }
 
     fn tool(&mut self, sight: Sight) -> Option<Press> {
-        let is_construct = |track: &Track| track.npc.species == Species::Construct;
+        let is_construct = |track: &Track| track.npc.abilities().has_hull;
         let is_near = |track: &Track| track.npc.at.within(track.npc.view, sight.at);
         let weapon = match (self.is_careful, sight.goal) {
             (false, _) => tools::shot(sight, &self.tracker, |track| is_construct(track) || is_near(track)),

@@ -1,6 +1,6 @@
 //! The errands that seek NPCs out: a construct to shoot, a guard to take down, and a pursuer to shake off.
 
-use skulk_shared::{Barrier, Metres, Species, State, Tile};
+use skulk_shared::{Barrier, Metres, State, Tile};
 
 use super::{Chooser, Errand};
 use crate::tools;
@@ -9,7 +9,7 @@ impl Chooser<'_> {
     /// The nearest place with a clear shot, at arm's length.
     pub(super) fn besiege(&mut self) -> Option<Errand> {
         let sight = self.sight;
-        let constructs = self.tracker.tracks.values().filter(|track| track.npc.species == Species::Construct);
+        let constructs = self.tracker.tracks.values().filter(|track| track.npc.abilities().has_hull);
         let construct = constructs.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
         let target = tools::nearest_cell(sight, &construct.npc)?;
         let range = sight.tuning.team_sight.min(sight.tuning.bolt_range);
@@ -41,7 +41,7 @@ impl Chooser<'_> {
         }
         let would_score = tracks.values().filter(|track| {
             let fights = track.traits.strength > sight.me.health;
-            fights && track.npc.species != Species::Inspector && self.agenda.outwitted.would_score(track.npc.id)
+            fights && !track.npc.abilities().inspects && self.agenda.outwitted.would_score(track.npc.id)
         });
         let mark = would_score.min_by_key(|track| track.npc.at.distance_squared(sight.at))?;
         let is_noticed = mark.npc.senses.is_some() || sight.at.within(Metres::whole(2), mark.npc.at);

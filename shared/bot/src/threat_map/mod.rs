@@ -3,9 +3,7 @@
 mod watcher;
 
 use skulk_shared::paths::Flood;
-use skulk_shared::{
-    Barrier, Fraction, Metres, MissileKind, Point, Posture, RoomId, Rooms, Species, State, Ticks, Tile,
-};
+use skulk_shared::{Barrier, Fraction, Metres, MissileKind, Point, Posture, RoomId, Rooms, State, Ticks, Tile};
 
 use self::watcher::Watcher;
 use crate::sight::Sight;
@@ -104,7 +102,7 @@ impl ThreatMap {
                 let delay = if track.npc.state == State::Howl { sight.tuning.howl_time } else { Ticks::ZERO };
                 self.pursuers.push(Pursuer { speed: track.traits.run.0, delay, cell });
             }
-            if track.npc.species != Species::Inspector || sight.me.motion.posture == Posture::Carrying {
+            if !track.npc.abilities().inspects || sight.me.motion.posture == Posture::Carrying {
                 self.watchers.push(Watcher::tracked(sight, track, cell, fear));
             }
         }

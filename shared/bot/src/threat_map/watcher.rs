@@ -1,6 +1,6 @@
 //! What one NPC is likely to see, smell and hear at each time slice.
 
-use skulk_shared::{Angle, Barrier, Fraction, Metres, Point, RoomId, Species, State, Terrain, Tile, Traits, ray};
+use skulk_shared::{Angle, Barrier, Fraction, Metres, Point, RoomId, State, Terrain, Tile, Traits, ray};
 
 use super::{Fear, Risk, SLICE, SLICES};
 use crate::sight::Sight;
@@ -87,17 +87,19 @@ impl Watcher {
                 stray: (stray * 3 / 4).min(FARTHEST_STRAY),
             }
         });
-        let inspects = npc.species == Species::Inspector;
+        let inspects = npc.abilities().inspects;
         let is_wary = fear == Fear::Notice;
         Self {
             poses,
             view: if is_wary { npc.view } else { Metres::ZERO },
             smell: if is_wary { npc.smell } else { Metres::ZERO },
             behind: if track.is_at_a_post() { BEHIND_A_POST } else { BEHIND },
-            berth: match npc.species {
-                Species::Construct => traits.reach.min(Metres::whole(5)),
-                _ if traits.touch => traits.reach + Metres::whole(2),
-                _ => Metres::ZERO,
+            berth: if npc.abilities().shoots {
+                traits.reach.min(Metres::whole(5))
+            } else if traits.touch {
+                traits.reach + Metres::whole(2)
+            } else {
+                Metres::ZERO
             },
             is_roused: is_wary && !npc.state.is_calm(),
             listens: is_wary

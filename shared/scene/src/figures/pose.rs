@@ -106,9 +106,7 @@ impl Pose {
             };
         }
         match npc.state {
-            State::Inspect if npc.species == Species::Inspector => {
-                Self { hands: [vec2(-0.2, -0.15), vec2(0.34, 0.2)], ..ready }
-            }
+            State::Inspect if npc.abilities().inspects => Self { hands: [vec2(-0.2, -0.15), vec2(0.34, 0.2)], ..ready },
             State::Patrol => Self { hands: [left, right + vec2(0.08, 0.0)], swing: 0.8, ..Self::STANDING },
             State::Rest => Self {
                 lean: -0.1 + 0.015 * wave(1.6),

@@ -1,7 +1,7 @@
 //! What each NPC is doing, and why.
 
 use glam::{Vec2, vec2};
-use skulk_shared::{Known, Metres, NpcView, Species, State};
+use skulk_shared::{Known, Metres, NpcView, State};
 
 use super::{Bark, Icon, Lead, Signs};
 use crate::cast::NpcRole;
@@ -42,7 +42,7 @@ pub(crate) fn underfoot(pen: &mut Pen, npc: &Placed<NpcView>, known: &Known, now
         pen.at(goal).turned(now).dashed_ring(0.5, 6, 0.06, EVIDENCE);
         Icon::Lens.draw(&mut pen.at(goal).scaled(0.3), EVIDENCE);
     }
-    if npc.view.winding_up && npc.view.species != Species::Construct {
+    if npc.view.winding_up && !npc.view.abilities().shoots {
         let reach = known.npcs.get(&npc.view.id).map_or(1.2, |profile| profile.traits.reach.to_f32());
         pen.arc(reach, [npc.facing - 0.9, 1.8], 0.1, DANGER.inked());
         pen.glow(Vec2::from_angle(npc.facing) * reach * 0.5, reach * 1.2, DANGER.fade(0.7));
@@ -54,7 +54,7 @@ fn head(npc: &Placed<NpcView>, known: &Known) -> Vec2 {
 }
 
 fn icon(npc: &NpcView) -> Icon {
-    if npc.species == Species::Inspector && npc.state == State::Inspect { Icon::Eye } else { Icon::of_state(npc.state) }
+    if npc.abilities().inspects && npc.state == State::Inspect { Icon::Eye } else { Icon::of_state(npc.state) }
 }
 
 /// While the meter matters, the share of it that is full.
