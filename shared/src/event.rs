@@ -140,7 +140,7 @@ pub enum EndReason {
     Abandoned,
 }
 
-/// The figures on the results screen.
+/// What the results screen shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Results {

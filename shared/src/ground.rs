@@ -24,8 +24,8 @@ pub enum Ground {
 
 impl Ground {
     /// For an NPC with this construct's body, if any, and confined to this room, if any.
-    pub fn of(abilities: Abilities, body: Option<&Grid<Part>>, cell: Option<RoomId>) -> Self {
-        match (body, cell) {
+    pub fn of(abilities: Abilities, body: Option<&Grid<Part>>, confined_to: Option<RoomId>) -> Self {
+        match (body, confined_to) {
             (Some(body), _) => Self::Box(Hull::half_size_of(body)),
             (None, Some(room)) => Self::Room(room),
             (None, None) if abilities.opens_doors => Self::Building,

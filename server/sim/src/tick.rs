@@ -16,8 +16,8 @@ pub fn schedule(tuning: &Tuning) -> Schedule {
     let thieves_act = (walk::walk, interactions::use_things, tools::use_tools, missile::fly, team::survey);
     let npcs_sense = (sight::look, hearing::listen, evidence::notice);
     let npcs_think = (mind::think, fight::strike, behaviour::act, hearing::pass_word);
-    let npcs_move = (locomotion::walk, spatial_index::count, door::shut_behind);
-    let goal_follows = (inspection::keep_hours, score::keep_score, outcome::judge);
+    let npcs_move = (locomotion::walk, spatial_index::update, door::shut_behind);
+    let goal_follows = (inspection::keep_schedule, score::keep_score, outcome::judge);
 
     let mut schedule = Schedule::default();
     // Named, because a build that includes the client would otherwise bring in Bevy's threads.
@@ -35,7 +35,7 @@ pub fn schedule(tuning: &Tuning) -> Schedule {
     );
     // Few levels have retries, and even a system with nothing to do costs a few percent of a tick.
     if tuning.retries > 0 {
-        let in_order = retry::start_again.after_ignore_deferred(inspection::keep_hours);
+        let in_order = retry::start_again.after_ignore_deferred(inspection::keep_schedule);
         schedule.add_systems(in_order.before_ignore_deferred(score::keep_score));
     }
     schedule

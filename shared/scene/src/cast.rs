@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use skulk_shared::{Event, Interaction, NpcId, NpcView, Posture, Sound, State, ThiefId, Why};
 
-use crate::figures::Pose;
+use crate::actors::Pose;
 use crate::plane::{ease, turn};
 use crate::signs::Bark;
 use crate::{Moment, Placed, Viewport};
@@ -62,7 +62,7 @@ impl Animation {
     }
 }
 
-pub(crate) struct NpcRole {
+pub(crate) struct CastNpc {
     pub animation: Animation,
     /// As it was last seen.
     pub view: NpcView,
@@ -71,7 +71,7 @@ pub(crate) struct NpcRole {
     pub bark: Option<Bark>,
 }
 
-impl NpcRole {
+impl CastNpc {
     fn new(npc: &Placed<NpcView>, entered: f32) -> Self {
         let animation =
             Animation { entered, ..Animation::new(npc.at, npc.facing, Pose::of_npc(&npc.view, 0.0, f32::MAX)) };
@@ -92,7 +92,7 @@ impl NpcRole {
 pub(crate) struct Cast {
     pub thieves: BTreeMap<ThiefId, Animation>,
     /// Those near the screen, and those lately lost from sight.
-    pub npcs: BTreeMap<NpcId, NpcRole>,
+    pub npcs: BTreeMap<NpcId, CastNpc>,
 }
 
 impl Cast {
@@ -115,9 +115,9 @@ impl Cast {
         // Those who are there from the first frame make no entrance.
         let entered = if clock.step > 0.0 { clock.now } else { LONG_AGO };
         for npc in moment.npcs.iter().filter(|npc| viewport.shows(npc.at, WINGS)) {
-            let known = self.npcs.entry(npc.view.id).or_insert_with(|| NpcRole::new(npc, entered));
+            let known = self.npcs.entry(npc.view.id).or_insert_with(|| CastNpc::new(npc, entered));
             if known.animation.present + clock.step + 0.1 < clock.now && known.animation.present > LONG_AGO {
-                *known = NpcRole::new(npc, entered);
+                *known = CastNpc::new(npc, entered);
             }
             let was = std::mem::replace(&mut known.view, npc.view);
             if was.state != npc.view.state {

@@ -42,8 +42,8 @@ impl Cone {
         let meter = if view.state == State::Suspicious { view.meter.to_f32() } else { 0.0 };
         let spread = f32::from(view.fov.min(360)).to_radians() / 2.0;
         let gaze = Gaze { eye: npc.at, facing: npc.facing, spread, range: range[1], rays };
-        let cell = rooms.at(tile_at(npc.at)).filter(|_| view.confined && !inspects);
-        let rim = match cell {
+        let confined_to = rooms.at(tile_at(npc.at)).filter(|_| view.confined && !inspects);
+        let rim = match confined_to {
             Some(room) => gaze.rim_in_room(map, rooms, room, smoke),
             None => gaze.rim(map, smoke),
         };

@@ -8,7 +8,7 @@ use skulk_shared::{ItemKind, Tile};
 use crate::palette::{BRICK, DANGER, EVIDENCE, GOLD, ICE, INK, PAPER, SAFE};
 use crate::pen::Pen;
 use crate::plane::{pick, roll};
-use crate::{Colour, figures};
+use crate::{Colour, actors};
 
 /// What marks an item on the blueprint.
 pub(crate) fn colour(kind: ItemKind) -> Colour {
@@ -21,7 +21,7 @@ pub(crate) fn draw(pen: &mut Pen, kind: ItemKind, seed: Tile) {
         ItemKind::Loot => pick(&[gem as fn(&mut Pen), crown, sack], roll(seed, 0))(pen),
         ItemKind::Key => key(&mut pen.here().turned(-0.6)),
         ItemKind::Evidence => dossier(&mut pen.here().turned(roll(seed, 0) - 0.5)),
-        ItemKind::Body(species) => figures::body(pen, species),
+        ItemKind::Body(species) => actors::body(pen, species),
         ItemKind::Rubble => rubble(pen, seed),
     }
 }

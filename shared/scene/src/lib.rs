@@ -5,18 +5,18 @@
 //! 1. The [`Ground`]: what stands still, painted once in colour and as a blueprint.
 //! 2. The [`FogMask`]: where the ground is seen, and how it is lit.
 //! 3. [`Cone`]s of sight, which the fog mask's light cuts short.
-//! 4. [`Shape`]s and [`Label`]s: doors, items, figures, effects and signs.
+//! 4. [`Shape`]s and [`Label`]s: doors, items, actors, effects and signs.
 //!
 //! A [`Scene`] makes the last three from a [`Moment`] between two views. The [`picture`] module is the renderer for
 //! files. Places are in metres with y down, and angles are in radians, clockwise from east.
 
+mod actors;
 mod cast;
 mod colour;
 mod cone;
 mod debug;
 mod earshot;
 mod effects;
-mod figures;
 mod fog_mask;
 mod font;
 mod ground;

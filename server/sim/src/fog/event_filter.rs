@@ -13,7 +13,7 @@ use crate::roster::Roster;
 /// A sound out of sight is placed in the middle of a square this wide.
 const ROUGHLY: Metres = Metres::whole(2);
 /// All hidden NPCs are heard on the same beat, so that the beat tells nothing.
-const PATROL_BEAT: Ticks = Ticks(40);
+const PATROL_PERIOD: Ticks = Ticks(40);
 
 fn rough(at: Point) -> Point {
     Point::from([at.x, at.y].map(|length| ROUGHLY * length.0.div_euclid(ROUGHLY.0) + ROUGHLY / 2))
@@ -111,7 +111,7 @@ impl Fog {
 
     /// The footsteps of NPCs that are near, moving, and out of sight.
     pub(super) fn hear_patrols(&mut self, world: &World, visibility: &Visibility) {
-        if self.is_omniscient || !self.view.tick.every(PATROL_BEAT) {
+        if self.is_omniscient || !self.view.tick.every(PATROL_PERIOD) {
             return;
         }
         let spatial_index = world.resource::<SpatialIndex>();

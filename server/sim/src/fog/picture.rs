@@ -146,7 +146,7 @@ fn draw_npc(id: NpcId, &NpcPartsItem { npc, pose, mind, senses, inspector, .. }:
         view: npc.traits.view,
         fov: npc.traits.fov,
         smell: npc.traits.smell,
-        confined: npc.cell.is_some(),
+        confined: npc.confined_to.is_some(),
         bound_for: inspector.and_then(|inspector| inspector.bound_for),
     }
 }

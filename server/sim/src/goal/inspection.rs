@@ -75,7 +75,7 @@ impl Inspection {
     }
 }
 
-pub fn keep_hours(
+pub fn keep_schedule(
     inspection: ResMut<Inspection>,
     mut spawn_table: ResMut<SpawnTable>,
     mut spawner: Spawner,

@@ -1,4 +1,4 @@
-//! The score, and the figures for the results screen.
+//! The score, and the counts that the results screen shows.
 
 use bevy_ecs::prelude::*;
 use skulk_shared::{Event, Goal, Interaction, ItemKind, Level, Outcome, Outwitted, Rank, Results, ThiefId, Tick, Why};

@@ -79,11 +79,11 @@ pub fn build(entity: &mut EntityWorldMut, id: NpcId) {
         species: kind.species,
         traits: recipe.traits(),
         abilities,
-        cell: room.filter(|_| kind.traits.confined),
+        confined_to: room.filter(|_| kind.traits.confined),
         partner: spawn.partner,
         phase: recipe.rng("phase").below(1 << u16::BITS) as u16,
     };
-    let locomotion = Locomotion::new(Ground::of(abilities, spawn.body.as_ref(), npc.cell));
+    let locomotion = Locomotion::new(Ground::of(abilities, spawn.body.as_ref(), npc.confined_to));
     entity.insert((npc, pose, locomotion, Mind::default()));
     for sort in sorts::of(abilities) {
         (sort.equip)(entity, &recipe, Start { pose, room });

@@ -36,7 +36,7 @@ pub struct Npc {
     pub traits: Traits,
     pub abilities: Abilities,
     /// The only room in which it senses and moves, if it is confined.
-    pub cell: Option<RoomId>,
+    pub confined_to: Option<RoomId>,
     pub partner: Option<NpcId>,
     /// A number of its own, by chance, that keeps NPCs out of step. Its id would do, but players must not learn that.
     pub phase: u16,
@@ -50,7 +50,7 @@ impl Npc {
 
     /// One that is confined has no part in what goes on outside its room.
     pub fn minds(&self, room: Option<RoomId>) -> bool {
-        self.cell.is_none_or(|cell| room == Some(cell))
+        self.confined_to.is_none_or(|own| room == Some(own))
     }
 
     /// True once in each `period`, at a tick of its own, to spread work that need not be done every tick.

@@ -207,7 +207,7 @@ fn ids_round(id: NpcId, ids: &[NpcId]) -> &[NpcId] {
 }
 
 #[expect(clippy::disallowed_methods, reason = "each NPC has its own place, and each list is kept by id")]
-pub fn count(roster: Res<Roster<NpcId>>, npcs: Query<(&Npc, &Pose, &Mind)>, spatial_index: ResMut<SpatialIndex>) {
+pub fn update(roster: Res<Roster<NpcId>>, npcs: Query<(&Npc, &Pose, &Mind)>, spatial_index: ResMut<SpatialIndex>) {
     let spatial_index = spatial_index.into_inner();
     spatial_index.latest = (spatial_index.latest + 1) % PAST;
     // One that was dismissed in this tick is not despawned until its end.

@@ -58,7 +58,7 @@ struct Pursuer {
     /// It is still to finish a howl.
     delay: Ticks,
     /// The room that it cannot leave.
-    cell: Option<RoomId>,
+    confined_to: Option<RoomId>,
 }
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl ThreatMap {
             tracker.tracks.values().filter(|track| track.npc.at.within(HORIZON, sight.at)).collect();
         tracks.sort_by_key(|track| track.npc.at.distance_squared(sight.at));
         for track in tracks.into_iter().take(MOST_WATCHERS) {
-            let cell = rooms.at(track.npc.at.tile()).filter(|_| track.npc.confined);
+            let confined_to = rooms.at(track.npc.at.tile()).filter(|_| track.npc.confined);
             // One that does not mind being seen stands its ground until the chase is on.
             let is_feared = fear == Fear::Notice || matches!(track.npc.state, State::Chase | State::Attack);
             if is_feared && track.is_after_me(sight) && self.pursuers.len() < MOST_PURSUERS {
@@ -100,10 +100,10 @@ impl ThreatMap {
                 let bounds = sight.map.plan().terrain.area();
                 self.floods[self.pursuers.len()].spread(bounds, track.npc.at.tile(), HORIZON, toll);
                 let delay = if track.npc.state == State::Howl { sight.tuning.howl_time } else { Ticks::ZERO };
-                self.pursuers.push(Pursuer { speed: track.traits.run.0, delay, cell });
+                self.pursuers.push(Pursuer { speed: track.traits.run.0, delay, confined_to });
             }
             if !track.npc.abilities().inspects || sight.me.motion.posture == Posture::Carrying {
-                self.watchers.push(Watcher::tracked(sight, track, cell, fear));
+                self.watchers.push(Watcher::tracked(sight, track, confined_to, fear));
             }
         }
         let rumours = tracker.rumours.iter().filter(|(at, _)| fear == Fear::Notice && at.within(HORIZON, sight.at));
@@ -123,8 +123,8 @@ impl ThreatMap {
         slice: usize,
         mut light: impl FnMut() -> Fraction,
     ) -> Risk {
-        let reaches = |cell: Option<RoomId>| cell.is_none_or(|cell| rooms.at(tile) == Some(cell));
-        let pursuers = self.pursuers.iter().zip(&self.floods).filter(|(pursuer, _)| reaches(pursuer.cell));
+        let reaches = |confined_to: Option<RoomId>| confined_to.is_none_or(|room| rooms.at(tile) == Some(room));
+        let pursuers = self.pursuers.iter().zip(&self.floods).filter(|(pursuer, _)| reaches(pursuer.confined_to));
         let pursued = pursuers.map(|(pursuer, flood)| {
             let run = pursuer.speed * (SLICE.0 * slice as u32).saturating_sub(pursuer.delay.0) as i32;
             // Turns and doors hold it up.
@@ -138,7 +138,7 @@ impl ThreatMap {
         });
         let harm = pursued.max().unwrap_or(0) + hits.count() as i32 * STRUCK;
 
-        let watchers = self.watchers.iter().filter(|watcher| reaches(watcher.cell));
+        let watchers = self.watchers.iter().filter(|watcher| reaches(watcher.confined_to));
         let risks = watchers.map(|watcher| watcher.risk(sight, tile, slice, &mut light));
         risks.fold(Risk { exposed: harm, covered: harm, ..Risk::NONE }, Risk::and)
     }

@@ -57,11 +57,11 @@ pub(super) struct Watcher {
     /// How sure the bot is of it.
     trust: i32,
     /// The room that it cannot leave.
-    pub cell: Option<RoomId>,
+    pub confined_to: Option<RoomId>,
 }
 
 impl Watcher {
-    pub fn tracked(sight: Sight, track: &Track, cell: Option<RoomId>, fear: Fear) -> Self {
+    pub fn tracked(sight: Sight, track: &Track, confined_to: Option<RoomId>, fear: Fear) -> Self {
         let Track { npc, traits, .. } = track;
         let age = sight.now - track.seen;
         let free_run = track.free_run(sight.map);
@@ -108,7 +108,7 @@ impl Watcher {
                 && !matches!(npc.state, State::Howl | State::Chase | State::Attack),
             inspects,
             trust: if track.is_settled() { FULL_TRUST } else { (FULL_TRUST - age.0 as i32 / 30).max(FULL_TRUST / 4) },
-            cell,
+            confined_to,
         }
     }
 
@@ -126,7 +126,7 @@ impl Watcher {
             listens: true,
             inspects: false,
             trust: FULL_TRUST * 3 / 4,
-            cell: None,
+            confined_to: None,
         }
     }
 

@@ -16,8 +16,8 @@ pub(super) fn doubts(level: &Level) -> Vec<String> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (id, npc) in routed() {
         let kind = &level.kinds[npc.kind.index()];
-        let cell = start.rooms.at(npc.at).filter(|_| kind.traits.confined);
-        let ground = Ground::of(kind.abilities(), npc.body.as_ref(), cell);
+        let confined_to = start.rooms.at(npc.at).filter(|_| kind.traits.confined);
+        let ground = Ground::of(kind.abilities(), npc.body.as_ref(), confined_to);
         groups.entry(Mobility::of(ground)).or_default().push((id, npc, ground));
     }
     let mut stopped = BTreeMap::new();

@@ -13,7 +13,7 @@ use crate::palette::{self, AMBER, BRICK, DANGER, EVIDENCE, GOLD, ICE, PAPER, SAF
 use crate::pen::Pen;
 use crate::plane::{FARTHEST, burst, centre, place, point, ramp};
 use crate::signs::{Icon, Signs};
-use crate::{Colour, figures};
+use crate::{Colour, actors};
 
 /// Past this many, the oldest effect gives way.
 const MOST: usize = 192;
@@ -93,7 +93,7 @@ impl Effects {
         let npc = |id: NpcId| cast.npcs.get(&id).map(|npc| npc.animation);
         let thief = |id: ThiefId| cast.thieves.get(&id).map(|animation| animation.at);
         let cell = |tile: Tile, of: Option<NpcId>| match of {
-            Some(id) => Some((npc(id)?.at + figures::cell_offset(known.hulls.get(&id)?, tile), METAL)),
+            Some(id) => Some((npc(id)?.at + actors::cell_offset(known.hulls.get(&id)?, tile), METAL)),
             None => Some((centre(tile), if known.map.terrain(tile) == Terrain::Glass { ICE } else { BRICK })),
         };
         let mut add = |at: Vec2, kind: Kind| self.add(Effect { kind, at, born });

@@ -6,14 +6,14 @@ use glam::Vec2;
 use skulk_shared::{Holder, Item, ItemKind, Known, NpcView, Posture, ThiefView};
 
 use super::{Options, Play};
-use crate::cast::{Animation, MEMORY, NpcRole};
+use crate::cast::{Animation, CastNpc, MEMORY};
 use crate::palette::{BLUEPRINT, CHALK};
 use crate::pen::Pen;
 use crate::plane::{place, point, ramp, roll};
 use crate::signs::{self, Signs};
-use crate::{Moment, Placed, Shown, Viewport, debug, figures, items, props};
+use crate::{Moment, Placed, Shown, Viewport, actors, debug, items, props};
 
-/// Below this many pixels to a metre, figures and items are enlarged, and nobody speaks.
+/// Below this many pixels to a metre, actors and items are enlarged, and nobody speaks.
 const LEGIBLE: f32 = 18.0;
 /// Below this many, doors and lamps are left out.
 const FITTINGS: u32 = 8;
@@ -58,9 +58,9 @@ impl Shot<'_> {
         let thieves = teammates.chain(moment.own_thief());
         let is_down = |thief: &Placed<ThiefView>| thief.view.motion.posture == Posture::Down;
         thieves.clone().filter(|thief| is_down(thief)).for_each(|thief| self.thief(pen, thief));
-        for (npc, NpcRole { animation, .. }) in self.npcs() {
+        for (npc, CastNpc { animation, .. }) in self.npcs() {
             let pen = pen.at(npc.at).scaled(self.size_of(&npc.view)).faded(play.presence(npc.view.id));
-            figures::npc(&mut self.lit(pen, animation), npc, animation, known, now);
+            actors::npc(&mut self.lit(pen, animation), npc, animation, known, now);
         }
         thieves.filter(|thief| !is_down(thief)).for_each(|thief| self.thief(pen, thief));
 
@@ -70,8 +70,8 @@ impl Shot<'_> {
 
     pub fn signs(&self, signs: &mut Signs, exits: &[Vec2]) {
         let Self { known, moment, options, now, .. } = *self;
-        let figures = self.npcs().map(|(npc, _)| npc.at).chain(moment.own_thief().map(|thief| thief.at));
-        figures.for_each(|at| signs.keep_clear(at));
+        let places = self.npcs().map(|(npc, _)| npc.at).chain(moment.own_thief().map(|thief| thief.at));
+        places.for_each(|at| signs.keep_clear(at));
         self.npcs().for_each(|(npc, animation)| signs::npcs::badge(signs, npc, animation, known, now));
         for thief in &moment.thieves {
             let is_own = moment.own == Some(thief.view.id);
@@ -100,7 +100,7 @@ impl Shot<'_> {
     }
 
     /// Those on screen or near it.
-    fn npcs(&self) -> impl Iterator<Item = (&Placed<NpcView>, &NpcRole)> {
+    fn npcs(&self) -> impl Iterator<Item = (&Placed<NpcView>, &CastNpc)> {
         self.play.cast.npcs.iter().filter_map(|(id, animation)| Some((self.moment.npc(*id)?, animation)))
     }
 
@@ -123,10 +123,10 @@ impl Shot<'_> {
     }
 
     /// The chalk mark of an NPC that has gone out of sight.
-    fn last_seen(&self, pen: &mut Pen, NpcRole { animation, view, .. }: &NpcRole) {
+    fn last_seen(&self, pen: &mut Pen, CastNpc { animation, view, .. }: &CastNpc) {
         let line = BLUEPRINT.mix(CHALK, 0.75 * ramp(self.now - animation.present, MEMORY, MEMORY / 2.0));
         let mut pen = pen.at(animation.at).scaled(self.size_of(view)).shown(Shown::Unseen).chalk(line, BLUEPRINT);
-        figures::npc(
+        actors::npc(
             &mut pen,
             &Placed { view: *view, at: animation.at, facing: animation.body },
             animation,
@@ -147,11 +147,11 @@ impl Shot<'_> {
                 pen.at(Vec2::from_angle(animation.body) * 0.52).turned(animation.body + FRAC_PI_2).scaled(0.85);
             items::draw(&mut arms, item.kind, item.at.tile());
         }
-        figures::thief(&mut pen, thief.view.id, animation, thief.facing, self.now);
+        actors::thief(&mut pen, thief.view.id, animation, thief.facing, self.now);
     }
 
     fn lit<'p>(&self, pen: Pen<'p>, animation: &Animation) -> Pen<'p> {
-        figures::lit(pen, animation, self.known.map.light(point(animation.at)).to_f32(), self.now)
+        actors::lit(pen, animation, self.known.map.light(point(animation.at)).to_f32(), self.now)
     }
 
     fn enlargement(&self) -> f32 {

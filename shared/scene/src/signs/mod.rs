@@ -60,7 +60,7 @@ impl<'a> Signs<'a> {
         at + offset * self.viewport.sign_size
     }
 
-    /// Keeps later plates off a figure.
+    /// Keeps later plates off an actor.
     pub fn keep_clear(&mut self, at: Vec2) {
         self.taken.push((at, Vec2::splat(0.5)));
     }

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use skulk_shared::{Known, Metres, NpcView, State};
 
 use super::{Bark, Icon, Lead, Signs};
-use crate::cast::NpcRole;
+use crate::cast::CastNpc;
 use crate::palette::{self, DANGER, EVIDENCE, PAPER};
 use crate::pen::Pen;
 use crate::plane::{FARTHEST, burst, place, ramp};
@@ -62,7 +62,7 @@ fn gauge(npc: &NpcView) -> f32 {
     if npc.state == State::Suspicious { npc.meter.to_f32() } else { 1.0 }
 }
 
-pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, animation: &NpcRole, known: &Known, now: f32) {
+pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, animation: &CastNpc, known: &Known, now: f32) {
     let state = npc.view.state;
     let age = now - animation.since;
     // Patrol is the usual state, so it shows only as it begins.
@@ -81,7 +81,7 @@ pub(crate) fn badge(signs: &mut Signs, npc: &Placed<NpcView>, animation: &NpcRol
 /// What NPCs have just said. In a crowd, only the two who spoke last are heard.
 pub(crate) fn speech<'a>(
     signs: &mut Signs,
-    npcs: impl Iterator<Item = (&'a Placed<NpcView>, &'a NpcRole)>,
+    npcs: impl Iterator<Item = (&'a Placed<NpcView>, &'a CastNpc)>,
     known: &Known,
     now: f32,
 ) {

@@ -6,9 +6,9 @@ use glam::{Vec2, vec2};
 use skulk_shared::{Fraction, Goal, Interaction, Map, Posture, ThiefView};
 
 use super::{Icon, Lead, Signs};
+use crate::actors::{self, Pose};
 use crate::cast::Animation;
 use crate::earshot::Ripples;
-use crate::figures::{self, Pose};
 use crate::ground::back_to_wall;
 use crate::palette::{self, CHALK, DANGER, GOLD, INK, PAPER, SAFE};
 use crate::pen::Pen;
@@ -29,7 +29,7 @@ pub(crate) fn underfoot(pen: &mut Pen, thief: &Placed<ThiefView>, is_own: bool, 
         pen.here().turned(-now * 0.6).dashed_ring(RING, 10, 0.04, PAPER.fade(0.6));
         Icon::Eye.draw(&mut pen.at((0.0, -RING)).scaled(0.2), PAPER.fade(0.8));
         let mut pen = pen.washed(CHALK, 0.6).faded(0.4);
-        figures::thief(&mut pen, view.id, &Animation::new(ghost, FRAC_PI_2, Pose::TIPTOE), FRAC_PI_2, 0.0);
+        actors::thief(&mut pen, view.id, &Animation::new(ghost, FRAC_PI_2, Pose::TIPTOE), FRAC_PI_2, 0.0);
     }
     let mut pen = pen.at(thief.at);
     pen.ring(RING, if is_own { 0.045 } else { 0.03 }, colour.fade(if is_own { 0.75 } else { 0.45 }));

@@ -208,7 +208,7 @@ fn a_door_swings_open_but_is_found_open_after_a_cut() {
 }
 
 #[test]
-fn figures_beyond_all_reason_are_drawn_without_a_panic() {
+fn values_beyond_all_reason_are_drawn_without_a_panic() {
     let mut set = Set::hall();
     for (id, extreme) in [(0, Metres(i32::MAX)), (1, Metres(i32::MIN))] {
         let id = NpcId(id);

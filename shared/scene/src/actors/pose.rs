@@ -1,4 +1,4 @@
-//! How a figure holds itself. A change of pose is eased, so any pose can follow any other.
+//! How an actor holds itself. A change of pose is eased, so any pose can follow any other.
 
 use glam::{Vec2, vec2};
 use skulk_shared::{Gait, NpcView, Posture, Species, State, ThiefView};

@@ -1,4 +1,4 @@
-//! Figures, seen from above. Each is drawn facing +x, with its right hand at +y.
+//! Thieves and NPCs, seen from above. Each is drawn facing +x, with its right hand at +y.
 
 mod construct;
 mod costume;
@@ -18,13 +18,13 @@ pub(crate) use construct::cell_offset;
 use costume::Costume;
 pub(crate) use pose::Pose;
 
-/// Figures are a little larger than life, so that they read at a glance.
+/// Actors are drawn a little larger than life, so that they read at a glance.
 const STATURE: f32 = 1.25;
 /// Left, then right.
 const SIDES: [f32; 2] = [-1.0, 1.0];
 const GLOOM: Colour = Colour::hex(0x221d44);
 
-/// Dims a figure that stands in the dark, and flashes one that was just hit.
+/// Dims an actor that stands in the dark, and flashes one that was just hit.
 pub(crate) fn lit<'a>(pen: Pen<'a>, animation: &Animation, light: f32, now: f32) -> Pen<'a> {
     match ramp(now - animation.hurt, 0.22, 0.0) {
         0.0 => pen.washed(GLOOM, 0.3 * (1.0 - light)),
