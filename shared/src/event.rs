@@ -90,7 +90,7 @@ impl Event {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Sound {
-    /// A thief's.
+    /// A thief's footstep.
     Footstep,
     /// The footsteps of an NPC out of sight. The fog makes these.
     Patrol,

@@ -32,7 +32,7 @@ id! {
     KindId(u16);
 }
 
-/// All of a match's chance.
+/// The number from which every random roll of a match follows.
 #[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Seed(pub u64);
 

@@ -52,7 +52,7 @@ pub struct Profile {
     pub traits: Traits,
 }
 
-/// What an NPC has in mind. Only a lifted fog shows it: in replays and the debug view.
+/// What an NPC has in mind. Only an omniscient fog shows it: in replays and the debug view.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mind {

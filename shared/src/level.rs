@@ -25,11 +25,11 @@ pub struct Level {
 pub struct NpcSpawn {
     pub kind: KindId,
     pub at: Tile,
-    /// With none, the factory picks one.
+    /// With no name given, the factory picks one.
     pub name: Option<String>,
     /// With none, it faces the longest clear way.
     pub facing: Option<Angle>,
-    /// One point is a post. With none, it draws its own routes.
+    /// A route of one point is a post. With no route, it draws its own.
     pub route: Vec<Tile>,
     pub partner: Option<NpcId>,
     /// A construct's cells.

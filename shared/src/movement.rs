@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Barrier, Fraction, Gait, Input, Map, Metres, Point, Tile};
 
-/// Of a thief, and of every NPC but a construct.
+/// The radius of a thief, and of every NPC but a construct.
 pub const BODY_RADIUS: Metres = Metres::new(0.35);
 /// The length of the ray that a hound steers by.
 pub const HOUND_WHISKER: Metres = Metres::ONE;

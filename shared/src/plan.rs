@@ -5,7 +5,7 @@ use strum::{Display, EnumIter, EnumString};
 
 use crate::{Grid, Terrain, Tile, Tuning};
 
-/// It holds no NPC, item or seed.
+/// The public part of a level. It holds no NPC, item or seed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FloorPlan {
     pub name: String,
@@ -20,7 +20,7 @@ pub struct FloorPlan {
 }
 
 impl FloorPlan {
-    /// All beyond the edge is wall.
+    /// The terrain of a tile. All beyond the map's edge is wall.
     #[inline]
     pub fn at(&self, tile: Tile) -> Terrain {
         self.terrain.get(tile).copied().unwrap_or_default()

@@ -42,7 +42,7 @@ impl Terrain {
         Self::iter()
     }
 
-    /// Nobody stands here while it is whole. Furniture is not solid: actors step round it on screen only.
+    /// Whether it blocks the way while it is whole. Furniture does not: actors step round it on screen only.
     pub const fn is_solid(self) -> bool {
         matches!(self, Self::Wall | Self::Brick | Self::Glass)
     }

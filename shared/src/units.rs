@@ -127,7 +127,7 @@ impl Fraction {
     }
 }
 
-/// Stops at one.
+/// A sum is never more than one.
 impl Add for Fraction {
     type Output = Self;
 
@@ -136,7 +136,7 @@ impl Add for Fraction {
     }
 }
 
-/// Stops at zero.
+/// A difference is never less than zero.
 impl Sub for Fraction {
     type Output = Self;
 

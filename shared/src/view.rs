@@ -65,7 +65,7 @@ pub struct ThiefView {
     pub health: u8,
     pub coins: u8,
     pub smoke_bombs: u8,
-    /// It never falls in a siege.
+    /// Bolts are endless in a siege, so there this count stays as it is.
     pub bolts: u8,
     pub keys: u8,
     /// What the use key would do, or is doing.
@@ -121,7 +121,7 @@ pub struct NpcView {
     pub head: Angle,
     pub state: State,
     pub why: Why,
-    /// Its suspicion.
+    /// How near it is to being sure of a thief.
     pub meter: Fraction,
     /// The thief that it senses now.
     pub senses: Option<ThiefId>,
@@ -160,7 +160,7 @@ pub enum MissileKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Missile {
-    /// Counts up, and wraps.
+    /// Ids count up from one missile to the next, and wrap round.
     pub id: u16,
     pub kind: MissileKind,
     pub at: Point,

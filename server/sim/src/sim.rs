@@ -26,7 +26,7 @@ pub struct Setup {
 pub struct Sim {
     pub(crate) world: World,
     pub(crate) schedule: Schedule,
-    /// Copies from the world, where each look-up is a search. All who follow a match ask for these at every step.
+    /// These are copied from the world after each step, since callers ask for them often and a look-up there is slow.
     tick: Tick,
     outcome: Option<Outcome>,
 }

@@ -20,7 +20,7 @@ pub fn schedule(tuning: &Tuning) -> Schedule {
     let goal_follows = (inspection::keep_schedule, score::keep_score, outcome::judge);
 
     let mut schedule = Schedule::default();
-    // Named, because a build that includes the client would otherwise bring in Bevy's threads.
+    // A build that includes the client would otherwise default to Bevy's threaded executor.
     schedule.set_executor(SingleThreadedExecutor::new());
     // Spawns and despawns wait for the end of the tick; the rosters change at once.
     schedule.add_systems(

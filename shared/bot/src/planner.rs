@@ -26,7 +26,7 @@ const DOOR_TIME: Ticks = Ticks(6);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move {
     pub tile: Tile,
-    /// With none, it waits there.
+    /// With no gait, the thief waits on the tile.
     pub gait: Option<Gait>,
     /// It waits in the tile's locker.
     pub hides: bool,
@@ -175,7 +175,7 @@ impl Planner {
         for gait in [Gait::Run, Gait::Walk, Gait::Sneak].into_iter().filter(|gait| *gait <= fastest) {
             let span = Ticks((length.0 / gait.speed(sight.tuning).0.0.max(1)).max(1) as u32);
             let Some(risk) = self.risk(problem, to, start + delay + span) else { return };
-            // Half of the step is on the tile that it leaves.
+            // The thief spends half of the step on the tile that it leaves.
             let Some(before) = self.risk(problem, tile, start + delay) else { return };
             let noise = gait.noise(terrain, sight.tuning);
             let is_heard = noise.is_some_and(|noise| risk.earshot.min(before.earshot) < noise + Metres::ONE);

@@ -77,7 +77,7 @@ impl Survey {
         })
     }
 
-    /// On a map too large to search from where the thief stands.
+    /// The nearest unseen tile in a straight line, for a map too large to search from where the thief stands.
     pub fn nearest_unseen(&self, sight: Sight, allowed: impl Fn(Tile) -> bool) -> Option<Tile> {
         let unseen = self.unseen.iter().filter(|(tile, unseen)| **unseen && allowed(*tile));
         unseen.map(|(tile, _)| tile).min_by_key(|tile| tile.centre().distance_squared(sight.at))

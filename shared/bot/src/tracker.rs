@@ -33,7 +33,7 @@ impl Track {
         self.seen - self.still_since >= SETTLED
     }
 
-    /// One that is idling will soon move on, and this one will not.
+    /// Whether it stands still on patrol. Unlike one that is idling, it will not soon move on.
     pub fn is_at_a_post(&self) -> bool {
         self.is_settled() && self.npc.state == State::Patrol
     }

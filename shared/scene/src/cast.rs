@@ -112,7 +112,7 @@ impl Cast {
             Some(npc) => viewport.shows(npc.at, WINGS),
             None => clock.now < known.animation.present + MEMORY,
         });
-        // Those who are there from the first frame make no entrance.
+        // NPCs that are there from the first frame do not fade in.
         let entered = if clock.step > 0.0 { clock.now } else { LONG_AGO };
         for npc in moment.npcs.iter().filter(|npc| viewport.shows(npc.at, WINGS)) {
             let known = self.npcs.entry(npc.view.id).or_insert_with(|| CastNpc::new(npc, entered));

@@ -5,7 +5,7 @@ use skulk_shared::{Angle, Cloud, Fraction, Gait, Missile, NpcId, NpcView, Point,
 
 use crate::plane::{place, radians, turn};
 
-/// An actor that went faster than this, in metres a second, was put there: it does not glide.
+/// An actor that went faster than this, in metres a second, was put in its new place, and is not interpolated.
 const JUMP_SPEED: f32 = 20.0;
 
 /// Something from a view, and where it is drawn.

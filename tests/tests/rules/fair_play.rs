@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use skulk_shared::{
     Angle, Area, BODY_RADIUS, Barrier, Event, Gait, Input, Known, Metres, NpcId, NpcView, Order, Point,
 };
-use skulk_shared::{Seed, Species, State, ThiefId, Tick, Ticks, VIEW_PERIOD, View, Why};
+use skulk_shared::{Seed, State, ThiefId, Tick, Ticks, VIEW_PERIOD, View, Why};
 use skulk_sim::{Fog, Sim, table};
 
 use crate::chaos::{self, Mashers, over_seeds};
@@ -93,20 +93,20 @@ fn every_change_of_state_has_its_reason_and_every_blow_its_wind_up() {
         let mut winding_since = BTreeMap::new();
         watch(seed, |sim, view, known| {
             let (now, mut blows) = (sim.tick(), 0);
-            let species = |npc: &NpcId| known.npcs[npc].species;
+            let abilities = |npc: &NpcId| known.npcs[npc].species.abilities();
             for event in sim.events() {
                 match event {
-                    Event::StateChanged { npc, from, to, why } if species(npc) != Species::Inspector => {
+                    Event::StateChanged { npc, from, to, why } if !abilities(npc).inspects => {
                         let fits =
                             |row: &table::Row| from != to && (row.from)(*from) && (row.to, row.why) == (*to, *why);
                         assert!(*why != Why::Start && table::TABLE.iter().any(fits), "seed {seed}: {event:?}");
                     }
-                    Event::Swung { npc } if species(npc) != Species::Sentry => {
+                    Event::Swung { npc } if !known.npcs[npc].traits.touch => {
                         let warning = now - winding_since.remove(npc).unwrap_or(now);
                         assert!(warning >= known.map.tuning().wind_up, "seed {seed}, tick {now}: {warning:?}");
                         blows += 1;
                     }
-                    Event::ThiefHit { npc, .. } if species(npc) != Species::Construct => {
+                    Event::ThiefHit { npc, .. } if !abilities(npc).shoots => {
                         assert!(sim.events().contains(&Event::Swung { npc: *npc }), "seed {seed}, tick {now}");
                     }
                     _ => {}

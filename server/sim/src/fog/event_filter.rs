@@ -12,7 +12,7 @@ use crate::roster::Roster;
 
 /// A sound out of sight is placed in the middle of a square this wide.
 const ROUGHLY: Metres = Metres::whole(2);
-/// All hidden NPCs are heard on the same beat, so that the beat tells nothing.
+/// All hidden NPCs are heard on the same ticks, so that the timing does not tell one from another.
 const PATROL_PERIOD: Ticks = Ticks(40);
 
 fn rough(at: Point) -> Point {
@@ -28,7 +28,7 @@ impl Fog {
     /// No variant is passed by default: a new event has to be placed here.
     fn filter(&mut self, mut event: Event, world: &World, visibility: &Visibility) -> Option<Event> {
         match &mut event {
-            // The team's own doings, and what is announced to all.
+            // What the team itself does, and what is announced to all.
             Event::Joined { .. }
             | Event::Left { .. }
             | Event::RoomEntered { .. }
@@ -71,7 +71,10 @@ impl Fog {
                 *evidence = self.items.get(*evidence)?;
                 *npc = self.watch(*npc, world)?;
             }
-            Event::Invited { npc, by } => (*npc, *by) = (self.watch(*npc, world)?, self.watch(*by, world)?),
+            Event::Invited { npc, by } => {
+                *npc = self.watch(*npc, world)?;
+                *by = self.watch(*by, world)?;
+            }
             Event::Howled { npc, heard_by, .. } => {
                 let Some(howler) = self.watch(*npc, world) else { return distant_howl(*npc, world, visibility) };
                 *npc = howler;

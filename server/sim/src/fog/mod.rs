@@ -27,7 +27,7 @@ pub struct News {
     pub events: Vec<Event>,
 }
 
-/// It only reads the sim, so it has no part in the match's hash.
+/// One watcher's knowledge of a match. It only reads the sim, so it has no part in the match's hash.
 pub struct Fog {
     is_omniscient: bool,
     period: Ticks,

@@ -30,7 +30,7 @@ impl<'w> Visibility<'w> {
         }
     }
 
-    /// Where each thief is. Those who are down or in a locker still see.
+    /// Where each thief is. That includes those who are down or in a locker, since they still see.
     pub fn places(&self) -> impl Iterator<Item = Point> + use<'w> {
         self.team.iter().map(|thief| thief.at)
     }
@@ -91,11 +91,14 @@ fn is_walled_off(eye: Point, place: Point, hit: Hit, blocks: impl Fn(Tile) -> bo
     let (across, along) = if normal.x == 0 { (way.y.0.abs(), way.x.0.abs()) } else { (way.x.0.abs(), way.y.0.abs()) };
     // Bent lines stay within the margin of the straight one. So in the wall's middle, they are less than this many
     // tiles from where that struck its face: half the slope, and the margin stretched by the slope.
-    let reach = match () {
-        () if 3 * along <= across => 1,
-        () if 4 * along <= 5 * across => 2,
-        () if along <= 3 * across => 4,
-        () => return false,
+    let reach = if 3 * along <= across {
+        1
+    } else if 4 * along <= 5 * across {
+        2
+    } else if along <= 3 * across {
+        4
+    } else {
+        return false;
     };
     let beyond = place.tile() - hit.tile;
     beyond.x * normal.x + beyond.y * normal.y < 0

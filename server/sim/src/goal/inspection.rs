@@ -25,7 +25,7 @@ pub struct Inspection {
     entrance: Tile,
     /// The visitor is on the way out, and has until then.
     leaves_by: Option<Tick>,
-    /// The first piece that was spotted.
+    /// The first piece of evidence that an inspector spotted.
     warning: Option<ItemId>,
     is_busted: bool,
 }

@@ -1,4 +1,4 @@
-//! What a match is played for. All of it subscribes to the tick's events, and nothing that publishes them knows.
+//! What a match is played for. All of it reads the tick's events, and no system that publishes them depends on it.
 
 pub mod inspection;
 pub mod outcome;

@@ -14,9 +14,9 @@ use crate::save::record;
 use crate::thief::seats::Leftovers;
 use crate::thief::{Kit, Thief};
 
-/// The least time that they lie there, to see what caught them.
+/// The least time that a fallen team lies there, so that the players can see what caught them.
 const LESSON: Ticks = Ticks::seconds(2);
-/// They wait no longer than this for an NPC to move this far from where they get up.
+/// The team waits no longer than this for NPCs to move [`ELBOW_ROOM`] away from where it will get up.
 const PATIENCE: Ticks = Ticks::seconds(10);
 const ELBOW_ROOM: Metres = Metres::whole(4);
 
@@ -59,7 +59,7 @@ pub fn start_again(
             Event::Joined { thief } => retries.threshold = retries.threshold.or_else(|| place_of(thief)),
             Event::RoomEntered { thief, room } => {
                 let is_new = retries.entered.insert(room);
-                // Dropping in on a spawn that nobody has used is no progress, and must not set the team back.
+                // A thief who joins in a room that nobody has entered has made no progress, so the threshold stays.
                 if is_new && !events.all().contains(&Event::Joined { thief }) {
                     retries.threshold = place_of(thief);
                 }
@@ -67,12 +67,13 @@ pub fn start_again(
             _ => {}
         }
     }
-    let (mut present, mut standing) = (false, false);
-    roster.each(&mut thieves, |(thief, _)| (present, standing) = (true, standing || thief.health > 0));
+    let present = roster.entities().next().is_some();
+    let mut standing = false;
+    roster.each(&mut thieves, |(thief, _)| standing |= thief.health > 0);
     retries.fallen = (present && !standing).then(|| retries.fallen.unwrap_or(now));
 
     let Some((at, lain)) = retries.threshold.zip(retries.fallen.map(|then| now - then)) else { return };
-    // Or they would get up into the same hunt, or under someone's nose.
+    // The team waits, so as not to get up into the same hunt or right beside an NPC.
     let is_clear = lain >= PATIENCE || spatial_index.near(at, ELBOW_ROOM).next().is_none();
     if lain < LESSON || !is_clear || spatial_index.iter().any(|(_, npc)| npc.hunting || npc.state == State::Howl) {
         return;

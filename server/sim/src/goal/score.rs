@@ -77,7 +77,7 @@ pub fn keep_score(
             }
             Event::ConstructDefeated { .. } => tally.done += u32::from(tally.goal == Goal::Siege),
             Event::StateChanged { why: Why::MeterFull, .. } => tally.results.spotted += 1,
-            // A hunt that began with a bolt had no full meter.
+            // A hunt that began with a bolt filled no meter, but the team has still been spotted.
             Event::StateChanged { why: Why::Stronger | Why::NotStronger, .. } | Event::ThiefHit { .. } => {
                 tally.results.spotted = tally.results.spotted.max(1);
             }

@@ -9,7 +9,7 @@ use crate::save::{self, Encode, Load, Reader, record};
 
 struct Entry {
     item: Item,
-    /// Pocketed, spent or swept.
+    /// It has been pocketed, spent or swept away.
     gone: bool,
     /// The piece of evidence that it counts as: itself, or for rubble, a tile of the same breach.
     piece: ItemId,

@@ -16,7 +16,7 @@ pub struct MapState {
     pub rooms: Rooms,
     /// Where a body can stand without opening a door.
     open_tiles: Passable,
-    /// Of bricks and glass; [`Hp::GONE`] for all else.
+    /// The hit points of each brick and pane; [`Hp::GONE`] for every other tile.
     hp: Grid<Hp>,
     /// Every tile that has been broken through, in order.
     breaches: Vec<Tile>,

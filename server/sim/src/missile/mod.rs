@@ -31,7 +31,7 @@ record!(Flight { serial, kind, sender, origin, heading, flown, range }
     check |flight, _| (Metres::ZERO..=flight.range).contains(&flight.flown));
 
 impl Flight {
-    /// From the origin each time, so that rounding does not bend its course.
+    /// Where it is now. This is worked out from its origin each time, so that rounding does not bend its course.
     pub fn at(&self) -> Point {
         self.origin + self.heading.offset(self.flown)
     }

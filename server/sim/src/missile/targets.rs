@@ -68,7 +68,7 @@ impl Targets<'_, '_> {
         (!is_coin).then(|| Cloud { at, until: self.events.now() + tuning.smoke_time })
     }
 
-    /// Bolts harm only the other side.
+    /// The nearest actor on a stretch of a bolt's way. A thief's bolt passes thieves, and an NPC's passes NPCs.
     fn first_victim(&mut self, sender: Sender, from: Point, to: Point, just_fired: bool) -> Option<(Point, Victim)> {
         let graze = |body: Point| Some(body.nearest_on(from, to)).filter(|at| at.within(BODY_RADIUS, body));
         let mut victims = Vec::new();
@@ -98,7 +98,10 @@ impl Targets<'_, '_> {
         let Self { map_state, items, spawner, npcs, constructs, team, thieves, events } = self;
         let (id, thief, contact) = match victim {
             Victim::Thief(id, npc) => {
-                return team.find(thieves, id).into_iter().for_each(|mut it| it.hurt(1, npc, events));
+                if let Some(mut thief) = team.find(thieves, id) {
+                    thief.hurt(1, npc, events);
+                }
+                return;
             }
             Victim::Npc(id, thief) => (id, thief, None),
             Victim::Construct(id, thief, contact) => (id, thief, Some(contact)),

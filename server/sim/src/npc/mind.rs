@@ -40,7 +40,7 @@ pub struct Mind {
     /// A locker that it knows a thief went into.
     pub locker: Option<Tile>,
     pub winding_up: bool,
-    /// How it feels like idling, for one tick.
+    /// The idle state that it has just rolled, which the table reads in the next tick.
     pub whim: Option<State>,
     pub talking_to: Option<NpcId>,
 }
@@ -82,7 +82,7 @@ impl Mind {
         self.deadline = None;
     }
 
-    /// Later news overrides earlier, so the best comes last.
+    /// Updates its memory and its meter from its senses. Where several senses give a place, the surest one counts.
     fn take_in(&mut self, senses: &Senses, traits: &Traits, tuning: &Tuning, now: Tick) {
         let is_unsure = self.state.is_unsure();
         if is_unsure {
@@ -107,7 +107,7 @@ impl Mind {
 
         self.meter = match senses.thief {
             _ if self.is_alarmed() => Fraction::ONE,
-            // Up to two and a half times as fast, close by.
+            // The meter fills up to two and a half times as fast when the thief is close.
             Some(Sighting { closeness, .. }) => {
                 let base = Fraction::per_tick(traits.confirm);
                 self.meter + base + base * closeness + Fraction((base * closeness).0 / 2)
@@ -159,7 +159,9 @@ impl Mind {
                 self.chased.take_if(|_| row.why == Why::ThiefDown);
             }
             State::Patrol => {
-                (self.lead, self.meter, self.locker) = Default::default();
+                self.lead = None;
+                self.meter = Fraction::ZERO;
+                self.locker = None;
                 if let Some(thief) =
                     self.chased.take().filter(|thief| row.why == Why::GaveUp && team.is_standing(*thief))
                 {

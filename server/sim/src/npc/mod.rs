@@ -38,7 +38,7 @@ pub struct Npc {
     /// The only room in which it senses and moves, if it is confined.
     pub confined_to: Option<RoomId>,
     pub partner: Option<NpcId>,
-    /// A number of its own, by chance, that keeps NPCs out of step. Its id would do, but players must not learn that.
+    /// A random number that keeps NPCs out of step. Its id is not used for this, since players must not learn ids.
     pub phase: u16,
 }
 
@@ -48,7 +48,7 @@ impl Npc {
         place.within(self.traits.reach, pose.at) && map_state.map().clear(Barrier::Body, pose.at, place)
     }
 
-    /// One that is confined has no part in what goes on outside its room.
+    /// Whether it heeds what goes on in a room. A confined NPC heeds only its own.
     pub fn minds(&self, room: Option<RoomId>) -> bool {
         self.confined_to.is_none_or(|own| room == Some(own))
     }

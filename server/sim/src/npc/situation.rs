@@ -69,7 +69,7 @@ impl Situation<'_> {
         self.time_is_up() && self.mind.meter == Fraction::ZERO && self.mind.lead.unwrap_or(Why::Glimpse) == lead
     }
 
-    /// Than the thief that it senses, if there is one.
+    /// Whether it is stronger than the thief that it senses; none if it senses nobody.
     pub fn is_stronger(&self) -> Option<bool> {
         self.senses.thief.map(|sighting| self.npc.traits.strength > sighting.health)
     }
@@ -86,7 +86,7 @@ impl Situation<'_> {
         self.mind.quarry.is_some_and(|(thief, _)| !self.team.is_standing(thief))
     }
 
-    /// For a second. Among several thieves it would otherwise flicker from one hunt to the next.
+    /// It pauses for a second after a thief goes down. Among several it would otherwise flicker from hunt to hunt.
     pub fn is_collecting_itself(&self) -> bool {
         self.mind.why == Why::ThiefDown && self.now - self.mind.since < Ticks::SECOND
     }
@@ -107,7 +107,7 @@ impl Situation<'_> {
         self.locomotion.is_done()
     }
 
-    /// An invitation takes a tick to arrive, and its answer another.
+    /// Its partner is not talking to it. It allows two ticks: one for an invitation to arrive, and one for the answer.
     pub fn is_left_alone(&self) -> bool {
         let partner = self.mind.talking_to.and_then(|partner| self.spatial_index.get(partner));
         self.now - self.mind.since >= Ticks(2) && partner.is_none_or(|partner| partner.talking_to != Some(self.npc.id))

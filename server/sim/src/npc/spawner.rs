@@ -69,7 +69,7 @@ impl SpawnTable {
         KindId(place.expect("every built-in kind is listed") as u16)
     }
 
-    /// Gives an arrival the next id. It gets none past [`limits::ARRIVALS`], or if it cannot stand where it is to.
+    /// Gives an arrival the next id. It gets none past [`limits::ARRIVALS`], or if its tile is not open.
     ///
     /// Only a level can describe a hull, so no arrival is of a kind that has one.
     pub fn add(&mut self, arrival: Arrival) -> Option<NpcId> {

@@ -17,7 +17,7 @@ use crate::npc::spawner::Spawner;
 use crate::roster::Roster;
 use crate::save::record;
 
-/// A deed under way.
+/// A deed that a thief has begun and not finished.
 #[derive(Clone, Copy)]
 pub struct Task {
     pub offer: Offer,
@@ -50,7 +50,7 @@ fn duration(deed: Interaction, tuning: &Tuning) -> Ticks {
     }
 }
 
-/// All that a deed can change, teammates aside.
+/// All that a deed can change, other than thieves.
 #[derive(SystemParam)]
 pub struct Hands<'w, 's> {
     map_state: ResMut<'w, MapState>,
@@ -151,7 +151,7 @@ impl Hands<'_, '_> {
     }
 }
 
-/// Someone else may have done it meanwhile.
+/// Whether a deed that is under way is still possible. Someone else may have done it meanwhile.
 fn is_still_to_do(offer: Offer, reach: &Reach) -> bool {
     match offer.target {
         Target::Tile(tile) => reach.device(tile) == Some(offer),

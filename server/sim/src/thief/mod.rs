@@ -30,9 +30,9 @@ pub struct Thief {
     /// None while standing still.
     pub gait: Option<Gait>,
     pub health: u8,
-    /// The last room entered.
+    /// The last room that they entered.
     room: Option<RoomId>,
-    /// The way gone at a noisy gait since the last footstep.
+    /// How far they have gone at a noisy gait since the last footstep.
     stride: Metres,
     pub task: Option<interactions::Task>,
     /// Where and when an alarmed NPC last sensed them.
@@ -83,7 +83,7 @@ impl Thief {
         }
     }
 
-    /// Unhurt and rested at a new place, with nothing left of their last try.
+    /// Puts them at a new place, unhurt and rested, for a retry.
     pub fn start_afresh(&mut self, at: Point, tuning: &Tuning) {
         let motion = Motion { at, ..Motion::default() };
         *self = Self {
@@ -110,7 +110,7 @@ impl Kit {
         items.remove(id);
     }
 
-    /// Loot counts only in the hands of someone who can bring it out.
+    /// Drops their loot and their load. Loot counts only in the hands of someone who can bring it out.
     fn drop_haul(&mut self, at: Point, items: &mut Items) {
         for held in self.loot.drain(..).chain(self.carried.take()) {
             items.put(held, at, Holder::Floor);
@@ -145,7 +145,7 @@ fn spawn(world: &mut World, thief: Thief, kit: Kit) {
     world.resource_mut::<Roster<ThiefId>>().insert(id, entity);
 }
 
-/// Of several orders in one tick, the last counts.
+/// Gives a thief their input for the coming tick. Of several orders in one tick, the last counts.
 pub fn play(world: &mut World, id: ThiefId, input: Input) {
     if let Some(mut thief) = world.resource::<Roster<ThiefId>>().get(id).and_then(|it| world.get_mut::<Thief>(it)) {
         thief.order = Some(input);

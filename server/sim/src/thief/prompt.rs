@@ -70,7 +70,7 @@ impl Reach<'_> {
         }
     }
 
-    /// The shards of a broken case lie between a thief and its loot, and are never what they came for.
+    /// The nearest item or device. Loot comes before rubble, since the shards of its case often lie in front of it.
     fn chore(&self) -> Option<Offer> {
         let nearest = self.nearest(self.things().chain(self.devices()))?;
         let loot = || self.nearest(self.things().filter(|offer| offer.prompt.deed == Interaction::TakeLoot));
@@ -90,7 +90,7 @@ impl Reach<'_> {
 
     fn takedowns(&self, delay: Ticks) -> impl Iterator<Item = Offer> {
         let at = self.thief.at();
-        // Wide enough for the fastest NPC's run since then.
+        // The range is widened by as far as the fastest NPC can have run during the delay.
         let near = self.spatial_index.near(at, self.map_state.tuning().use_reach + Metres::new(0.3) * delay.0 as i32);
         near.filter(|(_, npc)| npc.abilities.can_be_downed).filter_map(move |(id, _)| {
             let npc = self.spatial_index.recall(id, delay)?;

@@ -26,7 +26,7 @@ impl Leftovers {
     }
 }
 
-/// A seat that is taken, or past the limit, is left as it is.
+/// Puts a thief on a spawn. It does nothing if the seat is taken, or past the limit.
 pub fn join(world: &mut World, id: ThiefId) {
     if id.index() >= limits::THIEVES || world.resource::<Roster<ThiefId>>().get(id).is_some() {
         return;
@@ -39,7 +39,7 @@ pub fn join(world: &mut World, id: ThiefId) {
     fresh.restock(tuning);
     let (health, kit) = leftovers.unwrap_or((tuning.health, fresh));
     let motion = Motion { at: spawn.centre(), ..Motion::default() };
-    // Whoever takes the seat of a fallen thief can at least play.
+    // Whoever takes the seat of a fallen thief gets one point of health, so that they can play.
     let thief = Thief { id, motion, health: health.max(1), ..Thief::default() };
     super::spawn(world, thief, kit);
     world.resource_mut::<Events>().publish(Event::Joined { thief: id });

@@ -16,7 +16,7 @@ pub struct Mark {
     pub health: u8,
     pub room: Option<RoomId>,
     pub light: Fraction,
-    /// Keeping low in foliage.
+    /// They are sneaking or standing still in foliage.
     pub camouflaged: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::map_state::MapState;
 use crate::missile::{Projectiles, Sender};
 use crate::roster::Roster;
 
-/// So that nobody can flood their team.
+/// The least time between a thief's pings, so that nobody can flood their team with them.
 const PING_INTERVAL: Ticks = Ticks::new(0.5);
 const PING_RANGE: Metres = Metres::whole(64);
 
@@ -50,6 +50,9 @@ pub fn use_tools(
     });
 }
 
+/// Takes one from a stock. False if there was none.
 fn spend(stock: &mut u8) -> bool {
-    stock.checked_sub(1).map(|left| *stock = left).is_some()
+    let has_one = *stock > 0;
+    *stock = stock.saturating_sub(1);
+    has_one
 }

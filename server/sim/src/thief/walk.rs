@@ -8,7 +8,7 @@ use crate::events::Events;
 use crate::map_state::MapState;
 use crate::roster::Roster;
 
-/// The way from one footstep to the next.
+/// The distance from one footstep to the next.
 const STRIDE: Metres = Metres::new(1.0);
 
 pub fn walk(
@@ -33,7 +33,7 @@ pub fn walk(
     });
 }
 
-/// The count survives a halt, so that tapping a key is no quieter than holding it.
+/// Makes a footstep after each [`STRIDE`]. The distance is kept through a halt, so tapping a key is no quieter.
 fn tread(thief: &mut Thief, map_state: &MapState, events: &mut Events) {
     let Some(gait) = thief.gait else { return };
     let Some(range) = gait.noise(map_state.map().terrain(thief.at().tile()), map_state.tuning()) else { return };

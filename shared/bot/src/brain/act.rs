@@ -20,7 +20,7 @@ impl Brain {
         Input { aim: self.facing, ..Input::default() }
     }
 
-    /// A body is evidence, so it is only for an NPC who is about to raise the alarm, or who has long barred the way.
+    /// A takedown leaves evidence, so it is only for an NPC who is about to raise the alarm or has long barred the way.
     fn take_down(&mut self, sight: Sight) -> Option<Input> {
         let prompt = sight.me.prompt.filter(|prompt| prompt.deed == Interaction::Takedown)?;
         let npc = sight.view.npcs.iter().min_by_key(|npc| npc.at.distance_squared(prompt.at))?;
@@ -74,7 +74,7 @@ impl Brain {
                 is_construct(track) || is_near(track) && !track.npc.state.is_calm()
             }),
             (true, Goal::Evade) => None,
-            // A throw is one press, however long the view takes to show it.
+            // It has just thrown smoke, and must not throw more while the view has yet to show that.
             (true, _) if sight.now < self.next_smoke => None,
             (true, _) => {
                 let smoke = tools::smoke(sight, &self.tracker).inspect(|_| self.next_smoke = sight.now + Ticks::SECOND);

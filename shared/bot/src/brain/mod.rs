@@ -128,7 +128,7 @@ impl Brain {
             (false, None) => WARY_PLAN,
             (false, Some(_)) => CLOSE_PLAN,
         };
-        // A search ends by itself, so it is no time to lose patience.
+        // NPCs give up a search by themselves, so the bot loses no patience while one goes on.
         let is_tense = self.threat_map.is_urgent() || close_by().any(|track| !track.npc.state.is_calm());
         let caution = if is_tense { FULL_CAUTION } else { self.patience.caution(sight) };
         let Self { rooms, flow_field, threat_map, .. } = self;
@@ -139,7 +139,7 @@ impl Brain {
         let stalled = self.patience.stalled(sight.now);
         if fear == Fear::Notice && stalled > COIN_AFTER && sight.now >= self.next_coin {
             let way = self.flow_field.way_from(sight.at.tile());
-            // The last bomb is kept for when it is found.
+            // The bot keeps its last bomb for when it is spotted.
             let screen =
                 (sight.me.smoke_bombs > 1 || stalled > SMOKE_AFTER).then(|| tools::screen(sight, &self.tracker, &way));
             self.lure = screen.flatten().or_else(|| tools::distraction(sight, &self.tracker, &way));
@@ -176,7 +176,7 @@ impl Brain {
         *self.errand.insert(errand)
     }
 
-    /// A body costs the best rank, and in a team that is not the bot's alone to spend: it tries all else first.
+    /// A takedown costs the whole team the best rank, so a bot with teammates tries all else first.
     fn may_leave_a_body(&self, sight: Sight) -> bool {
         sight.mates().next().is_none() || self.patience.stalled(sight.now) > SMOKE_AFTER
     }

@@ -16,7 +16,7 @@ const STALK_LASTS: Ticks = Ticks::seconds(15);
 #[derive(Default)]
 pub(crate) struct Agenda {
     pub(super) ping: Option<(Point, Tick)>,
-    /// The unseen tile that it is making for.
+    /// The tile, not yet seen, that it is going to look at.
     pub(super) exploring: Option<Tile>,
     pub(super) shunned: Vec<(Point, Tick)>,
     pub(super) outwitted: Outwitted,

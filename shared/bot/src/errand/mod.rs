@@ -22,7 +22,7 @@ const HANDY: Metres = Metres::whole(3);
 pub(crate) struct Errand {
     pub place: Point,
     pub deed: Option<Interaction>,
-    /// It means to be seen.
+    /// The bot wants NPCs to see it on this errand.
     pub bold: bool,
 }
 
@@ -105,7 +105,7 @@ impl Chooser<'_> {
         self.explore()
     }
 
-    /// As the crow flies, and of those that it has not given up on.
+    /// The nearest in a straight line, of those that it has not given up on.
     fn closest(&self, places: impl Iterator<Item = Point>) -> Option<Point> {
         places.filter(|place| self.agenda.allows(*place)).min_by_key(|place| place.distance_squared(self.sight.at))
     }

@@ -77,7 +77,7 @@ fn nooks(sight: Sight) -> Vec<Tile> {
     nooks
 }
 
-/// With every door open, since they will be.
+/// Doors count as open, since the inspector will open them.
 fn exposure(map: &Map, place: Tile) -> usize {
     let blocks = |tile| matches!(map.terrain(tile), Terrain::Wall | Terrain::Brick);
     let sees = |tile: &Tile| ray::clear(place.centre(), tile.centre(), blocks);

@@ -69,7 +69,7 @@ impl Script {
         self.current == self.steps.len()
     }
 
-    /// The input for the tick after the view's. It needs a fresh view on every tick, as a lifted fog can give.
+    /// The input for the tick after the view's. It needs a fresh view on every tick, as an omniscient fog gives.
     pub fn input(&mut self, known: &Known, view: &View) -> Input {
         let now = view.tick + Ticks::ONE;
         let me = view.thief(self.thief).filter(|me| me.motion.posture != Posture::Down);

@@ -77,7 +77,7 @@ impl ThreatMap {
         self.watchers.is_empty() && !self.is_urgent()
     }
 
-    /// It is time to run.
+    /// Whether the thief should run: they are noticed or pursued, or a bolt is in the air.
     pub fn is_urgent(&self) -> bool {
         self.is_noticed || !self.pursuers.is_empty() || !self.bolts.is_empty()
     }
@@ -127,7 +127,7 @@ impl ThreatMap {
         let pursuers = self.pursuers.iter().zip(&self.floods).filter(|(pursuer, _)| reaches(pursuer.confined_to));
         let pursued = pursuers.map(|(pursuer, flood)| {
             let run = pursuer.speed * (SLICE.0 * slice as u32).saturating_sub(pursuer.delay.0) as i32;
-            // Turns and doors hold it up.
+            // Turns and doors slow a pursuer down.
             let lead = flood.cost(tile).unwrap_or(HORIZON) - run * 3 / 4;
             (HEAD_START - lead).0.max(0) / (Metres::ONE.0 / PURSUED)
         });

@@ -19,7 +19,7 @@ const ELBOW_ROOM: Metres = Metres::whole(3);
 const CROWDED_BY_A_SEARCH: i32 = 12;
 const SEARCH_ROOM: Metres = Metres::whole(5);
 
-/// A thief is not at a tile's very centre.
+/// A margin on ranges, since a thief is seldom at a tile's very centre.
 const MARGIN: Metres = Metres::new(0.6);
 const FRINGE_WIDTH: Metres = Metres::new(1.5);
 /// The same margin as an angle: the degrees that it adds to a cone, at one metre.

@@ -33,7 +33,7 @@ pub(crate) fn check(event: &str, field: &str, value: &Value) -> Result<(), Strin
     }
 }
 
-/// Poses as the data of one event, to be told which fields serde wants of it.
+/// A deserializer with no data, which only records the fields that serde asks of one event.
 #[derive(Clone, Copy)]
 struct Probe<'a> {
     event: &'a str,

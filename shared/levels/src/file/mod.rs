@@ -28,9 +28,9 @@ use crate::{Error, Scenario, Stage};
 
 /// The version of the format. A file that names none is of the first.
 const FORMAT: u32 = 1;
-/// Of a level, a kind or an NPC, in characters.
+/// The most characters in the name of a level, a kind or an NPC.
 const LONGEST_NAME: usize = 80;
-/// Of a briefing or a hint, in characters.
+/// The most characters in a briefing or a hint.
 const LONGEST_TEXT: usize = 500;
 pub(crate) const MOST_HINTS: usize = 1000;
 

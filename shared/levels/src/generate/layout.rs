@@ -136,7 +136,7 @@ fn lengthwise(strip: Area, whole: Area) -> Tile {
     if strip.width() == whole.width() { Tile::new(1, 0) } else { Tile::new(0, 1) }
 }
 
-/// Less a wall on each side.
+/// A strip without the wall along each of its sides.
 fn narrowed(strip: Area, along: Tile) -> Area {
     let across = Tile::new(along.y, along.x);
     Area { min: strip.min + across, max: strip.max - across }

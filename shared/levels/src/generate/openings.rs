@@ -11,7 +11,7 @@ use crate::glyphs::Glyph;
 /// The wall between two spaces.
 struct Party {
     spaces: [usize; 2],
-    /// The more public first.
+    /// What each space is for, with the more public purpose first.
     roles: [Purpose; 2],
     tiles: Vec<Tile>,
     opened: bool,

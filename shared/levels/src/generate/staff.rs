@@ -70,7 +70,7 @@ impl Duty<'_> {
         vec![middle(self.area) - reach, middle(self.area) + reach]
     }
 
-    /// With no room to keep out of a patrol's sight.
+    /// Whether it is so narrow that a thief could not keep out of a patrol's sight.
     fn is_cramped(&self) -> bool {
         self.area.width().min(self.area.height()) < 7
     }

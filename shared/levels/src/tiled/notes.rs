@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use crate::error::one_line;
 
-/// Of one topic.
+/// The most notes that are kept on one topic.
 const MOST_NOTES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]

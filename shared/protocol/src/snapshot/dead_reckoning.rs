@@ -73,7 +73,7 @@ impl Extrapolation {
         let expected = coarse(old.at(self.since), start_shift) << start_shift;
         to.number(1, network_tick - self.since);
         to.signed(precision.start_order, precision.gap(expected, self.start) >> start_shift);
-        // To stop is common, and to keep the rate is too.
+        // Stopping and keeping the same rate are both common, so each has a short code.
         if to.flag(self.rate != 0) {
             to.signed(precision.rate_order, self.rate.wrapping_sub(old.rate) >> rate_shift);
         }
@@ -130,7 +130,7 @@ impl Quantity for Fraction {
     }
 }
 
-/// None lies so far below zero that no slack reaches it.
+/// `None` is a number so far below zero that no slack reaches it.
 impl Quantity for Option<Fraction> {
     fn raw(self) -> i32 {
         self.map_or(0, |share| share.raw() + Fraction::ONE.raw())

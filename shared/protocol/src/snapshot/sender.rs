@@ -127,7 +127,7 @@ impl Frame {
             (part, body)
         };
         let count = order.partition_point(|last| fits(&down_to(Some(last), baseline).1));
-        // Even to remove a whole baseline may take too much. The team alone always fits.
+        // Even removing the baseline's rows may take too many bytes. The team alone, with no baseline, always fits.
         Some(down_to(order[..count].last(), baseline))
             .filter(|(_, body)| fits(body))
             .unwrap_or_else(|| down_to(None, None))

@@ -24,14 +24,14 @@ const METAL: Colour = Colour::hex(0x8f9bb0);
 enum Kind {
     /// A wave that passes over just the tiles where a noise is heard.
     Wave(Box<Ripples>, Colour),
-    /// A sound with no thief to its name.
+    /// A sound that no known thief made.
     Echo(Icon, Colour),
     Debris {
         colour: Colour,
         pieces: i32,
         reach: f32,
     },
-    /// With its size.
+    /// A flash, with its colour and size.
     Flash(Colour, f32),
     Slash {
         facing: f32,

@@ -1,4 +1,4 @@
-//! The floor plan as a draughtsman would have it.
+//! The floor plan, drawn as a blueprint.
 
 use skulk_shared::{Area, Map, Terrain, Tile};
 

@@ -39,7 +39,7 @@ pub struct Sheet {
 
 impl Sheet {
     fn of(size: UVec2, mut pixels: Vec<u8>, chalk: &Canvas, scale: u32) -> Self {
-        // From afar the lines are thinner than a pixel, so the chalk is pressed harder.
+        // From afar the lines are thinner than a pixel, so they are drawn brighter.
         let pressure = if scale < FINE { 1.6 } else { 1.0 };
         for (pixel, chalk) in pixels.as_chunks_mut::<4>().0.iter_mut().zip(chalk.pixels.pixels()) {
             pixel[3] = (f32::from(chalk.red()) * pressure) as u8;

@@ -15,7 +15,7 @@ impl Bark {
     /// How long one stays up, in seconds.
     pub const LIFE: f32 = 2.6;
 
-    /// Each NPC keeps to its own turn of phrase.
+    /// The choice of words follows from the NPC's id, so one NPC always says the same for the same reason.
     pub fn new(npc: &NpcView, state: State, why: Why, said: f32) -> Option<Self> {
         let lines = lines(npc.species, state, why);
         (!lines.is_empty()).then(|| Self {

@@ -13,7 +13,7 @@ const WORKING_DISTANCE: Metres = Metres::new(0.8);
 const GRACE: Ticks = Ticks::seconds(4);
 
 impl Actor<'_> {
-    /// At a waypoint: perhaps it feels like idling.
+    /// Rolls for whether it rests, talks or inspects, on reaching a waypoint.
     pub(super) fn roll_whim(&mut self) {
         let traits = &self.npc.traits;
         let whims = [
@@ -97,7 +97,7 @@ impl Actor<'_> {
         }
     }
 
-    /// Call it on each tick of the state. The time allowed follows from the first way that the legs plan.
+    /// Whether the walk to its place has taken too long, judged by its first path. Call it on each tick of the state.
     fn is_overdue(&mut self) -> bool {
         if self.is_new() {
             self.habits.overdue_at = None;

@@ -1,4 +1,4 @@
-//! What an NPC does in each state. Conduct only tells the legs where to go and look; the table alone changes state.
+//! What an NPC does in each state. Behaviour only tells locomotion where to go and look; the table alone changes state.
 
 mod flee;
 mod idle;
@@ -27,12 +27,12 @@ use crate::save::record;
 /// A chaser keeps its eyes this long on where it last sensed a thief, so that each passing corner does not turn them.
 const AFTERIMAGE: Ticks = Ticks::new(0.3);
 
-/// What an NPC's conduct carries from tick to tick.
+/// What an NPC's behaviour keeps from tick to tick.
 #[derive(Component)]
 pub struct Habits {
     pub patrol: Patrol,
     search: Search,
-    /// For whims, and how long they last.
+    /// The rolls for whether it idles, and for how long.
     whims: Rng,
     /// When it gives up on the way to a place or a partner to idle with.
     overdue_at: Option<Tick>,
@@ -158,7 +158,7 @@ impl Actor<'_> {
         self.locomotion.look_at(self.pose, self.mind.last_known);
     }
 
-    /// A howl is heard only if it is finished.
+    /// Others hear a howl only once it is finished, which is when the howler becomes alert.
     fn raise_alarm(&mut self) {
         if self.is_new() && self.mind.why == Why::Howled {
             let source = Source { at: self.pose.at, range: self.npc.traits.howl, by: Some(self.npc.id) };

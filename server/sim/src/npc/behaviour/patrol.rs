@@ -94,7 +94,7 @@ impl Actor<'_> {
         let is_starting = self.locomotion.is_idle();
         let is_box = self.npc.abilities.has_hull;
         if self.locomotion.has_no_way() && !is_box {
-            // Shut out of its room, it makes do with this one.
+            // It is shut out of its own room, so it patrols the one that it is in.
             if self.has_waited(PATIENCE) {
                 self.choose_route(self.map_state.rooms.at(self.pose.at.tile()).unwrap_or(room));
             }

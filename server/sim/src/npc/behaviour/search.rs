@@ -87,7 +87,7 @@ impl Actor<'_> {
         }
     }
 
-    /// At a walk it must face its way, so it looks only if it runs or has stopped.
+    /// Looks at the last known place. A walking NPC has to face its way, so it looks only if it runs or has stopped.
     fn watch_the_place(&mut self) {
         let place = self.mind.last_known;
         if self.locomotion.is_done()
@@ -97,7 +97,7 @@ impl Actor<'_> {
         }
     }
 
-    /// Best is a place that nobody has taken; then a locker or foliage; then one that is out of sight from here.
+    /// The next place to search. It prefers one that nobody has taken, then cover, then one out of sight from here.
     fn hiding_place(&mut self) -> Tile {
         let map = self.map_state.map();
         let at = self.pose.at;

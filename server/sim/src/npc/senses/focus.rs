@@ -12,7 +12,7 @@ pub struct Focus {
     thief: ThiefId,
     /// Until then, the noises of other thieves do not turn it.
     ignores_noise_until: Tick,
-    /// Until then, nor do their bolts.
+    /// Until then, the bolts of other thieves do not turn it.
     ignores_hits_until: Tick,
     /// Until then, it listens to what that thief's bolts break, and not to the gun.
     ignores_gun_until: Tick,

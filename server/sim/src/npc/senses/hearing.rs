@@ -43,7 +43,7 @@ pub fn listen(
     }
 }
 
-/// What NPCs say in this tick, others act on in the next.
+/// Brings this tick's howls and invitations to their hearers, who act on them in the next tick.
 pub fn pass_word(roster: Res<Roster<NpcId>>, mut npcs: Query<&mut Senses>, events: Res<Events>) {
     for event in events.all() {
         match event {

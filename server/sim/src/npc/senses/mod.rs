@@ -20,7 +20,7 @@ pub struct Sighting {
     pub at: Point,
     pub health: u8,
     pub how: Sense,
-    /// None at the edge of the sense's range, and one right by the NPC.
+    /// Zero at the edge of the sense's range, and one right by the NPC.
     pub closeness: Fraction,
 }
 
@@ -51,8 +51,13 @@ impl Senses {
         thief.is_none() && locker.is_none() && invited_by.is_none() && !has_place
     }
 
-    /// What comes once has been thought about.
+    /// Clears what it senses only once, after its mind has read that.
     pub fn forget_news(&mut self) {
-        (self.locker, self.shot_from, self.howl, self.noise, self.evidence, self.invited_by) = Default::default();
+        self.locker = None;
+        self.shot_from = None;
+        self.howl = None;
+        self.noise = None;
+        self.evidence = None;
+        self.invited_by = None;
     }
 }

@@ -49,7 +49,7 @@ pub fn look(
     });
 }
 
-/// Of the thieves that it senses, it attends to the lowest: one with no glass or wall in between, then the nearest.
+/// An NPC attends to the thief of the lowest rank: one with no glass or wall in between, and then the nearest.
 fn rank(pose: &Pose, mark: &Mark, is_watched: bool, map_state: &MapState) -> (bool, Metres) {
     let is_shut_off = !map_state.map().clear(Barrier::Body, pose.at, mark.at);
     let distance = pose.at.distance(mark.at);

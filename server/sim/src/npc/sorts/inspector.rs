@@ -40,7 +40,7 @@ pub struct Inspector {
     /// How far its head is turned.
     pub head: Angle,
     pub bound_for: Option<Point>,
-    /// With one from the level, it keeps to that.
+    /// Its route from the level, with the next stop first. With none, it picks its own stops.
     route: Vec<Tile>,
     /// The way that it faces at a post.
     facing: Angle,
@@ -110,7 +110,7 @@ impl Inspector {
     }
 }
 
-/// To the right, across to the left, and back.
+/// How far its head is turned during a stop: to the right, across to the left, and back.
 fn head_turn(stopped_for: Ticks, tuning: &Tuning) -> Angle {
     let phase = Angle((u64::from(stopped_for.0) * 65_536 / u64::from(tuning.inspector_look.0)) as u16);
     Angle(phase.offset(Metres(Angle::degrees(tuning.inspector_turn.into()).0.into())).y.0 as u16)

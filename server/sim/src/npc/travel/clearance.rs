@@ -10,7 +10,7 @@ use crate::map_state::MapState;
 /// For each footprint among the level's constructs, the tiles at whose centre it fits.
 pub struct Clearances {
     fits: BTreeMap<Tile, (Point, Passable)>,
-    /// How many breaches that takes in.
+    /// How many of the map's breaches `fits` has been updated for.
     breaches: usize,
 }
 
@@ -24,7 +24,7 @@ impl Clearances {
         Self { fits, breaches: 0 }
     }
 
-    /// Brought up to date; none for a body that is not a box.
+    /// The tiles where a box fits, after all breaches so far; none for any other ground.
     pub fn of(&mut self, ground: Ground, map_state: &MapState) -> Option<&Passable> {
         let Ground::Box(_) = ground else { return None };
         for breach in &map_state.breaches()[std::mem::replace(&mut self.breaches, map_state.breaches().len())..] {

@@ -11,7 +11,7 @@ use crate::source::Source;
 use crate::tiled::model::{Linked, Object, Tileset, UnreadFile};
 
 const MOST_FILES: usize = 1000;
-/// Of all those files together.
+/// The most bytes in all those files together.
 const MOST_BYTES: u64 = 32 << 20;
 /// Tiled never makes one template from another, so a longer chain is most likely a circle.
 const LONGEST_CHAIN: usize = 8;

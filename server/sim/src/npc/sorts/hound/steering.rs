@@ -15,7 +15,7 @@ use crate::save::{choice, record};
 const TURNING_RADIUS: Metres = Metres::new(0.35);
 /// Having run this far and got no closer, it is in a dead end.
 const NO_CLOSER: Metres = Metres::new(1.5);
-/// Along one wall, with no way to get nearer.
+/// It gives up after following one wall for this long without getting nearer.
 const GIVE_UP_AFTER: Ticks = Ticks::seconds(90);
 /// A target that jumps farther than this is a new one.
 const SAME_TARGET: Metres = Metres::whole(2);

@@ -23,9 +23,9 @@ choice!(Pace { 0 => Walk, 1 => Run });
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Errand {
     None,
-    /// By the best way.
+    /// Go to a place by the shortest way.
     Go(Point, Pace),
-    /// In a straight line within a room, until it gets there or bumps into something.
+    /// Go in a straight line within a room, until it gets there or bumps into something.
     March(RoomId),
 }
 
@@ -69,7 +69,7 @@ impl Locomotion {
         }
     }
 
-    /// May be called each tick, with a place that moves.
+    /// Gives it a place to go to. This may be called on each tick, with a place that moves.
     pub fn go(&mut self, to: Point, pace: Pace) {
         self.stale |= !matches!(self.errand, Errand::Go(before, _) if before == to);
         self.errand = Errand::Go(to, pace);
@@ -169,7 +169,7 @@ impl Locomotion {
         breaches.iter().any(|breach| i64::from(by_way_of(breach.centre()).0) < length)
     }
 
-    /// In the unit of [`Metres`], which is too small a type for the longest path.
+    /// The length of the rest of its path, in the unit of [`Metres`]. That type is too small for the longest path.
     fn length_to_go(&self, at: Point) -> i64 {
         let legs = std::iter::once(at).chain(self.path()).zip(self.path());
         legs.map(|(from, to)| i64::from(from.distance(to).0)).sum()

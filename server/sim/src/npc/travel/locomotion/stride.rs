@@ -218,7 +218,7 @@ impl Mover<'_> {
     }
 }
 
-/// A box's way is clear to the last unit and no farther, so rounding must not carry it past on either axis.
+/// Cuts a step short of the end of its way on each axis. A box has no collision, so rounding must not carry it past.
 fn step_within(step: Point, way: Point) -> Point {
     let within = |step: Metres, way: Metres| step.clamp(way.min(Metres::ZERO), way.max(Metres::ZERO));
     Point::new(within(step.x, way.x), within(step.y, way.y))
