@@ -54,6 +54,7 @@ impl IndexedNpc {
         }
     }
 
+    #[inline]
     fn stance(&self) -> Stance {
         Stance { at: self.at, facing: self.facing, hunting: self.hunting, watches: self.watches }
     }

@@ -129,6 +129,7 @@ impl Locomotion {
         (!self.path.is_empty()).then(|| Ticks((self.length_to_go(at) / i64::from(speed.0.0.max(1))) as u32))
     }
 
+    #[inline]
     pub fn is_marching(&self) -> bool {
         matches!(self.errand, Errand::March(_))
     }
@@ -159,6 +160,7 @@ impl Locomotion {
     }
 
     /// Where it was told to look in this tick, if anywhere.
+    #[inline]
     pub fn take_look(&mut self) -> Option<Angle> {
         self.look.take()
     }

@@ -107,6 +107,7 @@ impl Mover<'_> {
         if self.hurries() { self.npc.traits.run.0 } else { self.npc.traits.walk.0 }
     }
 
+    #[inline]
     fn hurries(&self) -> bool {
         matches!(self.locomotion.errand, Errand::Go(_, Pace::Run))
     }
@@ -190,6 +191,7 @@ impl Mover<'_> {
     }
 
     /// Where a step takes it. It opens a door that it walks into, if its ground has doors to open.
+    #[inline]
     fn step(&mut self, ground: Ground, step: Point) -> Point {
         let door = Cell::new(None);
         let to = slide(self.pose.at, step, |tile| {
