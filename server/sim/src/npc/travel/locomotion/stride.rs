@@ -75,7 +75,8 @@ pub struct Mover<'a> {
 
 pub fn walk(
     roster: Res<Roster<NpcId>>,
-    mut npcs: Query<(&Npc, &Mind, &mut Pose, &mut Locomotion, Option<&mut Hound>)>,
+    mut npcs: Query<(&Npc, &Mind, &mut Pose, &mut Locomotion)>,
+    mut hounds: Query<&mut Hound>,
     spatial_index: Res<SpatialIndex>,
     map_state: ResMut<MapState>,
     navigation: ResMut<Navigation>,
@@ -85,10 +86,12 @@ pub fn walk(
     let navigation = navigation.into_inner();
     let events = events.into_inner();
     let now = events.now();
-    roster.each(&mut npcs, |(npc, mind, pose, locomotion, hound)| {
+    roster.each(&mut npcs, |(npc, mind, pose, locomotion)| {
         let pose = pose.into_inner();
         let locomotion = locomotion.into_inner();
         let mut mover = Mover { npc, mind, pose, locomotion, map_state, navigation, events };
+        // Few NPCs steer, so this costs less than an optional component in the query.
+        let hound = if npc.abilities.steers { roster.find(&mut hounds, npc.id) } else { None };
         let heading = match hound {
             Some(mut hound) => hound.travel(&mut mover),
             None => mover.travel(),
