@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use skulk_replay::{Divergence, Reader, Summary};
+use skulk_replay::{Divergence, Ending, Reader, Summary};
 use skulk_shared::{EndReason, Level, NpcSpawn, Tick};
+use skulk_tools::open_replay;
+use skulk_tools::rerun::{self, Unverified};
 
 /// The steps in which the picture holds a place and a facing.
 const METRES: f64 = 1.0 / 128.0;
@@ -96,12 +98,31 @@ fn explain_names_the_same_incidents() {
     assert!(count > 18);
 }
 
+/// A row that is dropped from the replay crate's tables, or whose stored name or type is changed, fails here.
+#[test]
+fn nothing_in_them_is_skipped() {
+    let replays = [samples("", "skulk"), vec![skulk_tests::root().join("samples/format-1.skulk")]].concat();
+    assert_eq!(replays.len(), 40);
+    for path in replays {
+        let mut replay = open_replay(&path).unwrap();
+        replay.level().unwrap();
+        assert!(!matches!(replay.finish(), Ending::Damaged { .. }) && !replay.met_unknown(), "{}", path.display());
+    }
+}
+
+#[test]
+fn verify_calls_them_from_other_rules_and_never_untrue() {
+    for path in replays() {
+        assert!(matches!(rerun::verify(&path), Err(Unverified::OtherRules(1))), "{}", path.display());
+    }
+}
+
 #[test]
 fn a_time_out_stays_one_when_it_is_rebased() {
     let timed_out = skulk_tests::root().join("samples/0.1/levels/foundry.skulk");
-    let rebased = skulk_tools::rerun::rerecord(Reader::open(&timed_out).unwrap(), Tick::NEVER).unwrap();
+    let rebased = rerun::rerecord(open_replay(&timed_out).unwrap(), Tick::NEVER).unwrap();
     assert_eq!(Summary::of(Reader::new(&rebased[..]).unwrap()).reason, Some(EndReason::TimedOut));
-    assert_eq!(Divergence::of(Reader::open(&timed_out).unwrap(), Reader::new(&rebased[..]).unwrap()).event, None);
+    assert_eq!(Divergence::of(open_replay(&timed_out).unwrap(), Reader::new(&rebased[..]).unwrap()).event, None);
 }
 
 /// Beside each file is a replay of one tick, whose head is the level as 0.1 read it.
@@ -111,7 +132,7 @@ fn level_files_give_the_same_levels() {
     assert_eq!(files.len(), 19);
     for file in files {
         let now = skulk_levels::read(&file).unwrap();
-        let then = Reader::open(&file.with_extension("skulk")).unwrap().level().unwrap();
+        let then = open_replay(&file.with_extension("skulk")).unwrap().level().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
         assert!(authored(&now, &text) == authored(&then, &text), "{}", file.display());
     }

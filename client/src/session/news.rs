@@ -1,5 +1,7 @@
 //! What the server tells: events, chat, refusals, and the end of a match.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -68,5 +70,6 @@ pub(super) fn finish(mut session: If<ResMut<Session>>, mut settings: ResMut<Sett
 }
 
 pub fn open_replay(path: &Path) -> anyhow::Result<Player> {
-    Player::open(path).map_err(|error| anyhow!(error).context(format!("cannot watch {}", path.display())))
+    let open = || Player::new(BufReader::new(File::open(path)?));
+    open().map_err(|error| anyhow!(error).context(format!("cannot watch {}", path.display())))
 }

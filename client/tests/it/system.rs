@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use skulk_replay::{Ending, Summary};
+use skulk_replay::{Ending, Reader, Summary};
 
 use crate::desktop::Window;
 use crate::fixtures::data_folder;
@@ -36,7 +36,7 @@ fn only_replay(data: &Path) -> Summary {
     let mut replays = files_among_replays(data);
     replays.retain(|file| file.extension().is_some_and(|end| end == "skulk"));
     assert_eq!(replays.len(), 1);
-    skulk_replay::Player::open(&replays[0]).unwrap().summary().clone()
+    Summary::of(Reader::new(&std::fs::read(&replays[0]).unwrap()[..]).unwrap())
 }
 
 /// A Windows log-off gives a window no more warning than this.

@@ -111,7 +111,7 @@ fn a_damaged_replay_is_kept_as_it_was_found() {
     served.process.signal("TERM");
     served.process.exit();
     let mut bytes = fs::read(&replay).unwrap();
-    bytes[skulk_replay::Reader::open(&replay).unwrap().bookmark().offset as usize + 8] ^= 1;
+    bytes[skulk_tools::open_replay(&replay).unwrap().bookmark().offset as usize + 8] ^= 1;
     fs::write(&replay, &bytes).unwrap();
 
     served.restart();

@@ -3,9 +3,9 @@
 use std::fs;
 
 use skulk_protocol::{Phase, Request};
-use skulk_replay::Reader;
 use skulk_shared::{EndReason, Seed, Tick};
 use skulk_tests::party::{Party, stranger};
+use skulk_tools::open_replay;
 
 use crate::admin::heard;
 use crate::served::{HALL, Served, WITH_METRICS, eventually, succeeds};
@@ -24,7 +24,7 @@ fn a_levels_seed_and_seconds_are_obeyed() {
     party.until(|party| matches!(phase(party, ada), Phase::Results { reason: EndReason::TimedOut, .. }));
 
     let room = served.room();
-    let seed = eventually(|| Some(Reader::open(&served.replay(&room)).ok()?.header().seed));
+    let seed = eventually(|| Some(open_replay(&served.replay(&room)).ok()?.header().seed));
     assert_eq!((seed, Tick(room["tick"].as_u64().unwrap() as u32)), (Seed(42), Tick(90)));
     assert!(served.metric(r#"skulk_match_endings_total{reason="timed_out"}"#) >= 1.0);
 }
@@ -38,7 +38,7 @@ fn the_seed_of_random_is_kept_from_players_until_the_match_ends() {
     for _ in 0..2 {
         party.until_playing(&[ada]);
         let room = served.room();
-        let seed = eventually(|| Some(Reader::open(&served.replay(&room)).ok()?.header().seed));
+        let seed = eventually(|| Some(open_replay(&served.replay(&room)).ok()?.header().seed));
         let plan = party[ada].picture().unwrap().known.map.plan().clone();
         let known = format!("{:?} {plan:?} {:?} {room}", party[ada].lobby(), party.guests[ada].notices);
         assert!(seed.0 > u32::MAX.into() && !known.contains(&seed.to_string()) && !seeds.contains(&seed));

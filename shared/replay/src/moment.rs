@@ -1,8 +1,5 @@
 //! One tick of a replay.
 
-use std::collections::BTreeMap;
-
-use serde::Deserialize;
 use serde_json::{Map, Value};
 use skulk_shared::{Change, Event, Order, StateHash, Tick, View};
 
@@ -10,11 +7,11 @@ use skulk_shared::{Change, Event, Order, StateHash, Tick, View};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moment {
     pub tick: Tick,
-    /// What the step to this tick was given.
+    /// The orders of the step that led to this tick.
     pub orders: Vec<Order>,
     pub events: Vec<Event>,
     pub unknown_events: Vec<UnknownEvent>,
-    /// To the whole world, since the last view.
+    /// The changes to the whole world since the last view.
     pub changes: Vec<Change>,
     /// Once in each [`crate::PICTURE_PERIOD`], and at the end of the match.
     pub view: Option<View>,
@@ -31,18 +28,18 @@ impl Moment {
 }
 
 /// An event from another release, with its fields as they are stored.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct UnknownEvent(BTreeMap<String, ciborium::Value>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownEvent {
+    pub(crate) name: String,
+    pub(crate) fields: Value,
+}
 
 impl UnknownEvent {
     fn to_json(&self, tick: Tick) -> Map<String, Value> {
-        let mut line = Map::from_iter([("tick".to_owned(), tick.0.into())]);
-        for (name, fields) in &self.0 {
-            line.insert("event".to_owned(), name.as_str().into());
-            if let Ok(Value::Object(fields)) = serde_json::to_value(fields) {
-                line.extend(fields);
-            }
-        }
+        let mut line = Map::new();
+        line.insert("tick".to_owned(), tick.0.into());
+        line.insert("event".to_owned(), self.name.as_str().into());
+        line.extend(self.fields.as_object().cloned().unwrap_or_default());
         line
     }
 }

@@ -1,15 +1,13 @@
 //! Watching: the picture track at any tick, forwards or backwards.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{BufReader, Read, Seek};
-use std::path::Path;
+use std::io::{Read, Seek};
 
 use skulk_shared::{Change, Event, Known, Tick, Ticks, View};
 
 use crate::{Error, Moment, Reader, Summary};
 
-/// A move forwards by more than this is a jump, in which events go unheard.
+/// A move forwards by more than this is a jump, which skips the events on its way.
 const LONGEST_STEP: Ticks = Ticks::seconds(2);
 
 trait Medium: Read + Seek + Send + Sync {}
@@ -28,10 +26,6 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::new(BufReader::new(File::open(path)?))
-    }
-
     /// Reads the replay through once, and stands at tick 0.
     pub fn new(input: impl Read + Seek + Send + Sync + 'static) -> Result<Self, Error> {
         let mut reader = Reader::new(Box::new(input) as Box<dyn Medium>)?.without_plays().without_views();
@@ -100,9 +94,9 @@ impl Player {
         }
     }
 
-    fn play_to(&mut self, tick: Tick, mut hear: impl FnMut((Tick, Event))) {
+    fn play_to(&mut self, tick: Tick, mut on_event: impl FnMut((Tick, Event))) {
         self.tick = tick;
-        self.reader.head_for(tick);
+        self.reader.skip_views_before(tick);
         while let Some(moment) = self.ahead.pop_front().or_else(|| self.reader.next()) {
             if moment.tick > tick {
                 self.ahead.push_front(moment);
@@ -112,7 +106,7 @@ impl Player {
             if let Some(changes) = &mut self.changes {
                 changes.extend(moment.changes);
             }
-            moment.events.into_iter().for_each(|event| hear((moment.tick, event)));
+            moment.events.into_iter().for_each(|event| on_event((moment.tick, event)));
             if let Some(view) = moment.view {
                 self.view = view;
             }

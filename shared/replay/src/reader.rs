@@ -1,97 +1,85 @@
 //! Reading from start to end, with one chunk in memory at a time.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
-use std::path::Path;
+use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
-use serde::Deserialize;
-use skulk_shared::{FloorPlan, Level, Tick};
+use skulk_shared::{Level, Tick};
 
-use crate::file::body::{BodyDecoder, ChunkBody, Columns, Memory};
-use crate::file::chunk::{self, Source};
-use crate::file::pack::{from_cbor, unzip};
-use crate::file::predict::Predictor;
-use crate::file::{Closing, Head};
-use crate::{Bookmark, Ending, Error, Header, Moment, Verdict};
+use crate::coding::predict::Predictor;
+use crate::file::body::{BodyDecoder, Columns, Selection};
+use crate::file::chunk::{self, Chunk, Source};
+use crate::file::closing::Closing;
+use crate::file::head::Head;
+use crate::schema::Parser;
+use crate::{Bookmark, Checkpoint, Ending, Error, Header, Moment, Verdict};
 
-/// An iterator over the good part of a replay: a [`Moment`] for each tick, from tick 0.
-pub struct Reader<R = BufReader<File>> {
+/// An iterator over the good part of a replay, in any format: a [`Moment`] for each tick, from tick 0.
+///
+/// It reads in small pieces, so give it a buffered reader.
+pub struct Reader<R> {
     header: Header,
-    head: Vec<u8>,
+    head: Head,
     source: Source<R>,
-    predictor: Predictor,
-    memory: Memory,
-    columns: Columns,
-    decoder: Option<BodyDecoder>,
-    /// The start of the last key.
-    key: Bookmark,
+    selection: Selection,
+    /// What has been learnt since the last key.
+    models: Option<(Predictor, Columns)>,
+    body: Option<BodyDecoder>,
+    first_key: Bookmark,
+    /// The start of the last key that was met.
+    last_key: Bookmark,
     /// The end of the last good chunk, the closing mark aside.
     good: Bookmark,
     ending: Option<Ending>,
     verdict: Option<Verdict>,
+    met_unknown: bool,
 }
 
-/// Which chunks to parse.
+/// How far keys and plays are opened.
 #[derive(Clone, Copy, PartialEq)]
-enum Opening {
-    All,
-    /// A key is only unpacked, since the chunks after it are packed against it.
+enum Depth {
+    /// Only their checksums are checked.
+    Skim,
+    /// Of a key, only as much is read as the plays after it need.
     Plays,
-    None,
-}
-
-impl Reader {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::new(BufReader::new(File::open(path)?))
-    }
+    All,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct PlanAlone {
-            plan: Arc<FloorPlan>,
-        }
-
         let mut source = Source::new(input)?;
         let first = source.next().map_err(Error::NoStart)?;
         if first.kind != chunk::HEAD || first.ticks != 0 {
             return Err(Error::NotAReplay);
         }
-        let head = unzip(first.payload).map_err(bad_level)?;
-        let Head { rules, seed, started, level: PlanAlone { plan } } = from_cbor(&head).map_err(bad_level)?;
-        plan.tuning.check().map_err(bad_level)?;
-
-        let header = Header { rules, seed, started, plan };
-        let columns = Columns { plays: true, poses: true, bound_for: Tick::START };
-        let (key, good) = (source.place(), source.place());
+        let head = Head::unpack(source.payload())?;
+        let start = source.place();
         let mut reader = Self {
-            header,
+            header: head.header(source.format())?,
             head,
             source,
-            predictor: Predictor::default(),
-            memory: Memory::default(),
-            columns,
-            decoder: None,
-            key,
-            good,
+            selection: Selection { plays: true, views: true, views_from: Tick::START },
+            models: None,
+            body: None,
+            first_key: start,
+            last_key: start,
+            good: start,
             ending: None,
             verdict: None,
+            met_unknown: false,
         };
         reader.load_key().map_err(Error::NoStart)?;
         Ok(reader)
     }
 
-    /// Quicker, for those who only look: moments then hold joins and leaves, but no `Play` orders.
+    /// Skips the column of inputs, which is quicker. Moments then hold joins and leaves, but no `Play` orders.
     pub fn without_plays(mut self) -> Self {
-        self.columns.plays = false;
+        self.selection.plays = false;
         self
     }
 
-    /// Quicker, for those who need no views.
+    /// Skips the column of poses, which is quicker. Moments then hold no views.
     pub fn without_views(mut self) -> Self {
-        self.columns.poses = false;
+        self.selection.views = false;
         self
     }
 
@@ -99,11 +87,14 @@ impl<R: Read> Reader<R> {
         &self.header
     }
 
-    /// The level that the inputs were played on, checked for the sim.
+    /// The level that the inputs were played on, with its figures clamped to today's ranges and checked for the sim.
     pub fn level(&self) -> Result<Arc<Level>, Error> {
-        let Head::<Level> { level, .. } = from_cbor(&self.head).map_err(bad_level)?;
-        level.check().map_err(bad_level)?;
-        Ok(level.into())
+        self.head.level().map(Arc::new)
+    }
+
+    /// Whether the head, or what has been read since, holds something that this release does not know and has skipped.
+    pub fn met_unknown(&self) -> bool {
+        self.met_unknown || self.head.has_unknown()
     }
 
     /// Reads whatever is left, and says how the file ends.
@@ -114,13 +105,14 @@ impl<R: Read> Reader<R> {
 
     /// The same, far quicker: it goes by the checksums, and opens nothing but the closing mark.
     pub fn skim(&mut self) -> Ending {
-        self.decoder = None;
-        loop {
-            match self.ending {
-                Some(ending) => return ending,
-                None => self.ending = self.load(Opening::None).err(),
-            }
-        }
+        self.skim_with(&mut |_| ())
+    }
+
+    /// Skims whatever is left, and gives its checkpoints in order.
+    pub fn checkpoints(&mut self) -> Vec<Checkpoint> {
+        let mut checkpoints = Vec::new();
+        self.skim_with(&mut |checkpoint| checkpoints.push(checkpoint));
+        checkpoints
     }
 
     /// The end of the good part that has been read so far, before any closing mark.
@@ -134,47 +126,91 @@ impl<R: Read> Reader<R> {
     }
 
     pub(crate) fn last_key(&self) -> Bookmark {
-        self.key
+        self.last_key
+    }
+
+    fn skim_with(&mut self, found: &mut dyn FnMut(Checkpoint)) -> Ending {
+        self.body = None;
+        loop {
+            if let Some(ending) = self.ending {
+                return ending;
+            }
+            match self.load(Depth::Skim) {
+                Ok(chunk::CHECKPOINT) => {
+                    found(Checkpoint { key: self.last_key, payload: self.source.payload().into() })
+                }
+                Ok(_) => {}
+                Err(ending) => self.ending = Some(ending),
+            }
+        }
     }
 
     fn load_key(&mut self) -> Result<(), Ending> {
         let at = self.source.place().offset;
-        if self.load(Opening::All)? == chunk::KEY { Ok(()) } else { Err(Ending::Damaged { at }) }
+        if self.load(Depth::All)? == chunk::KEY { Ok(()) } else { Err(Ending::Damaged { at }) }
     }
 
-    /// Takes in the next chunk, and gives its kind. One of an unknown kind is passed over.
-    fn load(&mut self, opening: Opening) -> Result<u8, Ending> {
+    /// Takes in the next chunk, and gives its kind.
+    fn load(&mut self, depth: Depth) -> Result<u8, Ending> {
         let start = self.source.place();
         let damaged = Ending::Damaged { at: start.offset };
-        let chunk::Chunk { kind, ticks, payload } = self.source.next()?;
+        let Chunk { kind, ticks } = self.source.next()?;
         if (kind == chunk::PLAY) != (ticks > 0) {
             return Err(damaged);
         }
         match kind {
-            chunk::KEY | chunk::PLAY if opening != Opening::None => {
-                if kind == chunk::KEY {
-                    (self.predictor, self.memory) = Default::default();
+            chunk::KEY => {
+                if depth != Depth::Skim {
+                    self.open_key(start.tick, depth).ok_or(damaged)?;
                 }
-                let cbor = self.predictor.unpack(payload).ok_or(damaged)?;
-                if kind == chunk::PLAY || opening == Opening::All {
-                    let body = ChunkBody::parse(&cbor).ok().filter(|it| kind == chunk::PLAY || it.opens_with_a_view());
-                    self.decoder = Some(BodyDecoder::new(body.ok_or(damaged)?, start.tick, ticks));
+                self.last_key = start;
+            }
+            chunk::PLAY => {
+                if depth != Depth::Skim {
+                    self.open_play(start.tick, ticks).ok_or(damaged)?;
                 }
-                self.key = if kind == chunk::KEY { start } else { self.key };
+            }
+            chunk::CHECKPOINT => {
+                if start.tick != self.last_key.tick {
+                    return Err(damaged);
+                }
             }
             chunk::CLOSE => {
-                let cbor = unzip(payload).map_err(|_| damaged)?;
-                self.verdict = from_cbor(&cbor).ok().and_then(|closing: Closing| closing.verdict);
+                self.verdict = Closing::unpack(self.source.payload()).ok_or(damaged)?.verdict;
                 return Err(self.source.expect_end());
             }
-            _ => {}
+            _ => self.met_unknown = true,
         }
         self.good = self.source.place();
         Ok(kind)
     }
 
-    fn unfold(&mut self) -> Option<Moment> {
-        self.decoder.as_mut()?.next(&mut self.memory, self.columns)
+    fn open_key(&mut self, tick: Tick, depth: Depth) -> Option<()> {
+        let mut predictor = Predictor::default();
+        let document = predictor.unpack(self.source.payload())?;
+        let layout = self.source.format().layout(&document)?;
+        self.met_unknown |= layout.has_unknown();
+        self.models = Some((predictor, Columns::new(&layout)));
+        if depth == Depth::All { self.parse(&document, tick, 0) } else { Some(()) }
+    }
+
+    fn open_play(&mut self, start: Tick, ticks: u8) -> Option<()> {
+        let (predictor, _) = self.models.as_mut()?;
+        let document = predictor.unpack(self.source.payload())?;
+        self.parse(&document, start, ticks)
+    }
+
+    fn parse(&mut self, document: &[u8], start: Tick, ticks: u8) -> Option<()> {
+        let mut parser = Parser::new(document);
+        self.body = Some(BodyDecoder::parse(&mut parser, start, ticks)?);
+        self.met_unknown |= parser.met_unknown;
+        Some(())
+    }
+
+    /// The next moment of the chunk that is open.
+    fn decode(&mut self) -> Option<Moment> {
+        let (_, columns) = self.models.as_mut()?;
+        self.body.as_mut()?.next(columns, self.selection, &mut self.met_unknown)
     }
 }
 
@@ -186,21 +222,31 @@ impl<R: Read + Seek> Reader<R> {
         Ok(is_sound.then_some(self.good))
     }
 
+    /// Goes back to tick 0.
+    pub fn rewind(&mut self) -> io::Result<()> {
+        self.go_to(self.first_key)
+    }
+
+    /// Goes to one of this file's checkpoints. The next moment is of its tick, and has no orders or events.
+    pub fn go_to_checkpoint(&mut self, checkpoint: &Checkpoint) -> io::Result<()> {
+        self.go_to(checkpoint.key)
+    }
+
     /// The next moment is then that key's, and holds all that is known but the profiles.
     pub(crate) fn go_to(&mut self, key: Bookmark) -> io::Result<()> {
         self.source.go_to(key)?;
-        self.decoder = None;
+        self.body = None;
         self.ending = self.load_key().err();
         Ok(())
     }
 
     /// Of the views up to this tick, only the last is wanted.
-    pub(crate) fn head_for(&mut self, tick: Tick) {
-        self.columns.bound_for = tick;
+    pub(crate) fn skip_views_before(&mut self, tick: Tick) {
+        self.selection.views_from = tick;
     }
 
     pub(crate) fn with_views(mut self) -> Self {
-        self.columns.poses = true;
+        self.selection.views = true;
         self
     }
 }
@@ -210,23 +256,19 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Moment> {
         loop {
-            if let Some(moment) = self.unfold() {
+            if let Some(moment) = self.decode() {
                 self.verdict = self.verdict.or_else(|| Verdict::among(&moment.events));
                 return Some(moment);
             }
             if self.ending.is_some() {
                 return None;
             }
-            match self.load(if self.columns.poses { Opening::All } else { Opening::Plays }) {
-                // A key only repeats the tick before it, but the columns start afresh from it.
-                Ok(chunk::KEY) => _ = self.unfold(),
+            match self.load(if self.selection.views { Depth::All } else { Depth::Plays }) {
+                // A key repeats the tick before it. Its moment is decoded only to start the poses afresh.
+                Ok(chunk::KEY) => _ = self.decode(),
                 Ok(_) => {}
                 Err(ending) => self.ending = Some(ending),
             }
         }
     }
-}
-
-fn bad_level(cause: impl ToString) -> Error {
-    Error::BadLevel(skulk_shared::printable(&cause.to_string()))
 }

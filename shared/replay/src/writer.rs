@@ -2,12 +2,13 @@
 
 use skulk_shared::{Change, Event, Known, Level, Order, Seed, StateHash, Tick, Ticks, View};
 
-use crate::file::body::{Draft, Memory};
+use crate::coding::predict::Predictor;
+use crate::file::body::{BodyEncoder, Columns};
 use crate::file::chunk::{self, Sink};
-use crate::file::pack::{to_cbor, zip};
-use crate::file::predict::Predictor;
-use crate::file::{Closing, Head};
-use crate::{Bookmark, Verdict};
+use crate::file::closing::Closing;
+use crate::file::format::Layout;
+use crate::file::head::Head;
+use crate::{Bookmark, FORMAT_VERSION, SavedGame, Verdict};
 
 /// The picture has a view this often.
 pub const PICTURE_PERIOD: Ticks = Ticks(6);
@@ -17,11 +18,12 @@ fn key_period(view: &View) -> Ticks {
     Ticks::seconds((4000 / (1 + view.thieves.len() + view.npcs.len()) as u32).clamp(5, 120))
 }
 
+/// Writes [`FORMAT_VERSION`], and no older format.
 pub struct Writer {
     sink: Sink,
     predictor: Predictor,
-    memory: Memory,
-    draft: Draft,
+    columns: Columns,
+    body: BodyEncoder,
     last_key: Tick,
     verdict: Option<Verdict>,
 }
@@ -37,12 +39,12 @@ impl Writer {
         view: &View,
         hash: StateHash,
     ) -> Self {
-        let mut sink = Sink::new();
-        sink.put(chunk::HEAD, 0, &zip(&to_cbor(&Head { rules, seed, started, level })));
+        let mut sink = Sink::new(FORMAT_VERSION);
+        sink.put(chunk::HEAD, 0, &Head::pack(rules, seed, started, level));
         Self::on(sink, known, view, hash)
     }
 
-    /// Goes on with a file that has been cut back to `place`, from the whole world as it is there.
+    /// Goes on with a file in today's format that has been cut back to `place`, from the whole world as it is there.
     pub fn resume(place: Bookmark, known: &Known, view: &View, hash: StateHash) -> Self {
         Self::on(Sink::at(place), known, view, hash)
     }
@@ -51,9 +53,9 @@ impl Writer {
         let mut writer = Self {
             sink,
             predictor: Predictor::default(),
-            memory: Memory::default(),
-            draft: Draft::default(),
-            last_key: Tick::default(),
+            columns: Columns::new(&Layout::current()),
+            body: BodyEncoder::default(),
+            last_key: Tick::START,
             verdict: None,
         };
         writer.key(known, view, hash);
@@ -70,11 +72,11 @@ impl Writer {
         view: &View,
         hash: impl FnOnce() -> StateHash,
     ) {
-        self.draft.step(&mut self.memory, orders, events);
-        self.draft.change(changes.iter().cloned());
-        let tick = self.sink.tick() + Ticks(self.draft.ticks.into());
+        self.body.step(&mut self.columns, orders, events);
+        changes.iter().for_each(|change| self.body.change(change));
+        let tick = self.sink.tick() + Ticks(self.body.ticks.into());
         if view.tick == tick {
-            self.draft.show(&mut self.memory, view);
+            self.body.show(&mut self.columns, view);
         }
         self.verdict = self.verdict.or_else(|| Verdict::among(events));
 
@@ -82,16 +84,24 @@ impl Writer {
             let hash = hash();
             self.flush(hash);
             if tick - self.last_key >= key_period(view) {
-                (self.predictor, self.memory) = Default::default();
                 self.key(known, view, hash);
             }
         }
     }
 
+    /// Adds a checkpoint of the last recorded tick, after a key for reading to start at.
+    pub fn checkpoint(&mut self, saved: &SavedGame, known: &Known, view: &View, hash: StateHash) {
+        self.flush(hash);
+        if self.last_key != self.sink.tick() {
+            self.key(known, view, hash);
+        }
+        self.sink.put(chunk::CHECKPOINT, 0, &saved.pack());
+    }
+
     /// Seals the ticks since the last whole second, if there are any.
     pub fn flush(&mut self, hash: StateHash) {
-        if self.draft.ticks > 0 {
-            self.seal(chunk::PLAY, hash);
+        if self.body.ticks > 0 {
+            self.seal(chunk::PLAY, hash, None);
         }
     }
 
@@ -106,27 +116,33 @@ impl Writer {
         closed(self.sink, self.verdict)
     }
 
-    /// Profiles never change, so only the first key holds them.
     fn key(&mut self, known: &Known, view: &View, hash: StateHash) {
+        let layout = Layout::current();
+        self.predictor = Predictor::default();
+        self.columns = Columns::new(&layout);
         self.last_key = self.sink.tick();
-        let first = self.last_key == Tick::START;
-        self.draft.change(known.whole().into_iter().filter(|change| first || !matches!(change, Change::Npc { .. })));
-        self.draft.show(&mut self.memory, view);
-        self.seal(chunk::KEY, hash);
+        for change in known.whole() {
+            // Profiles never change, so only the first key holds them.
+            if self.last_key == Tick::START || !matches!(change, Change::Npc { .. }) {
+                self.body.change(&change);
+            }
+        }
+        self.body.show(&mut self.columns, view);
+        self.seal(chunk::KEY, hash, Some(&layout));
     }
 
-    fn seal(&mut self, kind: u8, hash: StateHash) {
-        let draft = std::mem::take(&mut self.draft);
-        self.sink.put(kind, draft.ticks, &self.predictor.pack(&to_cbor(&draft.finish(hash))));
+    fn seal(&mut self, kind: u8, hash: StateHash, layout: Option<&Layout>) {
+        let body = std::mem::take(&mut self.body);
+        self.sink.put(kind, body.ticks, &self.predictor.pack(&body.finish(hash, layout)));
     }
 }
 
 fn closed(mut sink: Sink, verdict: Option<Verdict>) -> Vec<u8> {
-    sink.put(chunk::CLOSE, 0, &zip(&to_cbor(&Closing { verdict })));
+    sink.put(chunk::CLOSE, 0, &Closing { verdict }.pack());
     sink.bytes
 }
 
-/// The bytes that end a file whose last chunk ends at `place`.
+/// The bytes that end a file, in any format, whose last chunk ends at `place`.
 pub fn closing_mark(place: Bookmark, verdict: Option<Verdict>) -> Vec<u8> {
     closed(Sink::at(place), verdict)
 }

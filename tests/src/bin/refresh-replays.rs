@@ -12,8 +12,8 @@ use skulk_levels::Scenario;
 use skulk_replay::{Divergence, EXTENSION, Reader};
 use skulk_shared::{Tick, Ticks};
 use skulk_sim::RULES_VERSION;
-use skulk_tools::rerun;
 use skulk_tools::simulation::{Options, Simulation};
+use skulk_tools::{open_replay, rerun};
 
 /// The matches that bots can play anew: a file name, a level, the bots and the most seconds.
 const BOT_MATCHES: [(&str, &str, usize, Style, u32); 8] = [
@@ -76,12 +76,12 @@ fn refresh(from_scratch: bool) -> Result<()> {
 fn renew(path: &Path, anew: Option<&Simulation>, from_scratch: bool) -> Result<(Vec<u8>, String)> {
     let new = match anew {
         Some(simulation) => simulation.play(simulation.seed(), true, |_| ())?.replay,
-        None => rerun::rerecord(Reader::open(path)?, Tick::NEVER)?,
+        None => rerun::rerecord(open_replay(path)?, Tick::NEVER)?,
     };
     if !path.exists() {
         return Ok((new, "new".to_owned()));
     }
-    let old = Reader::open(path)?;
+    let old = open_replay(path)?;
     let same_rules = old.header().rules == RULES_VERSION;
     let divergence = Divergence::of(old, Reader::new(&new[..])?);
     let change = rerun::what_changed(&divergence);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use skulk_replay::{Divergence, Reader};
+use skulk_replay::Divergence;
 use skulk_shared::{Angle, Event, Order, Rng, Seed, StateHash, Tick};
 use skulk_sim::Sim;
 use skulk_tools::rerun::{self, Unverified};
@@ -107,8 +107,7 @@ fn no_recorded_match_depends_on_the_order_of_storage() {
 
 #[test]
 fn a_sim_that_depends_on_the_order_of_storage_is_caught() {
-    let has_a_crowd =
-        |path: &_| Reader::open(std::path::PathBuf::as_path(path)).unwrap().level().unwrap().npcs.len() > 3;
-    let replay = fs::read(skulk_tests::replay_files().into_iter().find(has_a_crowd).unwrap()).unwrap();
+    let mut replays = skulk_tests::replay_files().into_iter().map(|path| fs::read(path).unwrap());
+    let replay = replays.find(|replay| read(replay).level().unwrap().npcs.len() > 3).unwrap();
     assert!(!survives_stirring(&replay, Sim::depend_on_storage_order));
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use skulk_levels::Scenario;
-use skulk_replay::Reader;
 use skulk_shared::{Change, Event, Goal, Order, Species, State, Ticks};
+use skulk_tools::open_replay;
 use strum::{IntoEnumIterator, VariantNames};
 
 #[test]
 fn they_cover_every_goal_kind_state_and_event() {
     let mut seen = BTreeSet::new();
     for path in skulk_tests::replay_files() {
-        let replay = Reader::open(&path).unwrap().without_views();
+        let replay = open_replay(&path).unwrap().without_views();
         seen.insert(format!("goal {}", replay.header().plan.goal));
         for moment in replay {
             seen.extend(moment.events.iter().map(|event| format!("event {}", event.name())));

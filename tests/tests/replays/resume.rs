@@ -3,10 +3,10 @@
 use std::fs;
 
 use skulk_host::storage::replay_file;
-use skulk_replay::{Divergence, Ending, Reader};
+use skulk_replay::{Divergence, Ending};
 use skulk_room::game::{Game, ResumeError};
 use skulk_shared::{Seed, ThiefId, Tick};
-use skulk_tools::rerun;
+use skulk_tools::{open_replay, rerun};
 
 use crate::{busy_level, read, record, rewrite, verify};
 
@@ -65,7 +65,7 @@ fn a_replay_that_is_not_resumed_is_closed() {
     let whole = record(1, 8);
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, &whole[..whole.len() - 200]).unwrap();
-    assert_eq!(Reader::open(file.path()).unwrap().skim(), Ending::Cut);
+    assert_eq!(open_replay(file.path()).unwrap().skim(), Ending::Cut);
     replay_file::close(file.path()).unwrap();
     let closed = fs::read(&file).unwrap();
     assert!((60..480).contains(&rerun::verify(file.path()).unwrap().length.0));

@@ -35,7 +35,7 @@ fn a_match_that_is_lost_in_the_step_that_stops_it_was_decided() {
 
 #[test]
 fn a_replay_from_0_1_gives_no_reason() {
-    let mut replay = Reader::open(&skulk_tests::root().join("samples/0.1/replays/rooms.skulk")).unwrap();
+    let mut replay = skulk_tools::open_replay(&skulk_tests::root().join("samples/0.1/replays/rooms.skulk")).unwrap();
     let last = replay.by_ref().last().unwrap();
     assert!(matches!(last.events.last(), Some(Event::MatchEnded { outcome: Outcome::TimeUp, reason: None, .. })));
     assert_eq!(replay.verdict().map(|verdict| (verdict.outcome, verdict.reason)), Some((Outcome::TimeUp, None)));

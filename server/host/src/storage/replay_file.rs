@@ -1,7 +1,7 @@
 //! Changing the end of a replay on disk, to go on with its match or to close it. Nothing good in it is ever lost.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
 
 use skulk_disk::Draft;
@@ -40,15 +40,19 @@ impl Error {
     }
 }
 
+pub fn open(path: &Path) -> Result<Reader<BufReader<File>>, skulk_replay::Error> {
+    Reader::new(BufReader::new(File::open(path)?))
+}
+
 /// How many bytes to keep before writing goes on: all but a closing mark or a torn chunk.
 pub fn good_length(path: &Path) -> Result<u64, Error> {
-    Ok(Reader::open(path)?.append_point()?.ok_or(Error::Damaged)?.offset)
+    Ok(open(path)?.append_point()?.ok_or(Error::Damaged)?.offset)
 }
 
 /// [`Game::resume`] for a file, which it only reads.
 pub fn resume(path: &Path) -> Result<(Game, u64), Error> {
     let good_length = good_length(path)?;
-    let (game, keep) = Game::resume(Reader::open(path)?)?;
+    let (game, keep) = Game::resume(open(path)?)?;
     if keep != good_length {
         return Err(Error::Damaged);
     }
@@ -66,11 +70,11 @@ pub fn splice(path: &Path, mut old: &File, keep: u64, tail: &[u8]) -> io::Result
 
 /// Gives its closing mark to a replay that will not be resumed.
 pub fn close(path: &Path) -> Result<(), Error> {
-    if Reader::open(path)?.skim() == Ending::Closed {
+    if open(path)?.skim() == Ending::Closed {
         return Ok(());
     }
     let keep = good_length(path)?;
-    let mut replay = Reader::open(path)?.without_plays().without_views();
+    let mut replay = open(path)?.without_plays().without_views();
     replay.finish();
     if replay.bookmark().offset != keep {
         return Err(Error::Damaged);

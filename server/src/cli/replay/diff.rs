@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use serde_json::json;
-use skulk_replay::{Clock, Difference, Divergence, Reader};
+use skulk_replay::{Clock, Difference, Divergence};
 use skulk_shared::{Tick, Ticks};
+use skulk_tools::ReplayFile;
 use skulk_tools::rerun::CloseUp;
 
 use super::{done_with, open};
@@ -46,7 +47,7 @@ pub fn run(a: &Path, b: &Path, json: bool) -> Done {
     Err(Failure::silent(Exit::CheckFailed))
 }
 
-fn in_setting(a: &Reader, b: &Reader) -> Option<Difference> {
+fn in_setting(a: &ReplayFile, b: &ReplayFile) -> Option<Difference> {
     let (left, right) = (a.header(), b.header());
     Difference::between(Tick::START, "match", "rules", left.rules, right.rules)
         .or_else(|| Difference::between(Tick::START, "match", "seed", left.seed, right.seed))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::json;
-use skulk_replay::{Clock, EXTENSION, Ending, Header, Reader, Verdict};
+use skulk_replay::{Clock, EXTENSION, Ending, Header, Verdict};
 use skulk_shared::{Tick, printable};
 
 use super::info::{how_it_ended, started, state};
@@ -40,7 +40,7 @@ pub fn run(dir: Option<PathBuf>, json: bool) -> Done {
 }
 
 fn skim(path: &Path) -> anyhow::Result<Entry> {
-    let mut replay = Reader::open(path).with_context(|| shown(path))?;
+    let mut replay = skulk_tools::open_replay(path).with_context(|| shown(path))?;
     let ending = replay.skim();
     let header = replay.header().clone();
     Ok(Entry { path: path.to_owned(), header, length: replay.bookmark().tick, verdict: replay.verdict(), ending })

@@ -11,8 +11,9 @@ mod trace;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use skulk_replay::{Clock, Ending, Reader};
+use skulk_replay::{Clock, Ending};
 use skulk_shared::{Tick, Ticks};
+use skulk_tools::{ReplayFile, open_replay};
 
 use super::files::shown;
 use super::{Done, output};
@@ -100,8 +101,8 @@ pub fn run(command: Command) -> Done {
     }
 }
 
-fn open(path: &Path) -> Done<Reader> {
-    Ok(Reader::open(path).with_context(|| shown(path))?)
+fn open(path: &Path) -> Done<ReplayFile> {
+    Ok(open_replay(path).with_context(|| shown(path))?)
 }
 
 fn warn_unless_whole(path: &Path, ending: Ending, good: Tick) {
@@ -115,7 +116,7 @@ fn warn_unless_whole(path: &Path, ending: Ending, good: Tick) {
 }
 
 /// For when the command has read all that it wants.
-fn done_with(path: &Path, mut replay: Reader) {
+fn done_with(path: &Path, mut replay: ReplayFile) {
     let ending = replay.skim();
     warn_unless_whole(path, ending, replay.bookmark().tick);
 }

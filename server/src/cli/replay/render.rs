@@ -1,5 +1,7 @@
 //! `replay render`: a match drawn with no GPU, by the same scene that the window shows.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -43,7 +45,8 @@ pub fn run(args: &Render) -> Done {
     if !is_gif && !skulk_levels::ends_in(&args.out, &["png"]) {
         return Err(anyhow!("{} must end in .png or .gif", shown(&args.out)).into());
     }
-    let mut player = Player::open(&args.file).with_context(|| shown(&args.file))?;
+    let file = File::open(&args.file).with_context(|| shown(&args.file))?;
+    let mut player = Player::new(BufReader::new(file)).with_context(|| shown(&args.file))?;
     let (summary, end) = (player.summary(), player.summary().length);
     warn_unless_whole(&args.file, summary.ending, end);
 

@@ -9,7 +9,7 @@ use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
 use skulk_levels::{Scenario, Stage};
-use skulk_replay::{Clock, Ending, Reader};
+use skulk_replay::{Clock, Ending};
 use skulk_shared::{Seed, Ticks, limits, printable};
 use skulk_tools::simulation::{self, Options, Played, Simulation};
 
@@ -133,7 +133,7 @@ impl Simulate {
         if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
             return Err("holds the inputs that are played: record to another file");
         }
-        match Reader::open(path).map(|replay| replay.header().started) {
+        match skulk_tools::open_replay(path).map(|replay| replay.header().started) {
             Err(skulk_replay::Error::NotAReplay) => Err("exists, and is not a replay: record to another file"),
             Ok(None) => Ok(()),
             _ if self.force => Ok(()),

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use skulk_bot::{Bots, Script, Style};
 use skulk_levels::{Checker, Scenario, ScriptStep, Stage};
-use skulk_replay::{Ending, Reader};
+use skulk_replay::Ending;
 use skulk_room::game::Game;
 use skulk_shared::{EndReason, Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
 use skulk_sim::Fog;
 
 use self::report::{report, step_failure};
+use crate::{ReplayFile, open_replay};
 
 const DEFAULT_SEED: Seed = Seed(1);
 const DEFAULT_LENGTH: Ticks = Ticks::seconds(600);
@@ -72,7 +73,7 @@ impl Simulation {
             Stage::Inputs(_) if options.bots.is_some_and(|bots| bots > 0) => return Err(Error::BotsAmongInputs),
             Stage::Inputs(path) => {
                 let unusable = |cause| Error::Inputs { path: path.clone(), cause };
-                let mut replay = Reader::open(path).map_err(unusable)?;
+                let mut replay = open_replay(path).map_err(unusable)?;
                 let level = replay.level().map_err(unusable)?;
                 let ending = replay.skim();
                 // A stop is part of the hash, so a match that was decided is left to be decided again.
@@ -184,7 +185,7 @@ struct Hands {
     scripts: Vec<(ThiefId, Script)>,
     bots: Bots,
     bot_seats: Vec<ThiefId>,
-    recording: Option<std::iter::Skip<Reader>>,
+    recording: Option<std::iter::Skip<ReplayFile>>,
 }
 
 impl Hands {
@@ -198,7 +199,7 @@ impl Hands {
         let recording = match &scenario.stage {
             Stage::Level(_) => None,
             Stage::Inputs(path) => {
-                let replay = Reader::open(path).map_err(|cause| Error::Inputs { path: path.clone(), cause })?;
+                let replay = open_replay(path).map_err(|cause| Error::Inputs { path: path.clone(), cause })?;
                 Some(replay.without_views().skip(1))
             }
         };

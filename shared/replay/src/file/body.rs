@@ -1,174 +1,239 @@
-//! What one chunk holds: up to a second of both tracks, or for a key, no time at all and the whole picture.
+//! The document in a key or a play. A play holds up to a second of both tracks, and a key the whole picture at one tick.
 
 use std::collections::VecDeque;
-use std::io;
+use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
 use skulk_shared::{Change, Event, Order, StateHash, Tick, Ticks, View};
 
-use super::entropy::{Decoder, Encoder};
-use super::pack::from_cbor;
-use super::plays::{MOST_PLAYS, Plays};
-use super::poses::{Cast, Cue};
-use super::salvage::salvage;
-use crate::{Moment, UnknownEvent};
+use super::cast::{Cast, Cue};
+use super::format::{Layout, Mapping};
+use crate::Moment;
+use crate::coding::entropy::{Decoder, Encoder};
+use crate::coding::plays::{FIXED_FIELDS, MOST_PLAYS, PlayCoder};
+use crate::schema::events::AnyEvent;
+use crate::schema::orders::{NAMED_FIELDS, Play};
+use crate::schema::{Bytes, Parser, Serializer, Store};
 
-/// Each entry opens with its tick, counted from the start of the chunk.
-pub(super) type Timed<T> = VecDeque<(u8, T)>;
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct ChunkBody {
-    /// The ticks that have a view.
-    views: VecDeque<u8>,
-    /// All but the plays, each with its index among its tick's orders.
-    orders: Timed<(u16, Order)>,
-    events: Timed<Event>,
-    changes: Timed<Change>,
-    cues: Timed<Cue>,
-    /// After the last tick.
-    hash: StateHash,
-    #[serde(with = "bytes")]
-    plays: Vec<u8>,
-    #[serde(with = "bytes")]
-    poses: Vec<u8>,
-    #[serde(skip)]
-    unknown: Timed<UnknownEvent>,
-}
-
-impl ChunkBody {
-    /// A chunk from a later release takes the slow way, which leaves out what this one cannot read.
-    pub fn parse(cbor: &[u8]) -> io::Result<Self> {
-        from_cbor(cbor).or_else(|_| {
-            let mut chunk = from_cbor(cbor)?;
-            let unknown = salvage(&mut chunk);
-            Ok(Self { unknown, ..chunk.deserialized().map_err(io::Error::other)? })
-        })
-    }
-
-    /// As a key must.
-    pub fn opens_with_a_view(&self) -> bool {
-        self.views.front() == Some(&0)
-    }
-}
-
-/// What the columns have learnt since the last key.
-#[derive(Default)]
-pub(crate) struct Memory {
-    plays: Box<Plays>,
+/// The state of both columns' coders. It starts afresh at each key.
+pub(crate) struct Columns {
+    plays: PlayCoder,
+    inputs: Mapping,
     cast: Cast,
 }
 
-/// A body as it is being written.
+impl Columns {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            plays: PlayCoder::new(layout.inputs.len()),
+            inputs: Mapping::new(&layout.inputs, &NAMED_FIELDS),
+            cast: Cast::new(layout),
+        }
+    }
+}
+
+/// A body as it is being written. Its columns must have [`Layout::current`].
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct BodyEncoder {
     pub ticks: u8,
-    body: ChunkBody,
+    views: Vec<u8>,
+    orders: TimedList,
+    events: TimedList,
+    changes: TimedList,
+    cues: TimedList,
     plays: Encoder,
     poses: Encoder,
+    /// One tick's plays. It is kept only for its capacity.
+    rows: Vec<i32>,
 }
 
-impl Draft {
+impl BodyEncoder {
     /// Starts the next tick.
-    pub fn step(&mut self, memory: &mut Memory, orders: &[Order], events: &[Event]) {
+    pub fn step(&mut self, columns: &mut Columns, orders: &[Order], events: &[Event]) {
         self.ticks += 1;
-        let mut plays = Vec::with_capacity(orders.len());
+        self.rows.clear();
+        let mut plays = 0;
         for (index, order) in (0..=u16::MAX).zip(orders) {
-            match order {
-                Order::Play { thief, input } if plays.len() < MOST_PLAYS => plays.push((*thief, *input)),
-                _ => self.body.orders.push_back((self.ticks, (index, order.clone()))),
+            match *order {
+                Order::Play { thief, input } if plays < MOST_PLAYS => {
+                    let Play { fixed, named } = Play::new(thief, input, columns.plays.last_heading(plays));
+                    self.rows.extend(fixed);
+                    self.rows.extend(named);
+                    plays += 1;
+                }
+                _ => (index, order).store(self.orders.entry(self.ticks)),
             }
         }
-        memory.plays.code(&mut self.plays, &mut plays);
-        self.body.events.extend(events.iter().map(|event| (self.ticks, event.clone())));
+        _ = columns.plays.code(&mut self.plays, &self.rows);
+        events.iter().for_each(|event| event.store(self.events.entry(self.ticks)));
     }
 
-    pub fn change(&mut self, changes: impl Iterator<Item = Change>) {
-        self.body.changes.extend(changes.map(|change| (self.ticks, change)));
+    pub fn change(&mut self, change: &Change) {
+        change.store(self.changes.entry(self.ticks));
     }
 
-    pub fn show(&mut self, memory: &mut Memory, view: &View) {
-        self.body.views.push_back(self.ticks);
-        memory.cast.observe(view, |cue| self.body.cues.push_back((self.ticks, cue)));
-        memory.cast.code(&mut self.poses);
+    pub fn show(&mut self, columns: &mut Columns, view: &View) {
+        self.views.push(self.ticks);
+        columns.cast.observe(view, &mut |name, value| self.cues.entry(self.ticks).record(&[(name, value)]));
+        columns.cast.code(&mut self.poses);
     }
 
-    pub fn finish(self, hash: StateHash) -> ChunkBody {
-        ChunkBody { hash, plays: self.plays.finish(), poses: self.poses.finish(), ..self.body }
+    /// The document. A key has a layout, and a play has none.
+    pub fn finish(self, hash: StateHash, layout: Option<&Layout>) -> Vec<u8> {
+        let plays = Bytes(self.plays.finish());
+        let poses = Bytes(self.poses.finish());
+        let mut fields: Vec<(&str, &dyn Store)> = vec![
+            ("views", &self.views),
+            ("orders", &self.orders),
+            ("events", &self.events),
+            ("changes", &self.changes),
+            ("cues", &self.cues),
+            ("hash", &hash),
+            ("plays", &plays),
+            ("poses", &poses),
+        ];
+        if let Some(layout) = layout {
+            fields.push(("layout", layout));
+        }
+        Serializer::document(&fields)
     }
 }
 
-/// Which of the two columns to decode. Once one is left out, it makes no sense until the next key.
+/// A list of `[tick, entry]` as it is being written. The tick is counted from the start of the chunk.
+#[derive(Default)]
+struct TimedList {
+    length: usize,
+    entries: Serializer,
+}
+
+impl TimedList {
+    /// Opens an entry, whose value the caller must write.
+    fn entry(&mut self, tick: u8) -> &mut Serializer {
+        self.length += 1;
+        self.entries.list(2);
+        tick.store(&mut self.entries);
+        &mut self.entries
+    }
+}
+
+impl Store for TimedList {
+    fn store(&self, to: &mut Serializer) {
+        to.list(self.length);
+        to.append(&self.entries);
+    }
+}
+
+/// Such a list, as it is being read.
+type Timed<T> = VecDeque<(u8, T)>;
+
+/// What a reader wants decoded. A column that is left out cannot be decoded again until the next key.
 #[derive(Clone, Copy)]
-pub(crate) struct Columns {
+pub(crate) struct Selection {
     pub plays: bool,
-    pub poses: bool,
-    /// A view that another replaces by this tick is decoded, but not given.
-    pub bound_for: Tick,
+    pub views: bool,
+    /// A view that another replaces by this tick is decoded, but not built.
+    pub views_from: Tick,
 }
 
 /// A body as it is being read, a tick at a time.
 pub(crate) struct BodyDecoder {
     start: Tick,
-    ticks: std::ops::RangeInclusive<u8>,
-    body: ChunkBody,
+    /// The ticks that are yet to be read, counted from `start`.
+    ticks: RangeInclusive<u8>,
+    /// The ticks that have a view.
+    views: VecDeque<u8>,
+    /// All but the plays, each with its index among its tick's orders.
+    orders: Timed<(u16, Order)>,
+    events: Timed<AnyEvent>,
+    changes: Timed<Change>,
+    cues: Timed<Cue>,
+    /// After the last tick.
+    hash: StateHash,
     plays: Decoder,
     poses: Decoder,
 }
 
 impl BodyDecoder {
-    pub fn new(mut body: ChunkBody, start: Tick, ticks: u8) -> Self {
-        let [plays, poses] = [&mut body.plays, &mut body.poses].map(|it| Decoder::new(std::mem::take(it)));
-        Self { start, ticks: ticks.min(1)..=ticks, body, plays, poses }
+    /// `ticks` is 0 for a key.
+    pub fn parse(from: &mut Parser, start: Tick, ticks: u8) -> Option<Self> {
+        let mut views = None;
+        let mut orders = None;
+        let mut events = None;
+        let mut changes = None;
+        let mut cues = None;
+        let mut hash = None;
+        let mut plays: Option<Bytes> = None;
+        let mut poses: Option<Bytes> = None;
+        // The caller has applied the layout already. It has a slot so as not to count as unknown.
+        let mut layout: Option<Layout> = None;
+        from.record(&mut [
+            ("views", &mut views),
+            ("orders", &mut orders),
+            ("events", &mut events),
+            ("changes", &mut changes),
+            ("cues", &mut cues),
+            ("hash", &mut hash),
+            ("plays", &mut plays),
+            ("poses", &mut poses),
+            ("layout", &mut layout),
+        ])?;
+        let body = Self {
+            start,
+            ticks: ticks.min(1)..=ticks,
+            views: views?,
+            orders: orders?,
+            events: events?,
+            changes: changes?,
+            cues: cues?,
+            hash: hash?,
+            plays: Decoder::new(plays?.0),
+            poses: Decoder::new(poses?.0),
+        };
+        // Reading can start at a key only because it has a view.
+        (ticks > 0 || body.views.front() == Some(&0)).then_some(body)
     }
 
-    pub fn next(&mut self, memory: &mut Memory, columns: Columns) -> Option<Moment> {
+    /// Sets `met_unknown` if a play has something that this release does not know.
+    pub fn next(&mut self, columns: &mut Columns, selection: Selection, met_unknown: &mut bool) -> Option<Moment> {
         let now = self.ticks.next()?;
-        let body = &mut self.body;
-        let tick = self.start + Ticks(now.into());
+        let mut moment = Moment {
+            tick: self.tick(now),
+            changes: due(&mut self.changes, now).collect(),
+            hash: self.ticks.is_empty().then_some(self.hash),
+            ..Moment::default()
+        };
+        if selection.plays && now > 0 {
+            let order = |row: &[i32]| {
+                let (fixed, named) = row.split_first_chunk::<FIXED_FIELDS>().expect("every row has the fixed fields");
+                Play { fixed: *fixed, named: columns.inputs.to_known(named.iter().copied()) }.to_order(met_unknown)
+            };
+            moment.orders = columns.plays.code(&mut self.plays, &[]).map(order).collect();
+        }
+        for (index, order) in due(&mut self.orders, now) {
+            moment.orders.insert(moment.orders.len().min(index.into()), order);
+        }
+        for event in due(&mut self.events, now) {
+            match event {
+                AnyEvent::Known(event) => moment.events.push(event),
+                AnyEvent::Unknown(event) => moment.unknown_events.push(event),
+            }
+        }
+        if selection.views && self.views.pop_front_if(|at| *at == now).is_some() {
+            due(&mut self.cues, now).for_each(|cue| columns.cast.follow(cue));
+            columns.cast.code(&mut self.poses);
+            let is_replaced = |next: &u8| *next > now && self.tick(*next) <= selection.views_from;
+            if !self.views.front().is_some_and(is_replaced) {
+                moment.view = Some(columns.cast.view(moment.tick));
+            }
+        }
+        Some(moment)
+    }
 
-        let mut plays = Vec::new();
-        if columns.plays && now > 0 {
-            memory.plays.code(&mut self.plays, &mut plays);
-        }
-        let mut orders: Vec<_> = plays.into_iter().map(|(thief, input)| Order::Play { thief, input }).collect();
-        for (index, order) in due(&mut body.orders, now) {
-            orders.insert(orders.len().min(index.into()), order);
-        }
-
-        let mut view = None;
-        if columns.poses && body.views.pop_front_if(|at| *at == now).is_some() {
-            due(&mut body.cues, now).for_each(|cue| memory.cast.follow(cue));
-            memory.cast.code(&mut self.poses);
-            let is_replaced = |next: &u8| *next > now && self.start + Ticks((*next).into()) <= columns.bound_for;
-            view = (!body.views.front().is_some_and(is_replaced)).then(|| memory.cast.view(tick));
-        }
-        Some(Moment {
-            tick,
-            orders,
-            events: due(&mut body.events, now).collect(),
-            unknown_events: due(&mut body.unknown, now).collect(),
-            changes: due(&mut body.changes, now).collect(),
-            view,
-            hash: self.ticks.is_empty().then_some(body.hash),
-        })
+    fn tick(&self, since_start: u8) -> Tick {
+        self.start + Ticks(since_start.into())
     }
 }
 
+/// Takes the entries up to this tick off the front of a list.
 fn due<T>(list: &mut Timed<T>, now: u8) -> impl Iterator<Item = T> {
     std::iter::from_fn(move || list.pop_front_if(|(at, _)| *at <= now).map(|(_, entry)| entry))
-}
-
-/// A CBOR byte string, where serde would write a list of numbers.
-mod bytes {
-    use ciborium::Value;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(bytes)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
-        Value::deserialize(from)?.into_bytes().map_err(|_| D::Error::custom("a column must be a byte string"))
-    }
 }

@@ -7,7 +7,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use skulk_shared::{Tick, Ticks, limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Ending, Error, FORMAT_VERSION};
+use super::format::Format;
+use super::{Ending, Error};
 
 /// A transfer as text changes the line ending, and so shows at once.
 const MAGIC: &[u8; 8] = b"SKULK\r\n\x1a";
@@ -15,12 +16,17 @@ const PREAMBLE: usize = MAGIC.len() + size_of::<u16>();
 /// Kind, ticks and length.
 const FRONT: usize = 6;
 const CHECKSUM: usize = 4;
+/// The longest match that is read. It may be raised, and never lowered.
+const LONGEST_MATCH: Ticks = Ticks::seconds(4 * 60 * 60);
+const _: () = assert!(limits::MATCH.0 <= LONGEST_MATCH.0);
 
 pub(crate) const HEAD: u8 = b'H';
 /// The whole picture at one tick. Reading can start at one.
 pub(crate) const KEY: u8 = b'K';
 /// Up to a second of both tracks.
 pub(crate) const PLAY: u8 = b'P';
+/// The match's saved state at the tick of the key before it.
+pub(crate) const CHECKPOINT: u8 = b'S';
 pub(crate) const CLOSE: u8 = b'C';
 
 /// A place between two chunks, where reading or writing can go on.
@@ -35,7 +41,7 @@ pub struct Bookmark {
 impl Bookmark {
     const FIRST: Self = Self { offset: PREAMBLE as u64, tick: Tick::START, checksum: 0 };
 
-    /// Past a chunk, given all of it but its checksum.
+    /// The place after a chunk that starts here. `frame` is all of that chunk but its checksum.
     fn after(self, frame: &[u8]) -> Self {
         Self {
             offset: self.offset + (frame.len() + CHECKSUM) as u64,
@@ -51,8 +57,8 @@ pub(crate) struct Sink {
 }
 
 impl Sink {
-    pub fn new() -> Self {
-        Self { bytes: [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat(), place: Bookmark::FIRST }
+    pub fn new(format: u16) -> Self {
+        Self { bytes: [&MAGIC[..], &format.to_le_bytes()].concat(), place: Bookmark::FIRST }
     }
 
     pub fn at(place: Bookmark) -> Self {
@@ -74,14 +80,15 @@ impl Sink {
     }
 }
 
-pub(crate) struct Chunk<'a> {
+/// The front of a chunk. [`Source::payload`] gives the rest.
+pub(crate) struct Chunk {
     pub kind: u8,
     pub ticks: u8,
-    pub payload: &'a [u8],
 }
 
 pub(crate) struct Source<R> {
     input: R,
+    format: Format,
     frame: Vec<u8>,
     place: Bookmark,
 }
@@ -91,30 +98,40 @@ impl<R: Read> Source<R> {
         let mut preamble = Vec::new();
         input.by_ref().take(PREAMBLE as u64).read_to_end(&mut preamble)?;
         match preamble.strip_prefix(MAGIC) {
-            Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
-                FORMAT_VERSION => Ok(Self { input, frame: Vec::new(), place: Bookmark::FIRST }),
-                other => Err(Error::UnknownFormat(other)),
-            },
+            Some(&[low, high]) => {
+                let number = u16::from_le_bytes([low, high]);
+                let format = Format::numbered(number).ok_or(Error::UnknownFormat(number))?;
+                Ok(Self { input, format, frame: Vec::new(), place: Bookmark::FIRST })
+            }
             None if !MAGIC.starts_with(&preamble) => Err(Error::NotAReplay),
             _ => Err(Error::NoStart(Ending::Cut)),
         }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     pub fn place(&self) -> Bookmark {
         self.place
     }
 
-    pub fn next(&mut self) -> Result<Chunk<'_>, Ending> {
+    pub fn next(&mut self) -> Result<Chunk, Ending> {
         self.frame.clear();
         self.fill(FRONT as u64)?;
         self.fill(u64::from(last_word(&self.frame)) + CHECKSUM as u64)?;
         let frame = &self.frame[..self.frame.len() - CHECKSUM];
         let after = self.place.after(frame);
-        if after.checksum != last_word(&self.frame) || after.tick.elapsed() > limits::MATCH {
+        if after.checksum != last_word(&self.frame) || after.tick.elapsed() > LONGEST_MATCH {
             return Err(self.damaged());
         }
         self.place = after;
-        Ok(Chunk { kind: frame[0], ticks: frame[1], payload: &frame[FRONT..] })
+        Ok(Chunk { kind: frame[0], ticks: frame[1] })
+    }
+
+    /// The payload of the chunk that [`Self::next`] has just given.
+    pub fn payload(&self) -> &[u8] {
+        &self.frame[FRONT..self.frame.len() - CHECKSUM]
     }
 
     /// Whether the file stops here, as it must after a closing mark.
@@ -171,10 +188,12 @@ fn first_chunk(bytes: &[u8]) -> Option<&[u8]> {
 /// Whether `bytes` start with a chunk whose checksum follows from the one that ends `before`.
 fn is_good_chunk(before: &[u8], bytes: &[u8]) -> bool {
     first_chunk(bytes)
-        .filter(|chunk| [KEY, PLAY, CLOSE].contains(&chunk[0]))
+        .filter(|chunk| [KEY, PLAY, CHECKPOINT, CLOSE].contains(&chunk[0]))
         .is_some_and(|chunk| checksum(&chunk[..chunk.len() - CHECKSUM], last_word(before)) == last_word(chunk))
 }
 
+/// A checkpoint's payload is left out, and has a checksum of its own. So damage to it costs none of the match.
 fn checksum(frame: &[u8], last: u32) -> u32 {
-    xxh3_64_with_seed(frame, last.into()) as u32
+    let covered = if frame[0] == CHECKPOINT { &frame[..FRONT] } else { frame };
+    xxh3_64_with_seed(covered, last.into()) as u32
 }

@@ -40,6 +40,17 @@ proptest! {
 }
 
 #[test]
+fn more_plays_than_the_column_holds_come_back() {
+    let play = |index: u16| {
+        let input = Input { heading: Some(Angle(index)), gait: Gait::Run, buttons: Buttons::COIN, ..Input::default() };
+        Order::Play { thief: ThiefId(index as u8), input }
+    };
+    let orders: Vec<_> = (0..300).map(play).collect();
+    let replay = record(1, |_| (orders.clone(), Vec::new()));
+    assert_eq!(Reader::new(&replay[..]).unwrap().last().unwrap().orders, orders);
+}
+
+#[test]
 fn reading_an_hour_takes_no_more_memory_than_reading_five_minutes() {
     let peak = |minutes: u32| {
         let replay = record(minutes * 3600, |tick| {

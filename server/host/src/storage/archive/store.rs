@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use skulk_replay::{EXTENSION, Reader};
+use skulk_replay::EXTENSION;
 use skulk_room::{MatchId, Seating};
 
 use super::health::{Obstacle, Trouble};
@@ -195,7 +195,8 @@ fn is_older(file: &Path, age: Duration) -> bool {
 }
 
 fn is_replay_of(file: &Path, id: &MatchId) -> bool {
-    Reader::open(file).is_ok_and(|replay| replay.header().started == id.began().map(Timestamp::as_second))
+    crate::storage::replay_file::open(file)
+        .is_ok_and(|replay| replay.header().started == id.began().map(Timestamp::as_second))
 }
 
 /// It writes nothing, so that an idle server lets its disk rest.

@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::cbor::{ARRAY, BYTES, MAP, TAG, TEXT, Token, UNSIGNED};
 use super::entropy::{Coder, Decoder, Encoder, Odds};
-use super::tape::{ARRAY, BYTES, MAP, TAG, TEXT, Tape, Token, UNSIGNED};
+use super::tape::Tape;
 
 const SLOTS: usize = 1 << 14;
 const MOST_DEPTH: u8 = 24;
@@ -15,7 +16,7 @@ const MOST_DEPTH: u8 = 24;
 const LARGE: u64 = 1 << 10;
 const RECENT_BITS: u32 = 5;
 
-/// A hash of some circumstances, which picks a slot in a table.
+/// A hash of what a guess depends on, which picks a slot in a table.
 #[derive(Clone, Copy, Default)]
 struct Context(u32);
 
@@ -51,7 +52,7 @@ impl From<Ask> for u32 {
     }
 }
 
-/// Enough of a token to guess with.
+/// The major type and the low bits of the value, which is all that a guess keeps of a token.
 impl From<Token> for u32 {
     fn from(token: Token) -> Self {
         (token.value as Self) << 3 | Self::from(token.major)
@@ -74,7 +75,7 @@ impl Place {
 }
 
 /// What has been learnt since the last key.
-pub struct Predictor {
+pub(crate) struct Predictor {
     guesses: Box<[u32]>,
     odds: Box<[Odds]>,
     /// A text is coded as its number here.
@@ -112,7 +113,7 @@ impl Predictor {
         encoder.finish()
     }
 
-    /// None for what is no packed document.
+    /// Gives none if the bytes are not a packed document.
     pub fn unpack(&mut self, packed: &[u8]) -> Option<Vec<u8>> {
         let mut cbor = Vec::with_capacity(4096);
         self.item(&mut Decoder::new(packed.to_vec()), &mut cbor, Place::default())?;
@@ -165,10 +166,10 @@ impl Predictor {
             wanted.value = known.unwrap_or(self.words.len() as u64);
         }
 
-        let mood = place.shape.and(u32::from(self.last.1) + 2 * u32::from(before == follower));
-        let token = if self.bit(coder, mood.and(Ask::SameAsBefore), wanted == before) {
+        let history = place.shape.and(u32::from(self.last.1) + 2 * u32::from(before == follower));
+        let token = if self.bit(coder, history.and(Ask::SameAsBefore), wanted == before) {
             before
-        } else if follower != before && self.bit(coder, mood.and(Ask::FollowsTheLast), wanted == follower) {
+        } else if follower != before && self.bit(coder, history.and(Ask::FollowsTheLast), wanted == follower) {
             follower
         } else {
             self.spell(coder, place.shape, wanted, before)
@@ -188,7 +189,7 @@ impl Predictor {
         } else if token.body() == 0 {
             tape.write(token, &[])?;
         } else {
-            // Such bytes are packed already.
+            // Byte strings are columns, which are compressed already.
             let byte = |index| (!coder.is_spent()).then(|| coder.byte(body.get(index as usize).copied().unwrap_or(0)));
             tape.write(token, &(0..token.body()).map(byte).collect::<Option<Vec<_>>>()?)?;
         }
@@ -201,7 +202,7 @@ impl Predictor {
         let shape = shape.and(major);
         let words = self.words.len() as u64;
         let newest = self.next_recent;
-        // It turns an age into an index, and back again.
+        // Turns an age into an index of the ring, or an index into an age.
         let turn = |place: usize| newest.wrapping_sub(place) % (1 << RECENT_BITS);
         let is_large = wanted.value >= LARGE;
         let found = is_large.then(|| self.recent.iter().position(|value| *value == wanted.value)).flatten().map(turn);

@@ -12,7 +12,7 @@ pub(crate) trait Coder {
         false
     }
 
-    /// For a byte that nothing can be learnt about.
+    /// Codes a byte at even odds, for data that cannot be predicted.
     fn byte(&mut self, byte: u8) -> u8 {
         (0..8).rev().fold(0, |high, place| high << 1 | u8::from(self.bit(&mut Odds::default(), byte >> place & 1 == 1)))
     }
@@ -33,7 +33,7 @@ impl Default for Odds {
 }
 
 impl Odds {
-    /// Quickly at first, then over the last hundred bits or so.
+    /// Adapts quickly at first, and then averages over the last hundred bits or so.
     fn learn(&mut self, bit: bool) {
         let slowness = (self.seen + 2).ilog2();
         self.seen = (self.seen + 1).min(126);
