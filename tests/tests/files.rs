@@ -30,7 +30,9 @@ fn scenario(path: &Path) -> Result<(), Failed> {
 /// This is the test that fails when behaviour changes and the rules version does not.
 fn replay(path: &Path) -> Result<(), Failed> {
     let advice = |fault: &Unverified| match fault {
-        Unverified::Diverged(_) => "\nIf the change is meant, raise RULES_VERSION and run scripts/refresh-replays.",
+        Unverified::Diverged(_) | Unverified::FalseCheckpoint { .. } => {
+            "\nIf the change is meant, raise RULES_VERSION and run scripts/refresh-replays."
+        }
         Unverified::OtherRules(_) => "\nRun scripts/refresh-replays.",
         _ => "",
     };

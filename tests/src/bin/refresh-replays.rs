@@ -11,9 +11,9 @@ use skulk_bot::Style::{self, Careful, Reckless};
 use skulk_levels::Scenario;
 use skulk_replay::{Divergence, EXTENSION, Reader};
 use skulk_shared::{Tick, Ticks};
-use skulk_sim::RULES_VERSION;
+use skulk_tools::open_replay;
+use skulk_tools::rerun::{self, Unverified};
 use skulk_tools::simulation::{Options, Simulation};
-use skulk_tools::{open_replay, rerun};
 
 /// The matches that bots can play anew: a file name, a level, the bots and the most seconds.
 const BOT_MATCHES: [(&str, &str, usize, Style, u32); 8] = [
@@ -39,6 +39,9 @@ const SCRIPTED_MATCHES: [(&str, &str); 9] = [
     ("retry", "goals/a-fallen-team-starts-its-room-again"),
     ("sentry", "evade/a-sentry-is-shaken-off-for-a-point"),
 ];
+
+/// Short enough that these matches have checkpoints, and so fail if a save's bytes change under the same rules.
+const CHECKPOINT_PERIOD: Ticks = Ticks::seconds(45);
 
 fn main() -> ExitCode {
     let refreshed = match Vec::from_iter(std::env::args().skip(1)).as_slice() {
@@ -74,19 +77,19 @@ fn refresh(from_scratch: bool) -> Result<()> {
 
 /// The new replay, and how it differs from the old one.
 fn renew(path: &Path, anew: Option<&Simulation>, from_scratch: bool) -> Result<(Vec<u8>, String)> {
-    let new = match anew {
+    let inputs = match anew {
         Some(simulation) => simulation.play(simulation.seed(), true, |_| ())?.replay,
-        None => rerun::rerecord(open_replay(path)?, Tick::NEVER)?,
+        None => fs::read(path)?,
     };
+    let new = rerun::rerecord_with_checkpoints(Reader::new(&inputs[..])?, Tick::NEVER, CHECKPOINT_PERIOD)?;
     if !path.exists() {
         return Ok((new, "new".to_owned()));
     }
-    let old = open_replay(path)?;
-    let same_rules = old.header().rules == RULES_VERSION;
-    let divergence = Divergence::of(old, Reader::new(&new[..])?);
-    let change = rerun::what_changed(&divergence);
-    if same_rules && !from_scratch && (divergence.hash.is_some() || divergence.event.is_some()) {
-        bail!("{change}\nThe rules changed, so raise RULES_VERSION. If it was never released, use --from-scratch.");
+    let change = rerun::what_changed(&Divergence::of(open_replay(path)?, Reader::new(&new[..])?));
+    if !from_scratch
+        && let Err(fault @ (Unverified::Diverged(_) | Unverified::FalseCheckpoint { .. })) = rerun::verify(path)
+    {
+        bail!("{fault}\nThe rules changed, so raise RULES_VERSION. If it was never released, use --from-scratch.");
     }
     Ok((new, change))
 }

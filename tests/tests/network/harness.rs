@@ -286,7 +286,7 @@ impl Harness {
             if !cleanly && Reader::new(&replay[..replay.len() - 20]).is_ok() {
                 replay.truncate(replay.len() - self.rng.below(20) as usize);
             }
-            let (game, keep) = Game::resume(Reader::new(&replay[..]).unwrap()).unwrap();
+            let (game, keep) = Game::resume(Reader::new(std::io::Cursor::new(&replay)).unwrap()).unwrap();
             replay.truncate(keep as usize);
             self.room = Room::resuming(self.now, id.clone(), seating.clone(), self.config.clone());
             meanwhile(&mut self.room);

@@ -11,6 +11,9 @@ use strum::{IntoEnumIterator, VariantNames};
 fn they_cover_every_goal_kind_state_and_event() {
     let mut seen = BTreeSet::new();
     for path in skulk_tests::replay_files() {
+        if !open_replay(&path).unwrap().checkpoints().is_empty() {
+            seen.insert("a checkpoint".to_owned());
+        }
         let replay = open_replay(&path).unwrap().without_views();
         seen.insert(format!("goal {}", replay.header().plan.goal));
         for moment in replay {
@@ -35,7 +38,7 @@ fn they_cover_every_goal_kind_state_and_event() {
         .chain(Species::iter().map(|species| format!("kind {species}")))
         .chain(State::iter().map(|state| format!("state {state}")))
         .chain(Event::VARIANTS.iter().map(|event| format!("event {event}")))
-        .chain(["a late join", "a delayed input"].map(String::from));
+        .chain(["a late join", "a delayed input", "a checkpoint"].map(String::from));
     let missing: Vec<_> = wanted.filter(|it| !seen.contains(it)).collect();
     assert!(missing.is_empty(), "no recorded match has: {missing:?}");
 }

@@ -3,18 +3,12 @@
 use std::fs;
 
 use skulk_host::storage::replay_file;
-use skulk_replay::{Divergence, Ending};
+use skulk_replay::{Divergence, Ending, test_hooks};
 use skulk_room::game::{Game, ResumeError};
 use skulk_shared::{Seed, ThiefId, Tick};
 use skulk_tools::{open_replay, rerun};
 
-use crate::{busy_level, read, record, rewrite, verify};
-
-/// Gives a game the rest of a replay's orders, up to a tick.
-fn follow(game: &mut Game, replay: &[u8], until: Tick) {
-    let rest = read(replay).skip(game.sim().tick().0 as usize + 1).take_while(|moment| moment.tick <= until);
-    rest.for_each(|moment| _ = game.step(&moment.orders));
-}
+use crate::{busy_level, follow, read, record, rewrite, verify};
 
 fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -58,6 +52,12 @@ fn a_finished_or_false_match_is_refused() {
     assert!(matches!(Game::resume(read(&whole)), Err(ResumeError::Finished)));
     let forged = rewrite(&whole, |moment| moment.orders.truncate(1));
     assert!(matches!(Game::resume(read(&forged)), Err(ResumeError::Diverged(Tick(1)))));
+}
+
+#[test]
+fn an_older_format_is_never_written_to() {
+    let relabelled = test_hooks::pack(1, &test_hooks::unpack(&record(1, 1)).1);
+    assert!(matches!(Game::resume(read(&relabelled)), Err(ResumeError::OtherFormat(1))));
 }
 
 #[test]

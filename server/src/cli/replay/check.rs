@@ -20,8 +20,11 @@ pub fn verify(files: &[PathBuf]) -> Done {
             let exit = match fault {
                 Unverified::Unreadable(Error::NoStart(_)) => Exit::CheckFailed,
                 Unverified::Unreadable(_) => Exit::BadInput,
-                Unverified::OtherRules(_) => Exit::OtherRules,
-                Unverified::Incomplete { .. } | Unverified::Diverged(_) => Exit::CheckFailed,
+                Unverified::OtherRules(_) | Unverified::LaterRelease => Exit::OtherRules,
+                Unverified::Incomplete { .. }
+                | Unverified::Diverged(_)
+                | Unverified::DamagedCheckpoint(_)
+                | Unverified::FalseCheckpoint { .. } => Exit::CheckFailed,
             };
             Err(Failure::new(exit, format_args!("{}: {fault}", shown(path))))
         }

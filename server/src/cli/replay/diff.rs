@@ -4,29 +4,22 @@ use std::path::Path;
 
 use serde_json::json;
 use skulk_replay::{Clock, Difference, Divergence};
-use skulk_shared::{Tick, Ticks};
-use skulk_tools::ReplayFile;
-use skulk_tools::rerun::CloseUp;
+use skulk_shared::Tick;
+use skulk_tools::{ReplayFile, rerun};
 
 use super::{done_with, open};
 use crate::cli::{Done, Exit, Failure, output};
 
 pub fn run(a: &Path, b: &Path, json: bool) -> Done {
-    let (mut left, mut right) = (open(a)?, open(b)?);
+    let mut left = open(a)?;
+    let mut right = open(b)?;
     let setting = in_setting(&left, &right);
     let mut divergence = Divergence::of(&mut left, &mut right);
     done_with(a, left);
     done_with(b, right);
 
-    // The picture is rounded, and has one tick in six. The sim can give the very tick, when it agrees with both.
-    let signs = [&divergence.picture, &divergence.event, &divergence.hash, &divergence.input];
-    if let Some(first) = signs.iter().find_map(|sign| Some(sign.as_ref()?.tick)) {
-        let [mut left, mut right] = [open(a)?, open(b)?].map(|replay| CloseUp::new(replay, Ticks::ONE));
-        let moments = first.0 as usize + Ticks::SECOND.0 as usize;
-        let exact = Divergence::of(left.by_ref().take(moments), right.by_ref().take(moments));
-        if left.is_exact() && right.is_exact() && exact.picture.is_some() {
-            divergence.picture = exact.picture;
-        }
+    if let Some(exact) = rerun::exact_difference(open(a)?, open(b)?, &divergence) {
+        divergence.picture = Some(exact);
     }
 
     let differences: Vec<_> = setting.iter().map(|it| ("setting", it)).chain(divergence.in_order()).collect();
