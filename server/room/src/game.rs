@@ -9,8 +9,8 @@ use skulk_replay::{Checkpoint, FORMAT_VERSION, Header, Moment, PICTURE_PERIOD, R
 use skulk_shared::{Level, Order, Seed, ThiefId, Tick, Ticks, limits};
 use skulk_sim::{Fog, News, RULES_VERSION, Sim};
 
-/// A replay has a checkpoint this often, so a resume plays no more than this again.
-pub const CHECKPOINT_PERIOD: Ticks = Ticks::seconds(4 * 60);
+/// A replay has a checkpoint this often. One is as large as some 20 seconds of play, so they add about 3% to a long match.
+pub const CHECKPOINT_PERIOD: Ticks = Ticks::seconds(10 * 60);
 
 /// It does no I/O while it runs: its owner takes the replay's bytes, and stores them.
 pub struct Game {

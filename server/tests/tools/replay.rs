@@ -1,4 +1,5 @@
 use serde_json::json;
+use skulk_replay::test_hooks::{self, Document};
 
 use crate::{AMBUSH, Workspace};
 
@@ -15,6 +16,25 @@ fn verify_exits_with_the_lowest_status_that_is_not_0() {
     workspace.fails("replay verify other-rules.skulk ambush.toml", 2, "ambush.toml: this is not a Skulk replay");
     workspace.fails("replay verify missing.skulk cut.skulk a.skulk", 1, "cut.skulk: the replay is cut short");
     workspace.fails("replay verify stub.skulk", 1, "before its match starts");
+}
+
+#[test]
+fn verify_fails_a_bad_checkpoint_and_does_not_judge_a_later_release() {
+    let workspace = Workspace::new();
+    let manor = std::fs::read(skulk_tests::root().join("replays/manor.skulk")).unwrap();
+    let (format, mut documents) = test_hooks::unpack(&manor);
+    documents.iter_mut().find(|document| document.kind == b'S').unwrap().cbor.clear();
+    workspace.write("checkpoint.skulk", test_hooks::pack(format, &documents));
+    workspace.fails("replay verify checkpoint.skulk", 1, "its checkpoint at tick 2700 (0:45.0) is damaged");
+
+    // With the head and first key of another match, it does not play as recorded.
+    documents.splice(..2, test_hooks::unpack(&workspace.read("a.skulk")).1.into_iter().take(2));
+    workspace.write("untrue.skulk", test_hooks::pack(format, &documents));
+    workspace.fails("replay verify untrue.skulk", 1, "its inputs give another match");
+
+    documents.insert(2, Document { kind: b'N', ticks: 0, cbor: Vec::new() });
+    workspace.write("later.skulk", test_hooks::pack(format, &documents));
+    workspace.fails("replay verify later.skulk", 3, "a later release can verify it");
 }
 
 #[test]

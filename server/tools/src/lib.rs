@@ -1,8 +1,10 @@
 //! Matches with no server: for scenarios, tests, benchmarks and the `replay` commands.
 
 pub mod bot_client;
+pub mod render;
 pub mod rerun;
 pub mod simulation;
+pub mod trace;
 
 use std::fs::File;
 use std::io::BufReader;

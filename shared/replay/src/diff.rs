@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::io::Read;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use skulk_shared::{Order, Tick, View, printable};
 
-use crate::{Clock, Moment};
+use crate::{Clock, Moment, Reader};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {
@@ -39,13 +40,22 @@ impl Difference {
         Some(Self { tick, actor: actor.to_string(), field, a, b })
     }
 
-    /// Of two values that are best shown whole.
+    /// The first difference in what two matches were made from: their rules, seeds and levels.
+    pub fn in_setting<R: Read>(a: &Reader<R>, b: &Reader<R>) -> Option<Self> {
+        let (left, right) = (a.header(), b.header());
+        Self::between(Tick::START, "match", "rules", left.rules, right.rules)
+            .or_else(|| Self::between(Tick::START, "match", "seed", left.seed, right.seed))
+            .or_else(|| Self::between(Tick::START, "level", "plan", &left.plan, &right.plan))
+            .or_else(|| Self::between(Tick::START, "level", "level", a.level().ok()?, b.level().ok()?))
+    }
+
+    /// A difference between two values that are shown whole, and not narrowed to a field.
     fn whole(tick: Tick, actor: String, field: &str, a: Value, b: Value) -> Self {
         Self { tick, actor, field: field.to_owned(), a, b }
     }
 }
 
-/// Goes into objects, and into lists that are longer than a point.
+/// The first key or index at which two objects or lists differ. A short list of numbers, such as a point, has no parts.
 fn first_unequal_part(a: &Value, b: &Value) -> Option<(String, Value, Value)> {
     let part = |step: String, a: &Value, b: &Value| (a != b).then(|| (step, a.clone(), b.clone()));
     match (a, b) {

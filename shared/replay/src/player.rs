@@ -10,12 +10,12 @@ use crate::{Error, Moment, Reader, Summary};
 /// A move forwards by more than this is a jump, which skips the events on its way.
 const LONGEST_STEP: Ticks = Ticks::seconds(2);
 
-trait Medium: Read + Seek + Send + Sync {}
+trait ReadSeek: Read + Seek + Send + Sync {}
 
-impl<T: Read + Seek + Send + Sync> Medium for T {}
+impl<T: Read + Seek + Send + Sync> ReadSeek for T {}
 
 pub struct Player {
-    reader: Reader<Box<dyn Medium>>,
+    reader: Reader<Box<dyn ReadSeek>>,
     summary: Summary,
     tick: Tick,
     known: Known,
@@ -28,7 +28,7 @@ pub struct Player {
 impl Player {
     /// Reads the replay through once, and stands at tick 0.
     pub fn new(input: impl Read + Seek + Send + Sync + 'static) -> Result<Self, Error> {
-        let mut reader = Reader::new(Box::new(input) as Box<dyn Medium>)?.without_plays().without_views();
+        let mut reader = Reader::new(Box::new(input) as Box<dyn ReadSeek>)?.without_plays().without_views();
         let summary = Summary::read(&mut reader);
         let known = Known { npcs: summary.npcs.clone(), ..Known::new(summary.header.plan.clone()) };
         let mut player = Self {

@@ -48,7 +48,7 @@ impl Summary {
                     }
                 }
             }
-            moment.events.iter().for_each(|event| story.hear(moment.tick, event));
+            moment.events.iter().for_each(|event| story.add(moment.tick, event));
             for change in moment.changes {
                 names.learn(&change);
                 if let Change::Npc { id, profile } = change {

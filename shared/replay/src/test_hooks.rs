@@ -1,7 +1,7 @@
 //! Takes a file apart into plain CBOR and puts it together again, for tests and the fuzzer to edit.
 
 use crate::coding::predict::Predictor;
-use crate::coding::zip::{unzip, zip};
+use crate::coding::zip::{Effort, unzip, zip};
 use crate::file::checkpoint::{seal, unseal};
 use crate::file::chunk::{CHECKPOINT, Chunk, KEY, PLAY, Sink, Source};
 
@@ -43,7 +43,7 @@ pub fn pack(format: u16, documents: &[Document]) -> Vec<u8> {
         let payload = match *kind {
             KEY | PLAY => predictor.pack(cbor),
             CHECKPOINT => seal(cbor),
-            _ => zip(cbor),
+            _ => zip(cbor, Effort::Quick),
         };
         sink.put(*kind, *ticks, &payload);
     }

@@ -15,7 +15,7 @@ pub const PICTURE_PERIOD: Ticks = Ticks(6);
 
 /// A seek decodes every pose since the last key, so keys come sooner in a crowd.
 fn key_period(view: &View) -> Ticks {
-    Ticks::seconds((4000 / (1 + view.thieves.len() + view.npcs.len()) as u32).clamp(5, 120))
+    Ticks::seconds((4500 / (1 + view.thieves.len() + view.npcs.len()) as u32).clamp(5, 120))
 }
 
 /// Writes [`FORMAT_VERSION`], and no older format.

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::Result;
 use skulk_replay::{Player, Reader};
-use skulk_room::game::Recorder;
+use skulk_room::game::{Game, Recorder};
 use skulk_shared::{Goal, Level, Rng, Seed, Tick, Ticks};
 
 use crate::figure::{Figure, Report, best_of, cpu_time, micros_each};
@@ -32,6 +32,13 @@ pub fn run(report: &mut Report) -> Result<()> {
     if long.orders.len() < hour.0 as usize {
         report.fail("the long match ended early");
     }
+    let unfinished = record_with_checkpoints(&long);
+    let resuming = best_of(3, || {
+        Game::resume(Reader::new(Cursor::new(&unfinished)).expect("it is sound")).expect("it is unfinished");
+    });
+    let kilobytes = unfinished.len() as f64 / 1000.0;
+    report.add(Figure::new("one-hour replay: size, with checkpoints", "kB", kilobytes));
+    report.add(Figure::new("one-hour replay: the slowest resume", "ms", resuming.as_secs_f64() * 1e3));
     seek(report, "one-hour replay", record(&long))?;
     seek(report, "large replay", record(&Played::large(Seed(1), Ticks::seconds(report.size(30, 1)))?))
 }
@@ -63,6 +70,12 @@ fn seek(report: &Report, name: &str, replay: Vec<u8>) -> Result<()> {
 fn play(played: &Played) {
     let mut sim = played.sim();
     played.orders.iter().for_each(|orders| _ = sim.step(orders));
+}
+
+fn record_with_checkpoints(played: &Played) -> Vec<u8> {
+    let mut game = Game::recorded(played.level.clone(), played.seed, None);
+    played.orders.iter().for_each(|orders| _ = game.step(orders));
+    game.take_replay()
 }
 
 fn record(played: &Played) -> Vec<u8> {

@@ -2,33 +2,44 @@
 
 #![no_main]
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use skulk_fuzz::{Demo, piece, pieces, scenarios, sow};
-use skulk_replay::{FORMAT_VERSION, PICTURE_PERIOD, Player, Predictor, Reader, Writer};
+use skulk_replay::test_hooks::{self, Document};
+use skulk_replay::{FORMAT_VERSION, PICTURE_PERIOD, Player, Reader, SavedGame, Writer};
 use skulk_shared::Tick;
 use skulk_sim::{Fog, RULES_VERSION, Sim};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const MAGIC: &[u8] = b"SKULK\r\n\x1a";
-const HEAD: u8 = b'H';
+const PREAMBLE: usize = MAGIC.len() + size_of::<u16>();
 const KEY: u8 = b'K';
-const CLOSE: u8 = b'C';
+const PLAY: u8 = b'P';
+const CHECKPOINT: u8 = b'S';
+const FORMAT_1: &[u8] = include_bytes!("../../samples/format-1.skulk");
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let levels = scenarios().flat_map(|text| skulk_levels::parse("seed.toml", &text));
-    levels.map(Demo::new).map(record).enumerate().map(|(number, file)| {
+    let recorded = levels.map(Demo::new).map(record).enumerate().map(|(number, file)| {
         let opened = open_up(&file);
         assert!(Reader::new(&seal(&opened)[..]).unwrap().eq(Reader::new(&file[..]).unwrap()), "the framing changed");
         if number % 8 == 0 { file } else { opened }
-    })
+    });
+    recorded.chain([FORMAT_1.to_vec()])
 }
 
 libfuzzer_sys::fuzz_target!(init: sow("replays", seeds()), |input: &[u8]| {
     _ = Reader::new(input).map(|mut as_it_is| as_it_is.skim());
-    let file = if input.starts_with(MAGIC) { file_of(chunks(input)) } else { seal(input) };
+    let file = if input.starts_with(MAGIC) { with_good_checksums(input) } else { seal(input) };
     let Ok(reader) = Reader::new(&file[..]) else { return };
     if let Ok(level) = reader.level() {
+        let checkpoints = Reader::new(&file[..]).unwrap().checkpoints();
+        for saved in checkpoints.iter().filter_map(|checkpoint| checkpoint.unpack()) {
+            if let Ok(sim) = Sim::restore(level.clone(), reader.header().seed, &saved.sim) {
+                _ = Fog::restore(&sim, &saved.world);
+            }
+        }
         let mut sim = Sim::new(level, reader.header().seed);
         reader.without_views().skip(1).take(90).for_each(|moment| _ = sim.step(&moment.orders));
     }
@@ -41,44 +52,33 @@ libfuzzer_sys::fuzz_target!(init: sow("replays", seeds()), |input: &[u8]| {
     }
 });
 
-/// Kind, ticks and payload.
-type Chunk = (u8, u8, Vec<u8>);
-
-fn chunks(file: &[u8]) -> impl Iterator<Item = Chunk> {
-    let mut rest = file.get(MAGIC.len() + size_of_val(&FORMAT_VERSION)..).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (&[kind, ticks, length @ ..], after) = rest.split_first_chunk::<6>()?;
-        let (payload, after) = after.split_at_checked(u32::from_le_bytes(length) as usize)?;
-        rest = after.get(size_of::<u32>()..)?;
-        Some((kind, ticks, payload.to_vec()))
-    })
-}
-
-fn file_of(chunks: impl Iterator<Item = Chunk>) -> Vec<u8> {
-    let mut file = [MAGIC, &FORMAT_VERSION.to_le_bytes()].concat();
+/// A file's whole chunks, with their checksums put right.
+fn with_good_checksums(input: &[u8]) -> Vec<u8> {
+    let (preamble, mut rest) = input.split_at(PREAMBLE.min(input.len()));
+    let mut file = preamble.to_vec();
     let mut checksum = 0_u32;
-    for (kind, ticks, payload) in chunks {
-        let chunk = [&[kind, ticks][..], &(payload.len() as u32).to_le_bytes(), &payload].concat();
-        checksum = xxh3_64_with_seed(&chunk, checksum.into()) as u32;
-        file.extend(chunk.into_iter().chain(checksum.to_le_bytes()));
+    while let Some(front @ &[kind, _, a, b, c, d]) = rest.first_chunk::<6>()
+        && let length = front.len() + u32::from_le_bytes([a, b, c, d]) as usize
+        && let Some(after) = rest.get(length + size_of::<u32>()..)
+    {
+        let covered = if kind == CHECKPOINT { &front[..] } else { &rest[..length] };
+        checksum = xxh3_64_with_seed(covered, checksum.into()) as u32;
+        file.extend(&rest[..length]);
+        file.extend(checksum.to_le_bytes());
+        rest = after;
     }
     file
 }
 
 /// A file from pieces, each a chunk's kind, its ticks and its plain CBOR.
 fn seal(input: &[u8]) -> Vec<u8> {
-    let mut predictor = Predictor::default();
-    file_of(pieces(input).filter_map(|(kind, body)| {
+    let documents = pieces(input).filter_map(|(kind, body)| {
         let (&ticks, cbor) = body.split_first()?;
-        if kind == KEY {
-            predictor = Predictor::default();
-        }
-        match kind {
-            HEAD | CLOSE => Some((kind, ticks, zstd::bulk::compress(cbor, 1).unwrap())),
-            // The packer takes only what a writer could give it.
-            _ => Some((kind, ticks, predictor.pack(&well_formed(cbor)?))),
-        }
-    }))
+        // The predictor takes only what a writer could give it.
+        let cbor = if matches!(kind, KEY | PLAY) { well_formed(cbor)? } else { cbor.to_vec() };
+        Some(Document { kind, ticks, cbor })
+    });
+    test_hooks::pack(FORMAT_VERSION, &Vec::from_iter(documents))
 }
 
 fn well_formed(cbor: &[u8]) -> Option<Vec<u8>> {
@@ -93,18 +93,8 @@ fn well_formed(cbor: &[u8]) -> Option<Vec<u8>> {
 
 /// The reverse of [`seal`], for a sound file.
 fn open_up(file: &[u8]) -> Vec<u8> {
-    let mut predictor = Predictor::default();
-    let open = |(kind, ticks, payload): Chunk| {
-        if kind == KEY {
-            predictor = Predictor::default();
-        }
-        let cbor = match kind {
-            HEAD | CLOSE => zstd::decode_all(&payload[..]).ok(),
-            _ => predictor.unpack(&payload),
-        };
-        piece(kind, &[vec![ticks], cbor.unwrap()].concat())
-    };
-    chunks(file).flat_map(open).collect()
+    let open = |Document { kind, ticks, cbor }| piece(kind, &[vec![ticks], cbor].concat());
+    test_hooks::unpack(file).1.into_iter().flat_map(open).collect()
 }
 
 fn record(mut demo: Demo) -> Vec<u8> {
@@ -115,6 +105,10 @@ fn record(mut demo: Demo) -> Vec<u8> {
         let (order, sim) = (demo.step(), &demo.sim);
         let changes = fog.update(sim).changes.clone();
         writer.record(&[order], sim.events(), &changes, fog.known(), fog.view(), || sim.hash());
+        if sim.tick() == Tick(60) {
+            let saved = SavedGame { sim: sim.save(), team: Vec::new(), world: fog.save(), crew: BTreeMap::new() };
+            writer.checkpoint(&saved, fog.known(), fog.view(), sim.hash());
+        }
     }
     writer.close(demo.sim.hash())
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use skulk_replay::{Checkpoint, Divergence, Ending, Player};
 use skulk_room::game::{Game, Resimulation};
 use skulk_shared::{Angle, Order, Seed, Tick, Ticks};
-use skulk_tools::rerun::{self, CloseUp, Unverified};
+use skulk_tools::rerun::{self, ExactMoments, Unverified};
 
 use crate::{busy_level, edit_chunk, field, follow, read, record, rewrite, verify};
 
@@ -169,15 +169,15 @@ fn a_resume_passes_over_one_that_does_not_restore_or_is_of_another_world() {
 }
 
 #[test]
-fn a_close_up_from_a_checkpoint_has_the_same_actors() {
+fn exact_moments_from_a_checkpoint_have_the_same_actors() {
     let replay = suspended();
-    let actors = |close_up: CloseUp<_>| {
-        let views = close_up.filter_map(|moment| moment.view);
+    let actors = |moments: ExactMoments<_>| {
+        let views = moments.filter_map(|moment| moment.view);
         Vec::from_iter(views.map(|view| (view.tick, view.thieves, view.npcs)))
     };
-    let all = actors(CloseUp::new(read(&replay), Ticks::ONE));
+    let all = actors(ExactMoments::new(read(&replay), Ticks::ONE));
     for start in [0, 1, 180, 181, 400, 600] {
-        let rest = actors(CloseUp::starting_at(read(&replay), Ticks::ONE, Tick(start)).unwrap());
+        let rest = actors(ExactMoments::starting_at(read(&replay), Ticks::ONE, Tick(start)).unwrap());
         assert_eq!(rest, all[start as usize..], "from tick {start}");
     }
 }

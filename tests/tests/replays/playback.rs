@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use skulk_replay::{PICTURE_PERIOD, Player};
 use skulk_shared::{Angle, Fraction, Known, Metres, Motion, NpcView, Rng, Seed, ThiefView, Tick, View};
-use skulk_tools::rerun::CloseUp;
+use skulk_tools::rerun::ExactMoments;
 
 use crate::{read, record};
 
@@ -17,7 +17,7 @@ fn the_picture_is_the_sim_but_for_rounding() {
 
     for path in skulk_tests::replay_files() {
         let replay = std::fs::read(path).unwrap();
-        let mut exact = CloseUp::new(read(&replay), PICTURE_PERIOD);
+        let mut exact = ExactMoments::new(read(&replay), PICTURE_PERIOD);
         for (stored, truth) in read(&replay).zip(&mut exact) {
             assert_eq!((&stored.changes, stored.view.is_some()), (&truth.changes, truth.view.is_some()));
             let Some((mut stored, truth)) = stored.view.zip(truth.view) else { continue };

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 use skulk_replay::{Clock, Difference, Divergence};
-use skulk_shared::Tick;
-use skulk_tools::{ReplayFile, rerun};
+use skulk_tools::rerun;
 
 use super::{done_with, open};
 use crate::cli::{Done, Exit, Failure, output};
@@ -13,7 +12,7 @@ use crate::cli::{Done, Exit, Failure, output};
 pub fn run(a: &Path, b: &Path, json: bool) -> Done {
     let mut left = open(a)?;
     let mut right = open(b)?;
-    let setting = in_setting(&left, &right);
+    let setting = Difference::in_setting(&left, &right);
     let mut divergence = Divergence::of(&mut left, &mut right);
     done_with(a, left);
     done_with(b, right);
@@ -38,12 +37,4 @@ pub fn run(a: &Path, b: &Path, json: bool) -> Done {
         }
     }
     Err(Failure::silent(Exit::CheckFailed))
-}
-
-fn in_setting(a: &ReplayFile, b: &ReplayFile) -> Option<Difference> {
-    let (left, right) = (a.header(), b.header());
-    Difference::between(Tick::START, "match", "rules", left.rules, right.rules)
-        .or_else(|| Difference::between(Tick::START, "match", "seed", left.seed, right.seed))
-        .or_else(|| Difference::between(Tick::START, "level", "plan", &left.plan, &right.plan))
-        .or_else(|| Difference::between(Tick::START, "level", "level", a.level().ok()?, b.level().ok()?))
 }

@@ -115,7 +115,7 @@ fn warn_unless_whole(path: &Path, ending: Ending, good: Tick) {
     }
 }
 
-/// For when the command has read all that it wants.
+/// Skims the rest of a replay that the command has finished with, and warns if it is not whole.
 fn done_with(path: &Path, mut replay: ReplayFile) {
     let ending = replay.skim();
     warn_unless_whole(path, ending, replay.bookmark().tick);

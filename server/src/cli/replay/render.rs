@@ -3,13 +3,11 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use rayon::prelude::*;
 use skulk_replay::{Clock, PICTURE_PERIOD, Player};
-use skulk_scene::picture::{Film, Gif, GifFrame, Routes, Still};
-use skulk_shared::{TICKS_PER_SECOND, Tick, Ticks};
+use skulk_shared::{Tick, Ticks};
+use skulk_tools::render;
 
 use super::warn_unless_whole;
 use crate::cli::files::{self, shown};
@@ -18,7 +16,6 @@ use crate::cli::{Done, output, progress, values};
 const GIF_LENGTH: Ticks = Ticks::seconds(20);
 /// A GIF with no start given starts this long before the first incident.
 const LEAD_IN: Ticks = Ticks::seconds(5);
-const FRAME_TIME: Duration = Duration::from_millis((PICTURE_PERIOD.0 * 1000 / TICKS_PER_SECOND) as u64);
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -60,56 +57,12 @@ pub fn run(args: &Render) -> Done {
 
     player.seek(from);
     let image = if is_gif {
-        film(player, to, PICTURE_PERIOD * args.speed, args.size.unwrap_or(800))?
+        let step = PICTURE_PERIOD * args.speed;
+        let bar = progress::bar(render::steps(from, to, step).count() as u64, "frames");
+        render::gif(player, to, step, args.size.unwrap_or(800), &|frames| bar.inc(frames as u64))?
     } else {
-        routes(player, to, args.size.unwrap_or(1600))
+        render::routes(player, to, args.size.unwrap_or(1600))
     };
     files::write(&args.out, &image)?;
     output::line(format_args!("wrote {}: from {} to {}", shown(&args.out), Clock(from), Clock(to)))
-}
-
-/// From one tick to another in steps, with both ends.
-fn steps(from: Tick, to: Tick, step: Ticks) -> impl Iterator<Item = Tick> + Clone {
-    (from.0..to.0).step_by(step.0 as usize).map(Tick).chain([to])
-}
-
-fn routes(mut player: Player, to: Tick, size: u32) -> Vec<u8> {
-    let mut routes = Routes::default();
-    for tick in steps(player.tick(), to, PICTURE_PERIOD) {
-        let events = player.seek(tick);
-        routes.sample(player.views().0);
-        events.iter().for_each(|(_, event)| routes.happen(event));
-    }
-    routes.picture(player.known(), [size; 2]).png()
-}
-
-fn film(mut player: Player, to: Tick, step: Ticks, size: u32) -> Done<Vec<u8>> {
-    let mut film = Film::new(player.known(), [size; 2]);
-    let mut bytes = Vec::new();
-    let mut gif = Gif::new(&mut bytes);
-    let ticks = steps(player.tick(), to, step);
-    let bar = progress::bar(ticks.clone().count() as u64, "frames");
-    let mut stills = ticks.map(|tick| {
-        player.seek(tick).iter().for_each(|(tick, event)| film.happen(*tick, event));
-        let view = player.views().0;
-        let names = &player.summary().names;
-        film.names = view.thieves.iter().map(|thief| (thief.id, names.thief(thief.id, tick))).collect();
-        film.still(player.known(), view)
-    });
-
-    // A few frames for each core at a time. Each is coded against the one before, so the last is carried over.
-    let mut last = None;
-    while let batch = Vec::from_iter(stills.by_ref().take(8 * rayon::current_num_threads()))
-        && !batch.is_empty()
-    {
-        let mut pictures: Vec<_> = batch.par_iter().map(Still::composite).collect();
-        let before = |index: usize| index.checked_sub(1).map(|index| &pictures[index]).or(last.as_ref());
-        let gif_frames =
-            pictures.par_iter().enumerate().map(|(index, picture)| GifFrame::new(before(index), picture, FRAME_TIME));
-        gif_frames.collect::<Vec<_>>().into_iter().try_for_each(|gif_frame| gif.add(gif_frame?))?;
-        bar.inc(batch.len() as u64);
-        last = pictures.pop();
-    }
-    gif.finish()?;
-    Ok(bytes)
 }

@@ -1,11 +1,10 @@
 //! `replay events` and `replay trace`: a whole match, as lines of JSON.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Serialize;
-use skulk_shared::{Angle, Change, NpcId, Point, State, ThiefId, Tick, Ticks, View};
-use skulk_tools::rerun::CloseUp;
+use skulk_shared::Ticks;
+use skulk_tools::rerun::ExactMoments;
+use skulk_tools::trace;
 
 use super::{done_with, open};
 use crate::cli::files::shown;
@@ -18,56 +17,12 @@ pub fn events(path: &Path) -> Done {
     Ok(())
 }
 
-#[derive(Serialize)]
-struct TraceLine {
-    tick: Tick,
-    thieves: Vec<TracedThief>,
-    npcs: Vec<TracedNpc>,
-}
-
-#[derive(Serialize)]
-struct TracedThief {
-    id: ThiefId,
-    at: Point,
-    facing: Angle,
-    health: u8,
-}
-
-#[derive(Serialize)]
-struct TracedNpc {
-    id: NpcId,
-    kind: Option<std::rc::Rc<str>>,
-    at: Point,
-    facing: Angle,
-    state: State,
-}
-
 pub fn run(path: &Path, every: Ticks) -> Done {
-    let mut moments = CloseUp::new(open(path)?, every);
+    let mut moments = ExactMoments::new(open(path)?, every);
     if !moments.is_exact() {
         output::remark(format_args!("note: {} is from other rules, so these are its picture's samples", shown(path)));
     }
-    let mut kinds = BTreeMap::new();
-    let mut due = Tick::START + every;
-    output::json_lines(moments.by_ref().filter_map(|moment| {
-        for change in moment.changes {
-            if let Change::Npc { id, profile } = change {
-                kinds.insert(id, profile.kind.into());
-            }
-        }
-        let View { tick, thieves, npcs, .. } = moment.view.filter(|view| view.tick >= due)?;
-        due = Tick(tick.0 - tick.0 % every.0) + every;
-        let thieves =
-            thieves.iter().map(|it| TracedThief { id: it.id, at: it.motion.at, facing: it.facing, health: it.health });
-        let npcs = npcs.iter().map(|it| TracedNpc {
-            id: it.id,
-            kind: kinds.get(&it.id).cloned(),
-            at: it.at,
-            facing: it.facing,
-            state: it.state,
-        });
-        Some(TraceLine { tick, thieves: thieves.collect(), npcs: npcs.collect() })
-    }))?;
+    output::json_lines(trace::lines(&mut moments, every))?;
     if let Some(tick) = moments.diverged() {
         output::remark(format_args!(
             "warning: {} does not verify; from tick {tick} on, these are its picture's samples",

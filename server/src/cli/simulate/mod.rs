@@ -124,7 +124,7 @@ impl Simulate {
         Ok((played, captures))
     }
 
-    /// A slip on the command line must cost nothing that cannot be made again.
+    /// Refuses to overwrite a file that cannot be made again, so that a mistyped path destroys nothing.
     fn check_replaceable(&self, path: &Path, inputs: &[PathBuf]) -> Result<(), &'static str> {
         let holds_something = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         if !holds_something {

@@ -17,7 +17,7 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// Those of the last tick.
+    /// The captures of the last tick.
     pub fn each(game: &Game) -> impl Iterator<Item = Self> {
         game.sim().events().iter().filter_map(|event| match *event {
             Event::Caught { thief, npc } => {
@@ -40,7 +40,7 @@ impl Tally {
         self.captures.extend(captures);
     }
 
-    /// Of at least one match.
+    /// There must have been at least one match.
     pub fn summary(mut self, name: &str, level: &Level) -> String {
         self.matches.sort_by_key(|(length, _)| *length);
         let total = self.matches.len();

@@ -1,11 +1,11 @@
 //! Plays a replay's inputs again: to verify it, to see every tick of it, or to carry it over to today's rules.
 
-mod close_up;
+mod exact;
 mod verify;
 
 use std::io::Read;
 
-pub use close_up::{CloseUp, exact_difference};
+pub use exact::{ExactMoments, exact_difference};
 use skulk_replay::{Clock, Divergence, Reader};
 use skulk_room::game::{CHECKPOINT_PERIOD, Game};
 use skulk_shared::{Order, Tick, Ticks};

@@ -122,19 +122,19 @@ impl Simulation {
             None => self.level.clone(),
         };
         let mut game = if record { Game::recorded(level, seed, None) } else { Game::new(level, seed) };
-        let mut hands = Hands::new(self, seed)?;
+        let mut sources = OrderSources::new(self, seed)?;
         let mut checker = Checker::new(&self.scenario.expectations);
         let is_judged = !self.scenario.expectations.is_empty() || !self.scenario.steps.is_empty();
         if is_judged {
             checker.meet_npcs(Fog::omniscient(game.sim(), Ticks::ONE).view());
         }
-        let sees_all = checker.needs_views() || !hands.scripts.is_empty();
+        let sees_all = checker.needs_views() || !sources.scripts.is_empty();
         let mut world = sees_all.then(|| Fog::omniscient(game.sim(), Ticks::ONE));
         let (mut orders, mut happened) = (Vec::new(), Vec::new());
         let mut inspection_began = false;
 
         let outcome = loop {
-            hands.give(&mut orders, &game, world.as_ref());
+            sources.give(&mut orders, &game, world.as_ref());
             if game.sim().tick().elapsed() + Ticks::ONE >= self.length {
                 // If a recording ends here too, its own order comes first, and so gives the reason.
                 orders.push(Order::TimeOut);
@@ -149,7 +149,7 @@ impl Simulation {
             if let Some(world) = &mut world {
                 world.update(sim);
                 checker.view(world.view());
-                hands.scripts.iter_mut().for_each(|(_, script)| script.observe(world.view(), sim.events()));
+                sources.scripts.iter_mut().for_each(|(_, script)| script.observe(world.view(), sim.events()));
             }
             if is_judged {
                 // An inspector who comes in for an inspection is in view from its second tick.
@@ -172,7 +172,7 @@ impl Simulation {
             Event::MatchEnded { reason, .. } => *reason,
             _ => None,
         });
-        let mut failures = world.map(|world| hands.step_failures(&self.scenario.steps, &world)).unwrap_or_default();
+        let mut failures = world.map(|world| sources.step_failures(&self.scenario.steps, &world)).unwrap_or_default();
         failures.extend(checker.failures());
         failures.extend(checker.untested(ticks));
         let failure = report(&failures, happened);
@@ -180,15 +180,15 @@ impl Simulation {
     }
 }
 
-/// Whatever gives the thieves their orders.
-struct Hands {
+/// The scripts, bots and recording that give the thieves their orders.
+struct OrderSources {
     scripts: Vec<(ThiefId, Script)>,
     bots: Bots,
     bot_seats: Vec<ThiefId>,
     recording: Option<std::iter::Skip<ReplayFile>>,
 }
 
-impl Hands {
+impl OrderSources {
     fn new(simulation: &Simulation, seed: Seed) -> Result<Self, Error> {
         let Simulation { scenario, scripted, bots, style, .. } = simulation;
         let mut seats = (0..).map(ThiefId);

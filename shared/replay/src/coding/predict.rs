@@ -32,7 +32,7 @@ impl Context {
 
 /// The questions that are asked about a token, each with odds of its own.
 #[derive(Clone, Copy)]
-enum Ask {
+enum Question {
     SameAsBefore,
     FollowsTheLast,
     Major,
@@ -46,8 +46,8 @@ enum Ask {
     Letter,
 }
 
-impl From<Ask> for u32 {
-    fn from(ask: Ask) -> Self {
+impl From<Question> for u32 {
+    fn from(ask: Question) -> Self {
         (ask as Self) << 24
     }
 }
@@ -78,7 +78,7 @@ impl Place {
 pub(crate) struct Predictor {
     guesses: Box<[u32]>,
     odds: Box<[Odds]>,
-    /// A text is coded as its number here.
+    /// Every text that has been met. A text is coded as its index in this list.
     words: Vec<Arc<[u8]>>,
     numbers: HashMap<Arc<[u8]>, u64>,
     recent: [u64; 1 << RECENT_BITS],
@@ -167,12 +167,12 @@ impl Predictor {
         }
 
         let history = place.shape.and(u32::from(self.last.1) + 2 * u32::from(before == follower));
-        let token = if self.bit(coder, history.and(Ask::SameAsBefore), wanted == before) {
+        let token = if self.bit(coder, history.and(Question::SameAsBefore), wanted == before) {
             before
-        } else if follower != before && self.bit(coder, history.and(Ask::FollowsTheLast), wanted == follower) {
+        } else if follower != before && self.bit(coder, history.and(Question::FollowsTheLast), wanted == follower) {
             follower
         } else {
-            self.spell(coder, place.shape, wanted, before)
+            self.literal(coder, place.shape, wanted, before)
         };
         slots.into_iter().for_each(|slot| self.guesses[slot] = token.into());
         if token.major == UNSIGNED && token.value >= LARGE && !self.recent.contains(&token.value) {
@@ -197,8 +197,8 @@ impl Predictor {
     }
 
     /// Codes a token that no guess was right about.
-    fn spell(&mut self, coder: &mut impl Coder, shape: Context, wanted: Token, before: Token) -> Token {
-        let major = self.choice(coder, shape.and(Ask::Major), 3, wanted.major.into()) as u8;
+    fn literal(&mut self, coder: &mut impl Coder, shape: Context, wanted: Token, before: Token) -> Token {
+        let major = self.choice(coder, shape.and(Question::Major), 3, wanted.major.into()) as u8;
         let shape = shape.and(major);
         let words = self.words.len() as u64;
         let newest = self.next_recent;
@@ -207,13 +207,13 @@ impl Predictor {
         let is_large = wanted.value >= LARGE;
         let found = is_large.then(|| self.recent.iter().position(|value| *value == wanted.value)).flatten().map(turn);
 
-        let value = if major == TEXT && self.bit(coder, shape.and(Ask::IsNewWord), wanted.value == words) {
+        let value = if major == TEXT && self.bit(coder, shape.and(Question::IsNewWord), wanted.value == words) {
             words
-        } else if major == UNSIGNED && self.bit(coder, shape.and(Ask::IsRecent), found.is_some()) {
-            let age = self.choice(coder, shape.and(Ask::WhichRecent), RECENT_BITS, found.unwrap_or(0) as u64);
+        } else if major == UNSIGNED && self.bit(coder, shape.and(Question::IsRecent), found.is_some()) {
+            let age = self.choice(coder, shape.and(Question::WhichRecent), RECENT_BITS, found.unwrap_or(0) as u64);
             self.recent[turn(age as usize)]
         } else if matches!(major, UNSIGNED | BYTES) && major == before.major {
-            let is_lower = self.bit(coder, shape.and(Ask::IsLower), wanted.value < before.value);
+            let is_lower = self.bit(coder, shape.and(Question::IsLower), wanted.value < before.value);
             let gap = self.number(coder, shape.and(is_lower), wanted.value.abs_diff(before.value));
             if is_lower { before.value.wrapping_sub(gap) } else { before.value.wrapping_add(gap) }
         } else {
@@ -223,7 +223,7 @@ impl Predictor {
     }
 
     fn new_word(&mut self, coder: &mut impl Coder, wanted: &[u8]) -> Option<()> {
-        let spelling = Context::default().and(Ask::Letter);
+        let spelling = Context::default().and(Question::Letter);
         let length = self.number(coder, spelling, wanted.len() as u64);
         let letter = |index| {
             let wanted = wanted.get(index as usize).copied().unwrap_or(0);
@@ -235,21 +235,22 @@ impl Predictor {
         Some(())
     }
 
-    /// Its length in bits, its top digits as one choice, then the rest. It learns the zeros that end a tile's centre.
+    /// Codes a number's length in bits, and then its digits. A short number's digits are one choice. A long one's are
+    /// coded singly, which learns the trailing zeros of a tile's centre.
     fn number(&mut self, coder: &mut impl Coder, context: Context, wanted: u64) -> u64 {
         let length = u64::BITS - wanted.leading_zeros();
-        let length = (self.choice(coder, context.and(Ask::Length), 7, length.into()) as u32).min(u64::BITS);
+        let length = (self.choice(coder, context.and(Question::Length), 7, length.into()) as u32).min(u64::BITS);
         let Some(digits) = length.checked_sub(1) else { return 0 };
         let top_digits = if digits < 8 { digits } else { 0 };
         let rest = digits - top_digits;
-        let top = self.choice(coder, context.and(Ask::TopDigits).and(length), top_digits, wanted >> rest);
+        let top = self.choice(coder, context.and(Question::TopDigits).and(length), top_digits, wanted >> rest);
         (0..rest).rev().fold(1 << top_digits | top, |high, place| {
-            let context = context.and(Ask::Digit).and(place).and((high & 3) as u8);
+            let context = context.and(Question::Digit).and(place).and((high & 3) as u8);
             high << 1 | u64::from(self.bit(coder, context, wanted >> place & 1 == 1))
         })
     }
 
-    /// The low `bits` of a number, with odds for each value.
+    /// Codes the low `bits` of a number, with separate odds for each value.
     fn choice(&mut self, coder: &mut impl Coder, context: Context, bits: u32, wanted: u64) -> u64 {
         let leaf = (0..bits).rev().fold(1_u32, |node, place| {
             node << 1 | u32::from(self.bit(coder, context.and(node), wanted >> place & 1 == 1))

@@ -4,8 +4,15 @@ use std::io::Read;
 
 use super::MOST_UNPACKED;
 
-pub(crate) fn zip(document: &[u8]) -> Vec<u8> {
-    zstd::bulk::compress(document, 9).expect("compressing into memory does not fail")
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    /// For a large document that is written during play.
+    Quick = 3,
+    Thorough = 9,
+}
+
+pub(crate) fn zip(document: &[u8], effort: Effort) -> Vec<u8> {
+    zstd::bulk::compress(document, effort as i32).expect("compressing into memory does not fail")
 }
 
 /// A document that is too large is cut off, and so does not parse.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use skulk_shared::{Change, Event, Order, StateHash, Tick, Ticks, View};
 
-use super::cast::{Cast, Cue};
 use super::format::{Layout, Mapping};
+use super::views::{Cue, ViewCoder};
 use crate::Moment;
 use crate::coding::entropy::{Decoder, Encoder};
 use crate::coding::plays::{FIXED_FIELDS, MOST_PLAYS, PlayCoder};
@@ -18,7 +18,7 @@ use crate::schema::{Bytes, Parser, Serializer, Store};
 pub(crate) struct Columns {
     plays: PlayCoder,
     inputs: Mapping,
-    cast: Cast,
+    views: ViewCoder,
 }
 
 impl Columns {
@@ -26,7 +26,7 @@ impl Columns {
         Self {
             plays: PlayCoder::new(layout.inputs.len()),
             inputs: Mapping::new(&layout.inputs, &NAMED_FIELDS),
-            cast: Cast::new(layout),
+            views: ViewCoder::new(layout),
         }
     }
 }
@@ -73,8 +73,8 @@ impl BodyEncoder {
 
     pub fn show(&mut self, columns: &mut Columns, view: &View) {
         self.views.push(self.ticks);
-        columns.cast.observe(view, &mut |name, value| self.cues.entry(self.ticks).record(&[(name, value)]));
-        columns.cast.code(&mut self.poses);
+        columns.views.observe(view, &mut |name, value| self.cues.entry(self.ticks).record(&[(name, value)]));
+        columns.views.code(&mut self.poses);
     }
 
     /// The document. A key has a layout, and a play has none.
@@ -218,11 +218,11 @@ impl BodyDecoder {
             }
         }
         if selection.views && self.views.pop_front_if(|at| *at == now).is_some() {
-            due(&mut self.cues, now).for_each(|cue| columns.cast.follow(cue));
-            columns.cast.code(&mut self.poses);
+            due(&mut self.cues, now).for_each(|cue| columns.views.follow(cue));
+            columns.views.code(&mut self.poses);
             let is_replaced = |next: &u8| *next > now && self.tick(*next) <= selection.views_from;
             if !self.views.front().is_some_and(is_replaced) {
-                moment.view = Some(columns.cast.view(moment.tick));
+                moment.view = Some(columns.views.view(moment.tick));
             }
         }
         Some(moment)

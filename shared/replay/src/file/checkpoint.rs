@@ -8,7 +8,7 @@ use skulk_shared::{ThiefId, Tick};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::chunk::Bookmark;
-use crate::coding::zip::{unzip, zip};
+use crate::coding::zip::{Effort, unzip, zip};
 use crate::schema::{Bytes, Parser, Serializer};
 
 /// What a checkpoint holds. The bytes are the sim's own, and mean something only under the rules that wrote them.
@@ -67,7 +67,7 @@ impl Checkpoint {
 
 /// A checkpoint's payload is its zipped document, and a checksum of that.
 pub(crate) fn seal(document: &[u8]) -> Vec<u8> {
-    let mut payload = zip(document);
+    let mut payload = zip(document, Effort::Quick);
     payload.extend(checksum(&payload));
     payload
 }

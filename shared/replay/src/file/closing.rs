@@ -2,7 +2,7 @@
 
 use skulk_shared::{EndReason, Event, Outcome, Results};
 
-use crate::coding::zip::{unzip, zip};
+use crate::coding::zip::{Effort, unzip, zip};
 use crate::schema::{Parser, Serializer};
 
 /// How a match ended.
@@ -31,7 +31,7 @@ pub(crate) struct Closing {
 
 impl Closing {
     pub fn pack(&self) -> Vec<u8> {
-        zip(&Serializer::document(&[("verdict", &self.verdict)]))
+        zip(&Serializer::document(&[("verdict", &self.verdict)]), Effort::Thorough)
     }
 
     pub fn unpack(payload: &[u8]) -> Option<Self> {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use ciborium::{Value, cbor};
 use proptest::prelude::*;
-use skulk_shared::{Angle, Buttons, EndReason, Event, Fraction, Goal, Input, Metres, NpcId, NpcView, Order, Outcome};
+use skulk_shared::{Angle, Buttons, Event, Fraction, Goal, Input, Metres, NpcId, NpcView, Order, Outcome};
 use skulk_shared::{Point, Seed, State, Terrain, ThiefId, Tick, Tile, Tuning, Why};
 
 use super::chunk::{HEAD, KEY, PLAY};
@@ -13,7 +13,6 @@ use crate::coding::entropy::Encoder;
 use crate::coding::plays::PlayCoder;
 use crate::coding::poses::{Placement, PoseModel, Track};
 use crate::coding::predict::Predictor;
-use crate::schema::{Load, Parser};
 use crate::test_hooks::{Document, pack, unpack};
 use crate::{Divergence, Ending, Error, Moment, Player, Reader, SavedGame, Summary, closing_mark};
 
@@ -115,19 +114,6 @@ fn the_second_sample_has_a_checkpoint() {
     let crew = BTreeMap::from([(ThiefId(0), "thief 0".to_owned())]);
     let saved = SavedGame { sim: b"sim".into(), team: b"team".into(), world: b"world".into(), crew };
     assert_eq!((checkpoint.tick(), checkpoint.unpack()), (Tick(120), Some(saved)));
-}
-
-#[test]
-fn the_names_that_no_sample_has_keep_their_meaning() {
-    fn load<T: Load>(value: Value) -> Option<Vec<T>> {
-        Vec::load(&mut Parser::new(&to_cbor(&value)))
-    }
-
-    assert_eq!(load(cbor!(["abandon", "time_out"]).unwrap()), Some(vec![Order::Abandon, Order::TimeOut]));
-    assert_eq!(
-        load(cbor!(["decided", "timed_out", "stopped", "abandoned"]).unwrap()),
-        Some(vec![EndReason::Decided, EndReason::TimedOut, EndReason::Stopped, EndReason::Abandoned])
-    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use skulk_shared::{FloorPlan, Level, Seed};
 
 use super::Error;
 use super::format::Format;
-use crate::coding::zip::{unzip, zip};
+use crate::coding::zip::{Effort, unzip, zip};
 use crate::schema::figures::Figures;
 use crate::schema::{Load, Parser, Serializer};
 
@@ -29,7 +29,9 @@ pub(crate) struct Head(Vec<u8>);
 
 impl Head {
     pub fn pack(rules: u32, seed: Seed, started: Option<i64>, level: &Level) -> Vec<u8> {
-        zip(&Serializer::document(&[("rules", &rules), ("seed", &seed), ("started", &started), ("level", level)]))
+        let document =
+            Serializer::document(&[("rules", &rules), ("seed", &seed), ("started", &started), ("level", level)]);
+        zip(&document, Effort::Thorough)
     }
 
     pub fn unpack(payload: &[u8]) -> Result<Self, Error> {

@@ -1,7 +1,6 @@
 //! The structure of a file: checksummed chunks, each of which holds one document.
 
 pub(crate) mod body;
-mod cast;
 pub(crate) mod checkpoint;
 pub(crate) mod chunk;
 pub(crate) mod closing;
@@ -9,6 +8,7 @@ pub(crate) mod closing;
 mod foreign;
 pub(crate) mod format;
 pub(crate) mod head;
+mod views;
 
 use std::{fmt, io};
 

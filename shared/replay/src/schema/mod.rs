@@ -12,12 +12,14 @@
 //! | loses or reshapes something | becomes a [`Load`] written out in full, which still reads the old names |
 //!
 //! A stored name never changes its meaning or its unit, in any format. So format 1 and the oldest format 2 are read by
-//! the same rows as today's files. The samples in `tests/samples` fail if a row that they use is changed.
+//! the same rows as today's files. The tests in `frozen.rs`, and those on `tests/samples`, fail if a name is lost.
 
 pub(crate) mod actors;
 pub(crate) mod document;
 pub(crate) mod events;
 pub(crate) mod figures;
+#[cfg(test)]
+mod frozen;
 pub(crate) mod level;
 pub(crate) mod orders;
 mod picture;

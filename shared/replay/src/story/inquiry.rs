@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use skulk_shared::{Event, ItemId, NpcId, Point};
 
-use super::{Incident, IncidentKind, Told};
+use super::{Incident, IncidentKind, TimedEvent};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Inquiry {
     /// All that has led towards a bust.
-    events: Vec<Told>,
+    events: Vec<TimedEvent>,
     /// The pieces that NPCs other than inspectors have found.
     found: BTreeSet<ItemId>,
     /// The incident of the last find, if that piece was new.
@@ -19,7 +19,7 @@ pub(super) struct Inquiry {
 
 impl Inquiry {
     /// Takes an event about evidence or an inspection.
-    pub fn hear(&mut self, told: Told, incidents: &mut Vec<Incident>) {
+    pub fn add(&mut self, told: TimedEvent, incidents: &mut Vec<Incident>) {
         // Only a find that sends for the inspector leads towards a bust.
         if !matches!(told.1, Event::InspectorCalled {}) {
             self.events.pop_if(|(_, last)| matches!(last, Event::EvidenceNoticed { .. }));

@@ -17,10 +17,10 @@ pub use words::{Clock, Names};
 
 /// How much of what an NPC went through is told as the lead-up to an alarm or a capture.
 const LEAD_UP: usize = 6;
-/// An NPC that senses the same thief again within this has nothing new to tell.
-const OLD_NEWS: Ticks = Ticks::seconds(5);
+/// An NPC that senses the same thief again within this adds no line to the story.
+const REPEAT_WINDOW: Ticks = Ticks::seconds(5);
 
-type Told = (Tick, Event);
+type TimedEvent = (Tick, Event);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IncidentKind {
@@ -48,10 +48,11 @@ pub struct Incident {
     pub events: Vec<(Tick, Event)>,
 }
 
+/// What the story keeps about one NPC.
 #[derive(Clone, Debug, Default)]
 struct Witness {
     /// The last few things that it noticed or did, since it was last calm. A howl is shared by all who heard it.
-    recent: VecDeque<Arc<Told>>,
+    recent: VecDeque<Arc<TimedEvent>>,
     /// Whom it last sensed, and where.
     sensed: Option<(ThiefId, Point)>,
     /// When it last began to sense each thief, since it lost one.
@@ -65,11 +66,11 @@ pub struct Story {
     incidents: Vec<Incident>,
     witnesses: BTreeMap<NpcId, Witness>,
     /// The blows that each thief has taken since they were last down.
-    blows: BTreeMap<ThiefId, Vec<Told>>,
+    blows: BTreeMap<ThiefId, Vec<TimedEvent>>,
     /// The capture of each thief who is down.
     captures: BTreeMap<ThiefId, usize>,
     /// The last thief to leave while standing.
-    last_to_leave: Option<Told>,
+    last_to_leave: Option<TimedEvent>,
     /// The last alarm in which each NPC changed its state.
     last_alarms: BTreeMap<NpcId, usize>,
     inquiry: Inquiry,
@@ -83,14 +84,14 @@ impl Story {
         &self.incidents
     }
 
-    /// Give it every event, in order.
-    pub(crate) fn hear(&mut self, tick: Tick, event: &Event) {
+    /// Adds an event. Call it for every event of the match, in order.
+    pub(crate) fn add(&mut self, tick: Tick, event: &Event) {
         let told = || (tick, event.clone());
         match *event {
             Event::Sensed { npc, thief, at, .. } => {
                 let witness = self.witness(npc);
                 witness.sensed = Some((thief, at));
-                if witness.met.insert(thief, tick).is_none_or(|when| tick - when > OLD_NEWS) {
+                if witness.met.insert(thief, tick).is_none_or(|when| tick - when > REPEAT_WINDOW) {
                     self.note(npc, told());
                 }
             }
@@ -143,19 +144,19 @@ impl Story {
             }
             Event::EvidenceNoticed { npc, .. } => {
                 self.note(npc, told());
-                self.inquiry.hear(told(), &mut self.incidents);
+                self.inquiry.add(told(), &mut self.incidents);
             }
             Event::InspectorCalled {}
             | Event::InspectionStarted {}
             | Event::InspectionEnded {}
             | Event::EvidenceSpotted { .. }
-            | Event::Busted { .. } => self.inquiry.hear(told(), &mut self.incidents),
+            | Event::Busted { .. } => self.inquiry.add(told(), &mut self.incidents),
             Event::MatchEnded { outcome: Outcome::Lost, .. } => self.lost(told()),
             _ => {}
         }
     }
 
-    fn changed_state(&mut self, npc: NpcId, from: State, to: State, why: Why, told: Told) {
+    fn changed_state(&mut self, npc: NpcId, from: State, to: State, why: Why, told: TimedEvent) {
         if to.is_calm() {
             if !from.is_calm() {
                 self.add_to_alarm(npc, told);
@@ -180,14 +181,14 @@ impl Story {
             self.witness(npc).alarm = Some(self.incidents.len() - 1);
             self.last_alarms.insert(npc, self.incidents.len() - 1);
         }
-        // The howl, the shot or the blows tell the rest.
-        let plain = matches!(to, State::Alert | State::Attack) || from == State::Attack && to == State::Chase;
-        if !plain {
+        // These changes get no line, since the howl, the shot or the blow that goes with each has one.
+        let is_implied = matches!(to, State::Alert | State::Attack) || from == State::Attack && to == State::Chase;
+        if !is_implied {
             self.note(npc, told);
         }
     }
 
-    fn caught(&mut self, thief: ThiefId, npc: NpcId, told: Told) {
+    fn caught(&mut self, thief: ThiefId, npc: NpcId, told: TimedEvent) {
         self.add_to_alarm(npc, told.clone());
         let blows = self.blows.remove(&thief).unwrap_or_default();
         let witness = self.witness(npc);
@@ -200,17 +201,17 @@ impl Story {
         self.incidents.push(Incident { kind: IncidentKind::Capture, tick, at, npc, thief: Some(thief), events });
     }
 
-    fn downed(&mut self, npc: NpcId, thief: ThiefId, told: Told) {
+    fn downed(&mut self, npc: NpcId, thief: ThiefId, told: TimedEvent) {
         self.add_to_alarm(npc, told.clone());
         let witness = self.witnesses.remove(&npc).unwrap_or_default();
         let shots = witness.recent.iter().filter(|told| matches!(told.1, Event::NpcShot { .. }));
         let tick = told.0;
-        let events = shots.map(|shot| Told::clone(shot)).chain([told]).collect();
+        let events = shots.map(|shot| TimedEvent::clone(shot)).chain([told]).collect();
         self.incidents.push(Incident { kind: IncidentKind::Body, tick, at: None, npc, thief: Some(thief), events });
     }
 
     /// Ends the incident that decided it: the bust, or else the last capture of a thief who is still down.
-    fn lost(&mut self, told: Told) {
+    fn lost(&mut self, told: TimedEvent) {
         let bust = self.incidents.iter().rposition(|incident| incident.kind == IncidentKind::Bust);
         self.decisive = bust.or(self.captures.values().max().copied());
         let Some(incident) = self.decisive.map(|index| &mut self.incidents[index]) else { return };
@@ -223,12 +224,12 @@ impl Story {
         self.witnesses.entry(npc).or_default()
     }
 
-    fn note(&mut self, npc: NpcId, told: Told) {
+    fn note(&mut self, npc: NpcId, told: TimedEvent) {
         self.add_to_alarm(npc, told.clone());
         self.witness(npc).remember(told.into());
     }
 
-    fn add_to_alarm(&mut self, npc: NpcId, told: Told) {
+    fn add_to_alarm(&mut self, npc: NpcId, told: TimedEvent) {
         if let Some(alarm) = self.witnesses.get(&npc).and_then(|witness| witness.alarm) {
             if matches!(told.1, Event::StateChanged { .. }) {
                 self.last_alarms.insert(npc, alarm);
@@ -239,11 +240,11 @@ impl Story {
 }
 
 impl Witness {
-    fn lead_up(&self) -> impl Iterator<Item = Told> {
-        self.recent.iter().map(|told| Told::clone(told))
+    fn lead_up(&self) -> impl Iterator<Item = TimedEvent> {
+        self.recent.iter().map(|told| TimedEvent::clone(told))
     }
 
-    fn remember(&mut self, told: Arc<Told>) {
+    fn remember(&mut self, told: Arc<TimedEvent>) {
         if self.recent.len() == LEAD_UP {
             self.recent.pop_front();
         }

@@ -24,7 +24,7 @@ impl fmt::Display for Clock {
 /// What to call everyone and everything in a match.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// By when each sat down, since a seat can pass to another player.
+    /// Keyed by seat and by the tick of joining, since a seat can pass to another player.
     thieves: BTreeMap<(ThiefId, Tick), String>,
     npcs: BTreeMap<NpcId, String>,
     evidence: BTreeMap<ItemId, ItemKind>,
@@ -37,7 +37,7 @@ impl Names {
         Self { is_exact: true, ..self }
     }
 
-    /// Whoever had the seat at that tick.
+    /// The name of the player who had the seat at that tick.
     pub fn thief(&self, id: ThiefId, tick: Tick) -> String {
         let player = self.thieves.range((id, Tick::START)..=(id, tick)).next_back();
         self.label(player.map(|(_, name)| name), format!("thief {id}"))
@@ -86,7 +86,7 @@ impl Names {
         }
     }
 
-    /// The first few by name.
+    /// Names the first few NPCs, and counts the rest.
     fn crowd(&self, npcs: &[NpcId]) -> String {
         let mut names: Vec<_> = npcs.iter().take(4).map(|npc| self.npc(*npc)).collect();
         if npcs.len() > names.len() {
@@ -114,7 +114,7 @@ impl Incident {
         }
     }
 
-    /// What was last found or spotted in it.
+    /// Describes the last piece of evidence that was found or spotted in this incident.
     fn evidence(&self, names: &Names) -> &'static str {
         let piece = self.events.iter().rev().find_map(|(_, event)| match event {
             Event::EvidenceNoticed { evidence, .. } | Event::EvidenceSpotted { evidence, .. } => Some(*evidence),

@@ -11,13 +11,13 @@ use super::opening;
 
 /// A replay's moments with exact views as often as is wanted, for as long as the sim agrees with the recording.
 /// Under other rules, or after that, they are as recorded.
-pub struct CloseUp<R> {
+pub struct ExactMoments<R> {
     replay: Reader<R>,
     exact: Option<(Sim, Fog)>,
     diverged: Option<Tick>,
 }
 
-impl<R: Read> CloseUp<R> {
+impl<R: Read> ExactMoments<R> {
     pub fn new(replay: Reader<R>, period: Ticks) -> Self {
         let sim = if replay.header().rules == RULES_VERSION { opening(&replay).ok() } else { None };
         Self::with(replay, sim, period)
@@ -45,7 +45,7 @@ impl<R: Read> CloseUp<R> {
     }
 }
 
-impl<R: Read + Seek> CloseUp<R> {
+impl<R: Read + Seek> ExactMoments<R> {
     /// Its first moment is of this tick, which it reaches from the last checkpoint before it. Gives none unless the
     /// sim agrees with the recording that far.
     pub fn starting_at(mut replay: Reader<R>, period: Ticks, start: Tick) -> Option<Self> {
@@ -68,7 +68,7 @@ impl<R: Read + Seek> CloseUp<R> {
     }
 }
 
-impl<R: Read> Iterator for CloseUp<R> {
+impl<R: Read> Iterator for ExactMoments<R> {
     type Item = Moment;
 
     fn next(&mut self) -> Option<Moment> {
@@ -98,8 +98,8 @@ pub fn exact_difference<R: Read + Seek>(a: Reader<R>, b: Reader<R>, stored: &Div
     // The hashes agreed less than a second before the earliest sign.
     let start = ticks.clone().min()? - Ticks::SECOND;
     let end = ticks.next()? + Ticks::SECOND;
-    let mut a = CloseUp::starting_at(a, Ticks::ONE, start)?;
-    let mut b = CloseUp::starting_at(b, Ticks::ONE, start)?;
+    let mut a = ExactMoments::starting_at(a, Ticks::ONE, start)?;
+    let mut b = ExactMoments::starting_at(b, Ticks::ONE, start)?;
     let moments = (end - start).0 as usize;
     let exact = Divergence::of(a.by_ref().take(moments), b.by_ref().take(moments));
     exact.picture.filter(|_| a.is_exact() && b.is_exact())

@@ -1,4 +1,4 @@
-//! The picture's views. A writer and a reader each keep a [`Cast`], and cues keep the reader's in step.
+//! The picture's views. A writer and a reader each keep a [`ViewCoder`], and cues keep the reader's in step.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,15 +45,15 @@ impl Load for Cue {
 /// Takes a cue to write: its name and its value.
 type CueSink<'a> = dyn FnMut(&str, &dyn Store) + 'a;
 
-/// All that is in the last view.
-pub(crate) struct Cast {
+/// Codes each view against the last one, all of which it holds.
+pub(crate) struct ViewCoder {
     status: Status,
     smoke: Vec<Cloud>,
     /// In the layout's order.
     tables: Vec<ActorTable>,
 }
 
-impl Cast {
+impl ViewCoder {
     pub fn new(layout: &Layout) -> Self {
         let table = |(sort, dials): &(String, Vec<String>)| ActorTable {
             sort: sort.clone(),
