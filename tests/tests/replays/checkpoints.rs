@@ -187,7 +187,7 @@ fn a_diff_finds_the_very_tick_from_the_checkpoint_before_it() {
     let orders = record(1, 10);
     let turned = rewrite(&orders, |moment| {
         if let (Tick(500), [Order::Play { input, .. }, ..]) = (moment.tick, &mut moment.orders[..]) {
-            input.aim = input.aim + Angle::HALF;
+            input.aim += Angle::HALF;
         }
     });
     let [a, b] = [orders, turned].map(|orders| played(&orders, Tick::NEVER).take_replay());

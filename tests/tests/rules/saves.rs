@@ -116,7 +116,7 @@ fn play_with_restores(name: impl ToString, replay: Reader<impl Read>) -> usize {
 fn every_recorded_match_goes_on_the_same_from_a_save() {
     let files = skulk_tests::replay_files();
     let restores: usize =
-        files.par_iter().map(|path| play_with_restores(path.display(), Reader::open(path).unwrap())).sum();
+        files.par_iter().map(|path| play_with_restores(path.display(), skulk_tools::open_replay(path).unwrap())).sum();
     assert!(restores > 1000, "only {restores} restores");
 }
 

@@ -1,6 +1,6 @@
 //! Every name of a variant that a stored file may hold. Add to these lists, and never take from them.
 //!
-//! Records, events and changes are not here, since the sample files hold every one of those, with all its fields.
+//! Events, changes and the fields of records are not here: the tests on the sample files cover those.
 
 use std::fmt::Debug;
 
