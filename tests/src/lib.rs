@@ -1,11 +1,14 @@
 //! Whole matches of Skulk, as tests. Each file under `scenarios/` and `replays/` is one; these are the helpers.
 
+mod agreement;
 mod conditions;
 pub mod party;
 pub mod relay;
+pub mod wire;
 
 use std::path::{Path, PathBuf};
 
+pub use agreement::check_agreement;
 pub use conditions::LinkConditions;
 use skulk_levels::Scenario;
 use skulk_shared::{Event, Seed, Tick};

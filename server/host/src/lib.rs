@@ -8,12 +8,15 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod access;
+mod environment;
 pub mod ops;
 mod rooms;
 mod settings;
 mod solo;
 mod start;
 pub mod storage;
+#[cfg(feature = "test-hooks")]
+pub mod test_hooks;
 mod transport;
 
 use std::net::SocketAddr;
@@ -21,16 +24,16 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
-use quinn::Endpoint;
 use skulk_protocol::{Fingerprint, Invite, Refusal};
 use skulk_room::RoomConfig;
 use tokio::runtime::Handle;
-use tokio::sync::{Semaphore, watch};
-use tokio::time::{timeout, timeout_at};
+use tokio::sync::{Semaphore, oneshot, watch};
+use tokio::time::timeout_at;
 
 pub use self::access::bans::BanError;
 use self::access::bans::Bans;
 use self::access::quotas;
+use self::environment::Environment;
 pub use self::ops::measurement::Measurement;
 use self::ops::measurement::Meter;
 pub use self::ops::status::Status;
@@ -44,7 +47,6 @@ use self::storage::archive::Archive;
 pub use self::storage::archive::{Obstacle, close_abandoned_replays};
 pub use self::storage::catalogue::Catalogue;
 pub use self::storage::data::{DataError, DataFolder};
-use self::transport::{acceptor, driver};
 
 /// How often the levels folder is looked at.
 const LEVEL_SCAN: Duration = Duration::from_secs(1);
@@ -58,6 +60,7 @@ const PRUNING: Duration = Duration::from_secs(60 * 60);
 /// What every part of a server shares.
 struct Host {
     settings: Settings,
+    environment: Box<dyn Environment>,
     /// Where it really listens.
     address: SocketAddr,
     advertised: Mutex<Option<Invite>>,
@@ -71,10 +74,9 @@ struct Host {
     archive: Archive,
     quotas: quotas::Quotas,
     /// How many connections have joined a room.
-    peers: AtomicU64,
+    admitted: AtomicU64,
     rooms: rooms::Rooms,
     meter: Meter,
-    lender: Arc<driver::Lender>,
     network: Handle,
     ticks: Handle,
     /// Making a match is all computing, and each further thread would keep a heap of its own.
@@ -85,10 +87,6 @@ struct Host {
     stopping: watch::Sender<bool>,
     /// Why it is stopping, if nobody asked it to.
     fault: OnceLock<Fault>,
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// No value behind one of the server's locks can be left half changed.
@@ -156,14 +154,18 @@ impl Drop for Server {
 }
 
 impl Host {
-    async fn serve(self: Arc<Self>, endpoint: Endpoint) {
+    /// Runs until the server has stopped. `transport` makes its connections.
+    async fn serve(self: Arc<Self>, transport: impl Future<Output = ()> + Send + 'static) {
         let mut tasks = tokio::task::JoinSet::new();
-        tasks.spawn(acceptor::accept(self.clone(), endpoint.clone()));
+        tasks.spawn(transport);
         tasks.spawn(self.clone().watch_levels());
         tasks.spawn(self.clone().watch_bans());
-        _ = self.settings.keep_replays.map(|age| tasks.spawn(self.clone().prune_replays(age)));
+        if let Some(age) = self.settings.keep_replays {
+            tasks.spawn(self.clone().prune_replays(age));
+        }
 
         tokio::select! {
+            biased;
             () = self.stopping() => {}
             // None of them ends by itself.
             _ = tasks.join_next() => {
@@ -171,15 +173,12 @@ impl Host {
                 self.stop();
             }
         }
-        tasks.shutdown().await;
-        endpoint.close((self.farewell() as u32).into(), &[]);
         let deadline = tokio::time::Instant::now() + STOP_TIME;
         _ = timeout_at(deadline - STOP_TIME / 4, self.rooms.close_all()).await;
         if timeout_at(deadline + DISK_TIME, self.archive.finish()).await.is_err() {
             tracing::error!("the disk did not take the last of the replays in time");
         }
-        // For the farewells to leave.
-        _ = timeout(Duration::from_millis(20), endpoint.wait_idle()).await;
+        tasks.shutdown().await;
     }
 
     async fn watch_levels(self: Arc<Self>) {
@@ -197,16 +196,27 @@ impl Host {
 
     async fn prune_replays(self: Arc<Self>, age: Duration) {
         loop {
-            self.off_thread(move |host| host.archive.store.prune(age)).await;
+            if let Some(since) = self.environment.date().checked_sub(age) {
+                self.off_thread(move |host| host.archive.store.prune(since)).await;
+            }
             tokio::time::sleep(PRUNING).await;
         }
     }
 
     /// For work that may block.
     async fn off_thread<T: Send + 'static>(self: &Arc<Self>, work: impl FnOnce(&Self) -> T + Send + 'static) -> T {
+        self.try_off_thread(work).await.expect("the work on another thread did not panic")
+    }
+
+    /// Gives none if the work panics.
+    async fn try_off_thread<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> Option<T> {
         let host = self.clone();
-        let done = tokio::task::spawn_blocking(move || work(&host)).await;
-        done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+        let (done, result) = oneshot::channel();
+        self.environment.spawn_blocking(Box::new(move || _ = done.send(work(&host))));
+        result.await.ok()
     }
 
     fn config(&self) -> RoomConfig {
@@ -227,16 +237,17 @@ impl Host {
         self.stopping.send_replace(true);
     }
 
+    fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
+    }
+
     async fn stopping(&self) {
         _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
 
-    /// The players of a dedicated server wait for it to come back.
+    /// For a client whom the server cannot serve now. It dials again, unless the server is stopping for good.
     fn farewell(&self) -> Refusal {
-        if self.settings.mode == Mode::Dedicated && !self.settings.is_disposable {
-            Refusal::Restarting
-        } else {
-            Refusal::Closed
-        }
+        let comes_back = self.settings.mode == Mode::Dedicated && !self.settings.is_disposable;
+        if comes_back || !self.is_stopping() { Refusal::Restarting } else { Refusal::Closed }
     }
 }

@@ -9,8 +9,9 @@ use skulk_protocol::{Fingerprint, Name, Player};
 use skulk_room::{Guest, MatchId, NETWORK_TICK, Outgoing, Output, PeerId, RecordingQuota, Room, RoomConfig};
 use skulk_session::Notice;
 
+use crate::environment::Native;
 use crate::storage::archive::Archive;
-use crate::{Catalogue, DISK_TIME, LEVEL_SCAN, STOP_TIME, Settings, StartError};
+use crate::{Catalogue, DISK_TIME, Environment, LEVEL_SCAN, STOP_TIME, Settings, StartError};
 
 const PLAYER: PeerId = PeerId(0);
 
@@ -33,8 +34,8 @@ impl SoloRoom {
     pub fn open(settings: &Settings) -> Result<Self, StartError> {
         let mut catalogue = Catalogue::of(&settings.data);
         let level = catalogue.offer(&settings.level)?;
-        let archive = Archive::open(settings)?;
-        catalogue.make_folder();
+        let archive = Archive::open(&Native, settings)?;
+        catalogue.make_folder(&Native.disk());
         let config = RoomConfig {
             level,
             levels: catalogue.names(),
@@ -81,16 +82,11 @@ struct SoloTask {
 
 impl SoloTask {
     fn run(mut self, config: RoomConfig, queue: &Receiver<Command>) {
-        let mut levels = config.levels.clone();
         let mut room = Room::new(Name::main_room(), config);
         loop {
             let first = wait(queue, room.wake_at());
             if first.is_none() && room.wake_at().is_none() {
-                let offered = self.catalogue.names();
-                if offered != levels {
-                    levels = offered;
-                    room.set_levels(levels.clone());
-                }
+                room.set_levels(self.catalogue.names());
             }
             for command in first.into_iter().chain(queue.try_iter()) {
                 match command {
@@ -119,7 +115,7 @@ impl SoloTask {
             }
         }
         if let Some(level) = to_load {
-            let prepared = self.catalogue.new_match(&level);
+            let prepared = self.catalogue.new_match(&level, &Native);
             room.begin(Instant::now(), prepared);
             self.advance(room);
         }

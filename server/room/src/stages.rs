@@ -69,6 +69,9 @@ impl Room {
     }
 
     pub fn set_levels(&mut self, levels: Arc<[String]>) {
+        if levels == self.config.levels {
+            return;
+        }
         let chosen = self.next_level.as_ref().unwrap_or(&self.config.level);
         if self.config.levels.contains(chosen) && !levels.contains(chosen) {
             self.announce(&format!("The server no longer offers the level {chosen}. The leader can choose another."));

@@ -2,138 +2,112 @@
 //!
 //! The bytes go to a hidden draft beside the file, reach the disk, and only then take the file's name. A full disk, a
 //! crash or a power cut leaves the old file as it was. Only a replay that is being recorded is written in place.
+//!
+//! A server is handed its [`Disk`], so that a simulation can give it one that fails.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+mod draft;
+mod file_system;
+mod native;
 
-use tempfile::NamedTempFile;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
 
-/// Writes a file, in place of any that is there. That one's permissions stay, and so does a link to it.
+pub use self::draft::Draft;
+pub use self::file_system::{Access, File, FileSystem, Metadata, Readers};
+
+/// A [`FileSystem`], with the safe ways to use one.
+#[derive(Clone)]
+pub struct Disk(Arc<dyn FileSystem>);
+
+impl Disk {
+    pub fn new(file_system: impl FileSystem + 'static) -> Self {
+        Self(Arc::new(file_system))
+    }
+
+    pub fn native() -> Self {
+        Self::new(native::Native)
+    }
+
+    /// None if nothing has that name. A disk that cannot tell gives an error, so that it never passes for an empty one.
+    pub fn find(&self, path: &Path) -> io::Result<Option<Metadata>> {
+        match self.metadata(path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> io::Result<bool> {
+        Ok(self.find(path)?.is_some())
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(path, Access::Read)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn read_text(&self, path: &Path) -> io::Result<String> {
+        io::read_to_string(self.open(path, Access::Read)?)
+    }
+
+    /// Writes a file, in place of any that is there. That one's permissions stay, and so does a link to it.
+    pub fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.draft(path)?.holding(bytes)?.replace()
+    }
+
+    /// As [`Self::replace`], but only its owner can read a new file.
+    pub fn replace_secret(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.draft_for(path, Readers::OwnerOnly)?.holding(bytes)?.replace()
+    }
+
+    /// Makes a file's name last through a power cut. Not every system can, so a failure is no error.
+    pub fn sync_name(&self, path: &Path) {
+        _ = self.sync_folder(&draft::folder_of(path));
+    }
+}
+
+impl Deref for Disk {
+    type Target = dyn FileSystem;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+/// [`Disk::replace`] on the system's files, for a path that a user gave.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A pipe or a device holds nothing to lose, and must stay what it is.
     if path.exists() && !path.is_file() {
         return fs::write(path, bytes);
     }
-    Draft::new(path)?.holding(bytes)?.replace()
+    Disk::native().replace(path, bytes)
 }
 
-/// As [`replace`], but only its owner can read a new file.
+/// [`Disk::replace_secret`] on the system's files.
 pub fn replace_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Draft::with_mode(path, OWNER_ONLY)?.holding(bytes)?.replace()
+    Disk::native().replace_secret(path, bytes)
 }
 
 /// Writes a new file, or fails with [`ErrorKind::AlreadyExists`].
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Draft::new(path)?.holding(bytes)?.create()
-}
-
-/// Deletes the drafts that a crash left in a folder. Nothing else may be writing there.
-pub fn remove_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
-            _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
-const DRAFT_PREFIX: &str = ".skulk-draft-";
-/// Whoever the umask allows.
-const USUAL: u32 = 0o666;
-const OWNER_ONLY: u32 = 0o600;
-
-/// A file that is written bit by bit, and does not have its name yet. Dropping it deletes it.
-pub struct Draft {
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
-impl Draft {
-    pub fn new(path: &Path) -> io::Result<Self> {
-        Self::with_mode(path, USUAL)
-    }
-
-    /// A draft for `path` with the bytes and the permissions of another file.
-    pub fn copy_of(original: &Path, path: &Path) -> io::Result<Self> {
-        let mut original = File::open(original)?;
-        let draft = Self::with_mode(path, OWNER_ONLY)?;
-        io::copy(&mut original, &mut draft.file())?;
-        // Some file systems have no permissions.
-        _ = draft.file().set_permissions(original.metadata()?.permissions());
-        Ok(draft)
-    }
-
-    pub fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    /// Takes the place of any file that has the name, and that one's owner and permissions.
-    pub fn replace(self) -> io::Result<()> {
-        if let Ok(old) = self.target.metadata() {
-            if old.permissions().readonly() {
-                return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            // Some file systems have no permissions, and only root may give a file away.
-            _ = self.file().set_permissions(old.permissions());
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                _ = fchown(self.file(), Some(old.uid()), Some(old.gid()));
-            }
-        }
-        self.file().sync_all()?;
-        self.file.persist(&self.target)?;
-        sync_folder_of(&self.target);
-        Ok(())
-    }
-
-    /// Takes the name if it is free, or fails with [`ErrorKind::AlreadyExists`].
-    pub fn create(self) -> io::Result<()> {
-        self.file().sync_all()?;
-        self.file.persist_noclobber(&self.target)?;
-        sync_folder_of(&self.target);
-        Ok(())
-    }
-
-    /// It opens the file itself, since the errors of `tempfile` would name the draft, which nobody asked for.
-    fn with_mode(path: &Path, #[cfg_attr(not(unix), expect(unused_variables))] mode: u32) -> io::Result<Self> {
-        let target = if path.is_symlink() && path.exists() { fs::canonicalize(path)? } else { path.to_owned() };
-        let mut options = File::options();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-        let file =
-            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&target), |name| options.open(name))?;
-        Ok(Self { file, target })
-    }
-
-    fn holding(self, bytes: &[u8]) -> io::Result<Self> {
-        self.file().write_all(bytes)?;
-        Ok(self)
-    }
+    Disk::native().draft(path)?.holding(bytes)?.create()
 }
 
 /// Keeps other processes from reading, changing and replacing the same file, until it is dropped.
 #[must_use]
 pub struct Lock {
-    _file: File,
+    _file: fs::File,
 }
 
 /// Waits for the right to change `path`. The lock is on a hidden file beside it, which outlives each replacement.
 pub fn lock(path: &Path) -> io::Result<Lock> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let file = File::create(path.with_file_name(format!(".{name}.lock")))?;
+    let file = fs::File::create(path.with_file_name(format!(".{name}.lock")))?;
     file.lock()?;
     Ok(Lock { _file: file })
-}
-
-fn folder_of(path: &Path) -> PathBuf {
-    Path::new(".").join(path).with_file_name("")
-}
-
-/// Makes the new name last through a power cut, on the systems that let a folder be synced.
-fn sync_folder_of(path: &Path) {
-    _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
 #[cfg(all(test, unix))]
@@ -182,7 +156,7 @@ mod tests {
         fs::write(&original, "bytes").unwrap();
         fs::set_permissions(&original, PermissionsExt::from_mode(0o640)).unwrap();
 
-        Draft::copy_of(&original, &copy).unwrap().create().unwrap();
+        Disk::native().draft_copy(&original, &copy).unwrap().create().unwrap();
         assert_eq!((fs::read_to_string(&copy).unwrap().as_str(), mode(&copy)), ("bytes", 0o640));
     }
 
@@ -190,8 +164,8 @@ mod tests {
     fn only_drafts_are_cleared_away() {
         let folder = tempfile::tempdir().unwrap();
         create(&folder.path().join(".kept"), b"").unwrap();
-        std::mem::forget(Draft::new(&folder.path().join("crashed")).unwrap());
-        remove_drafts(folder.path());
+        std::mem::forget(Disk::native().draft(&folder.path().join("crashed")).unwrap());
+        Disk::native().remove_drafts(folder.path());
         assert_eq!(Vec::from_iter(folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name())), [".kept"]);
     }
 

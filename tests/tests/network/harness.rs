@@ -1,4 +1,4 @@
-//! A room and its players. The table does for them what the server's tasks, the disk and QUIC would.
+//! A room and its players. The harness does for them what the server's tasks, the disk and QUIC would.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, Ipv4Addr};
@@ -15,12 +15,11 @@ use skulk_room::{
     Guest, MatchId, Outgoing, Output, PeerId, Prepared, Record, RecordingQuota, Room, RoomConfig, Seating,
 };
 use skulk_session::{Notice, Session};
-use skulk_shared::{Event, Input, Level, Metres, Order, Point, Rng, Seed, ThiefId, Tick, Ticks};
-use skulk_tests::LinkConditions;
+use skulk_shared::{Event, Input, Level, Order, Point, Rng, Seed, ThiefId, Tick, Ticks};
+use skulk_tests::wire::{self, Wire};
+use skulk_tests::{LinkConditions, check_agreement};
 use skulk_tools::bot_client::BotClient;
 use skulk_tools::rerun::verify_from;
-
-use crate::wire::{Packet, Wire};
 
 /// How long a link may be dead before both ends give it up, as over QUIC.
 const SILENCE: Duration = Duration::from_secs(2);
@@ -59,10 +58,22 @@ pub struct Player {
     notices_seen: usize,
 }
 
+#[derive(Clone)]
+enum Packet {
+    Stream(Vec<u8>),
+    Datagram(Vec<u8>),
+}
+
+impl wire::Packet for Packet {
+    fn is_datagram(&self) -> bool {
+        matches!(self, Self::Datagram(_))
+    }
+}
+
 #[derive(Default)]
 struct Line {
-    up: Wire,
-    down: Wire,
+    up: Wire<Packet>,
+    down: Wire<Packet>,
     requests: Frames<FROM_CLIENT>,
     messages: Frames<FROM_SERVER>,
 }
@@ -431,18 +442,8 @@ impl Harness {
     pub fn assert_agreement(&self, place: usize) {
         let team = self.game().team();
         let picture = self.players[place].session.picture().unwrap();
-        let (truth, seen) = (team.view(), picture.to);
-        assert_eq!(picture.known.whole(), team.known().whole());
-        assert_eq!((seen.tick, seen.status, &seen.smoke), (truth.tick, truth.status, &truth.smoke));
-        let thieves = |view: &skulk_shared::View| {
-            view.thieves.iter().map(|t| (t.id, t.motion, t.health, t.prompt)).collect::<Vec<_>>()
-        };
-        assert_eq!(thieves(seen), thieves(truth));
-        assert_eq!(seen.npcs.len(), truth.npcs.len());
-        for (seen, truth) in seen.npcs.iter().zip(&truth.npcs) {
-            assert_eq!((seen.id, seen.state, seen.senses), (truth.id, truth.state, truth.senses));
-            assert!(seen.at.within(Metres::new(0.03), truth.at), "{seen:?} is not at {truth:?}");
-        }
+        let truth = team.view();
+        check_agreement(&picture, truth, &team.known().whole()).unwrap();
         if let Some(own) = picture.own {
             assert_eq!(own.motion, truth.thief(own.thief).unwrap().motion);
         }

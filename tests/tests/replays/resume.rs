@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use skulk_disk::Disk;
 use skulk_host::storage::replay_file;
 use skulk_replay::{Divergence, Ending, test_hooks};
 use skulk_room::game::{Game, ResumeError};
@@ -13,7 +14,7 @@ use crate::{busy_level, follow, read, record, rewrite, verify};
 fn resumed_to_the_end(start: &[u8], whole: &[u8], from: Tick) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, start).unwrap();
-    let (mut game, keep) = replay_file::resume(file.path()).unwrap();
+    let (mut game, keep) = replay_file::resume(&Disk::native(), file.path()).unwrap();
     assert_eq!(fs::read(&file).unwrap(), start);
     assert_eq!((game.sim().tick(), game.crew()[&ThiefId(1)].as_str()), (from, "Player 1"));
     follow(&mut game, whole, Tick::NEVER);
@@ -66,10 +67,10 @@ fn a_replay_that_is_not_resumed_is_closed() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, &whole[..whole.len() - 200]).unwrap();
     assert_eq!(open_replay(file.path()).unwrap().skim(), Ending::Cut);
-    replay_file::close(file.path()).unwrap();
+    replay_file::close(&Disk::native(), file.path()).unwrap();
     let closed = fs::read(&file).unwrap();
     assert!((60..480).contains(&rerun::verify(file.path()).unwrap().length.0));
-    replay_file::close(file.path()).unwrap();
+    replay_file::close(&Disk::native(), file.path()).unwrap();
     assert_eq!(fs::read(&file).unwrap(), closed);
 }
 
@@ -89,8 +90,8 @@ fn no_flipped_bit_costs_a_stopped_replay_anything() {
         let mut damaged = stopped.clone();
         damaged[at] ^= 1 << (at % 8);
         fs::write(&file, &damaged).unwrap();
-        assert!(matches!(replay_file::resume(file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
-        assert!(matches!(replay_file::close(file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
+        assert!(matches!(replay_file::resume(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
+        assert!(matches!(replay_file::close(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
         assert_eq!(fs::read(&file).unwrap(), damaged);
     }
 }

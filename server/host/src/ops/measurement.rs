@@ -1,4 +1,4 @@
-//! What a server counts as it runs. Whoever starts it may listen, and export the figures.
+//! What a server counts as it runs. Whoever starts it may listen, and export the counts.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;

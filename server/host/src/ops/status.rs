@@ -1,11 +1,12 @@
 //! The health check. Anyone may ask for it, so it names no room and no player.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use skulk_protocol::Role;
 
+use crate::environment::now;
 use crate::{Host, Obstacle};
 
 const PROBE_TIME: Duration = Duration::from_secs(2);
@@ -39,11 +40,11 @@ impl Host {
         let probe = tokio::time::timeout(PROBE_TIME, self.ticks.spawn(async {}));
         let (probe, (rooms, all_answered)) = tokio::join!(probe, self.rooms.summaries());
         let health = &self.archive.health;
-        let not_recording = health.obstacle(Instant::now());
+        let not_recording = health.obstacle(now());
         Status {
             alive: probe.is_ok() && all_answered,
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            uptime_seconds: self.config().origin.elapsed().as_secs(),
+            uptime_seconds: (now() - self.config().origin).as_secs(),
             public: self.settings.public,
             rooms: rooms.len(),
             players: rooms.iter().map(|room| room.connected(Role::Player)).sum(),

@@ -1,12 +1,13 @@
 //! Notices a server that is up but cannot serve, so that it can exit and be started again.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use crate::Host;
+use crate::environment::now;
 
 /// How many steps a probe may take. They are counted, since the whole process may be suspended for any time.
 pub const PATIENCE: u32 = 6;
@@ -25,7 +26,7 @@ pub async fn watch(host: &Arc<Host>, step: Duration) -> Fault {
     loop {
         sleep(step).await;
         // A writer that is stuck cannot log that it is, and asking does.
-        host.archive.health.obstacle(Instant::now());
+        host.archive.health.obstacle(now());
         let mut probe = host.network.spawn(probe(host.clone()));
         let mut steps = 0;
         loop {

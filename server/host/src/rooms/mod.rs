@@ -9,12 +9,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use skulk_protocol::{Name, NameKey, Refusal};
-use skulk_room::{Guest, Prepared, Room, Summary};
+use skulk_room::{Room, Summary};
 use tokio::sync::{mpsc, oneshot};
 
 use self::task::Command;
 use super::{Host, locked};
-use crate::transport::connections::SendHalf;
+use crate::environment::now;
+use crate::transport::handover::Handover;
 
 /// A room that takes longer than this to answer is hung.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
@@ -91,18 +92,22 @@ impl Rooms {
 
 impl Host {
     /// Opens the room if it is not there.
-    pub fn enter(self: &Arc<Self>, name: Name, guest: Guest, send_half: SendHalf) -> Result<RoomHandle, Refusal> {
+    pub fn enter(self: &Arc<Self>, name: Name, handover: Handover) -> Result<RoomHandle, Refusal> {
         let key = name.key();
         let name = if key == Name::main_room().key() { Name::main_room() } else { name };
         let mut rooms = self.rooms.lock();
+        // A room that opened now would miss being closed.
+        if self.is_stopping() {
+            return Err(self.farewell());
+        }
         let may_open =
-            |open: usize| open < self.settings.max_rooms && self.quotas.open_room(Instant::now(), guest.address);
+            |open: usize| open < self.settings.max_rooms && self.quotas.open_room(now(), handover.guest.address);
         if !rooms.contains_key(&key) && !may_open(rooms.len()) {
             return Err(Refusal::ServerFull);
         }
         let handle =
             rooms.entry(key).or_insert_with(|| task::start(self, name.clone(), Room::new(name.clone(), self.config())));
-        _ = handle.0.send(Command::Enter(guest, send_half));
+        _ = handle.0.send(Command::Enter(handover));
         Ok(handle.clone())
     }
 
@@ -115,19 +120,12 @@ impl Host {
     }
 
     /// Makes a match on a thread that may block, and hands it to its room.
-    pub fn prepare(
-        self: &Arc<Self>,
-        handle: RoomHandle,
-        make: impl FnOnce(&Self) -> Result<Prepared, String> + Send + 'static,
-    ) {
+    pub fn prepare(self: &Arc<Self>, handle: RoomHandle, level: String) {
         let host = self.clone();
         self.ticks.spawn(async move {
             let _turn = host.making_turns.acquire().await;
-            let making = tokio::task::spawn_blocking({
-                let host = host.clone();
-                move || make(&host)
-            });
-            let made = making.await.unwrap_or_else(|_| Err("The server failed to set up the match.".to_owned()));
+            let made = host.try_off_thread(move |host| host.catalogue.new_match(&level, &*host.environment)).await;
+            let made = made.unwrap_or_else(|| Err("The server failed to set up the match.".to_owned()));
             handle.run(|room, now| room.begin(now, made));
         });
     }

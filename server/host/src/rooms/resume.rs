@@ -5,15 +5,16 @@
 //! match's fault nor a host who kills the server just after its start counts against it more than once or twice.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skulk_room::game::Game;
 use skulk_room::{MatchId, Prepared, Room, Seating};
 use tokio::sync::Semaphore;
 
 use super::RoomHandle;
+use crate::Host;
+use crate::environment::now;
 use crate::storage::replay_file;
-use crate::{Host, cores};
 
 const MOST_ATTEMPTS: u8 = 5;
 /// Before the second attempt. It doubles with each.
@@ -29,15 +30,15 @@ impl Host {
                 self.give_up(id, "its seating is damaged");
                 continue;
             };
-            let room = Room::resuming(Instant::now(), id.clone(), seating.clone(), self.config());
+            let room = Room::resuming(now(), id.clone(), seating.clone(), self.config());
             match self.open_room(seating.room.clone(), room) {
                 Some(handle) => waiting.push((id, seating, handle)),
                 None => self.give_up(id, "its room has a newer match"),
             }
         }
         // Short matches go first.
-        waiting.sort_by_cached_key(|(id, ..)| self.archive.store.replay(id).metadata().map_or(0, |file| file.len()));
-        let turns = Arc::new(Semaphore::new(cores()));
+        waiting.sort_by_cached_key(|(id, ..)| self.archive.store.replay_length(id).unwrap_or(0));
+        let turns = Arc::new(Semaphore::new(self.environment.cores()));
         for (id, seating, handle) in waiting {
             self.network.spawn(self.clone().resume(id, seating, handle, turns.clone()));
         }
@@ -51,12 +52,12 @@ impl Host {
         if seating.attempts > 0 {
             tokio::time::sleep(FIRST_BACKOFF * (1 << (seating.attempts - 1))).await;
         }
-        let _turn = turns.acquire_many(if seating.attempts == 0 { 1 } else { cores() as u32 }).await;
-        let attempt = self.ticks.spawn_blocking({
-            let (host, id) = (self.clone(), id.clone());
-            move || host.attempt(&id, &seating)
+        let _turn = turns.acquire_many(if seating.attempts == 0 { 1 } else { self.environment.cores() as u32 }).await;
+        let attempt = self.try_off_thread({
+            let id = id.clone();
+            move |host| host.attempt(&id, &seating)
         });
-        let game = attempt.await.unwrap_or_else(|_| {
+        let game = attempt.await.unwrap_or_else(|| {
             self.give_up(id.clone(), "the server failed on it");
             None
         });
@@ -70,7 +71,7 @@ impl Host {
         let store = &self.archive.store;
         // On a full disk nothing can be noted, and the match is worth the risk.
         _ = store.save_seating(id, &Seating { attempts: seating.attempts + 1, ..seating.clone() });
-        let resumed = replay_file::resume(&store.replay(id));
+        let resumed = replay_file::resume(&store.disk, &store.replay(id));
         _ = store.save_seating(id, &Seating { attempts: 0, ..seating.clone() });
         match resumed {
             Ok((game, length)) => {

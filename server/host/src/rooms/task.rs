@@ -3,16 +3,17 @@
 use std::future::poll_fn;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::task::Context;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use skulk_protocol::Name;
-use skulk_room::{Guest, MatchId, NETWORK_TICK, Output, Room};
+use skulk_room::{MatchId, NETWORK_TICK, Output, Room};
 use tokio::sync::{mpsc, oneshot};
 
 use super::RoomHandle;
-use crate::transport::connections::{Connections, SendHalf};
-use crate::transport::driver::UNHURRIED;
+use crate::environment::now;
+use crate::transport::handover::Handover;
+use crate::transport::peers::Peers;
 use crate::{Host, Measurement, Mode};
 
 /// A room that has taken this long over one turn is slow.
@@ -24,7 +25,7 @@ const MANY_NPCS: usize = 200;
 const MANY_TILES: i32 = 200 * 200;
 
 pub enum Command {
-    Enter(Guest, SendHalf),
+    Enter(Handover),
     Run(Box<dyn FnOnce(&mut Room, Instant) + Send>),
     Close(oneshot::Sender<()>),
 }
@@ -34,7 +35,7 @@ struct RoomTask {
     name: Name,
     handle: RoomHandle,
     commands: mpsc::UnboundedReceiver<Command>,
-    connections: Connections,
+    peers: Peers,
     /// The match whose replay is open.
     unfinished: Option<MatchId>,
     slow_until: Instant,
@@ -43,15 +44,15 @@ struct RoomTask {
 pub fn start(host: &Arc<Host>, name: Name, room: Room) -> RoomHandle {
     let (handle, commands) = mpsc::unbounded_channel();
     let handle = RoomHandle(handle);
-    let connections = Connections::new(host.clone(), handle.clone());
+    let peers = Peers::new(host.clone(), handle.clone());
     let task = RoomTask {
         host: host.clone(),
         name,
         handle: handle.clone(),
         commands,
-        connections,
+        peers,
         unfinished: None,
-        slow_until: Instant::now(),
+        slow_until: now(),
     };
     host.ticks.spawn(task.run(room));
     handle
@@ -62,19 +63,21 @@ impl RoomTask {
         loop {
             let due = room.wake_at();
             let command = self.wait(due).await;
-            let began = Instant::now();
+            let began = now();
             // A slow room hands its thread's other rooms to a new thread first, so that the system shares out the core.
             let flow = if began < self.slow_until || is_large(&room) {
                 tokio::task::block_in_place(|| self.take_turn(&mut room, command, due))
             } else {
                 self.take_turn(&mut room, command, due)
             };
-            if began.elapsed() > SLOW_TURN {
-                self.slow_until = Instant::now() + SLOW_SPELL;
+            let ended = now();
+            if ended - began > SLOW_TURN {
+                self.slow_until = ended + SLOW_SPELL;
             }
             if let ControlFlow::Break(asker) = flow {
                 if let Some(done) = asker {
-                    self.carry_out(room.close(self.host.settings.mode == Mode::Dedicated));
+                    self.peers.close_all();
+                    self.carry_out(ended, room.close(self.host.settings.mode == Mode::Dedicated));
                     _ = done.send(());
                 }
                 return;
@@ -91,44 +94,50 @@ impl RoomTask {
         command: Option<Command>,
         due: Option<Instant>,
     ) -> ControlFlow<Option<oneshot::Sender<()>>> {
-        self.connections.collect(|peer, datagram| room.receive_datagram(peer, datagram));
-        let now = Instant::now();
+        let began = now();
+        self.peers.receive(began, room);
         match command {
-            Some(Command::Enter(guest, send_half)) => {
-                self.connections.connect(guest.peer, send_half);
-                room.enter(now, guest);
-            }
-            Some(Command::Run(errand)) => errand(room, now),
+            Some(Command::Enter(handover)) => self.peers.enter(began, room, handover),
+            Some(Command::Run(errand)) => errand(room, began),
             Some(Command::Close(done)) => return ControlFlow::Break(Some(done)),
             None => {}
         }
-
-        let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
-        let before = tick(room);
-        self.carry_out(room.advance(now));
-        if let Some(((after, before), due)) = tick(room).zip(before).zip(due)
-            && after > before
-        {
-            let late = due.elapsed() > NETWORK_TICK;
-            self.host.meter.record(Measurement::Ticked { ticks: after - before, took: now.elapsed(), late });
+        loop {
+            let advanced = self.advance(room, due);
+            if !self.peers.transmit(advanced, room) {
+                break;
+            }
         }
-        self.connections.dispatch(&mut Context::from_waker(UNHURRIED));
         if room.is_idle() && self.host.rooms.remove_if(&self.name, || self.commands.is_empty()) {
             return ControlFlow::Break(None);
         }
         ControlFlow::Continue(())
     }
 
+    /// Runs the ticks that are due, and gives the time after them.
+    fn advance(&mut self, room: &mut Room, due: Option<Instant>) -> Instant {
+        let tick = |room: &Room| room.game().map(|(_, game)| game.sim().tick());
+        let before = tick(room);
+        let began = now();
+        self.carry_out(began, room.advance(began));
+        let ended = now();
+        if let Some(((after, before), due)) = tick(room).zip(before).zip(due)
+            && after > before
+        {
+            let late = ended - due > NETWORK_TICK;
+            self.host.meter.record(Measurement::Ticked { ticks: after - before, took: ended - began, late });
+        }
+        ended
+    }
+
     /// For a command, or until something is due. Packets wait for a network tick that is near, and so wake nobody.
     async fn wait(&mut self, due: Option<Instant>) -> Option<Command> {
-        let due = due.into_iter().chain(self.connections.wake_at()).min();
-        let now = Instant::now();
-        let can_wait = due.is_some_and(|due| due <= now + NETWORK_TICK) && !self.connections.is_hurried(now);
-        let command = poll_fn(|context| {
-            if !can_wait {
-                self.connections.dispatch(context);
-            }
-            self.commands.poll_recv(context)
+        let due = due.into_iter().chain(self.peers.wake_at()).min();
+        let now = now();
+        let packets_can_wait = due.is_some_and(|due| due <= now + NETWORK_TICK) && !self.peers.is_hurried(now);
+        let command = poll_fn(|context| match self.commands.poll_recv(context) {
+            Poll::Pending if !packets_can_wait => self.peers.poll_ready(context).map(|()| None),
+            command => command,
         });
         match (due, &self.host.metronome) {
             (Some(due), Some(metronome)) => tokio::select! {
@@ -140,13 +149,11 @@ impl RoomTask {
         }
     }
 
-    fn carry_out(&mut self, outputs: impl IntoIterator<Item = Output>) {
+    fn carry_out(&mut self, now: Instant, outputs: impl IntoIterator<Item = Output>) {
         for output in outputs {
             match output {
-                Output::Send(peer, outgoing) => self.connections.send(peer, outgoing),
-                Output::Load(level) => {
-                    self.host.prepare(self.handle.clone(), move |host| host.catalogue.new_match(&level))
-                }
+                Output::Send(peer, outgoing) => self.peers.send(now, peer, outgoing),
+                Output::Load(level) => self.host.prepare(self.handle.clone(), level),
                 Output::Record(id, record) => {
                     self.unfinished = Some(id.clone());
                     self.host.archive.record(id, record);
@@ -286,7 +293,7 @@ mod tests {
         let (server, mut clients) = playing_in(data.path(), ["main"]);
         let (release, held) = std::sync::mpsc::channel::<()>();
         server.host.rooms.get(&Name::main_room()).unwrap().run(move |_, _| _ = held.recv());
-        let dials = || server.host.peers.load(std::sync::atomic::Ordering::Relaxed);
+        let dials = || server.host.admitted.load(std::sync::atomic::Ordering::Relaxed);
         until(&mut clients, |_| dials() > 1);
         drop(clients);
         until(&mut [], |_| server.host.quotas.connections() == 0);

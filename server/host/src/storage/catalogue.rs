@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use skulk_disk::Disk;
 use skulk_levels::{BUILT_INS, BuiltIn, Error, RANDOM, Scenario};
 use skulk_protocol::NameKey;
 use skulk_room::game::Game;
 use skulk_room::{MatchId, Prepared};
 use skulk_shared::{Level, Seed, Ticks};
+
+use crate::Environment;
 
 /// Players are offered this many of the folder's files, the first by name.
 const MOST_FILES: usize = 1000;
@@ -18,7 +21,7 @@ const MOST_NOTES: usize = 4;
 /// Ends the name of a file whose own is taken.
 const COPY: &str = "-copy";
 
-/// Its methods read the disk.
+/// Its methods read the system's files, as `skulk-levels` does, and write none.
 pub struct Catalogue {
     folder: PathBuf,
     /// The level that the server was started with, by name and as it was given.
@@ -60,8 +63,8 @@ impl Catalogue {
     }
 
     /// So that an author finds where levels go.
-    pub(crate) fn make_folder(&self) {
-        _ = std::fs::create_dir(&self.folder);
+    pub(crate) fn make_folder(&self, disk: &Disk) {
+        _ = disk.create_folder(&self.folder);
     }
 
     /// Adds any LEVEL, having checked that it loads, and gives the name that it is offered under.
@@ -136,15 +139,15 @@ impl Catalogue {
     }
 
     /// The error is for the room's players.
-    pub(crate) fn new_match(&self, name: &str) -> Result<Prepared, String> {
+    pub(crate) fn new_match(&self, name: &str, environment: &dyn Environment) -> Result<Prepared, String> {
         let Playable { level, seed, time_limit, notes } = self.playable(name).map_err(|error| {
             tracing::warn!(level_name = name, line = error.line(), cause = error.to_string(), "it cannot be played");
             format!("The level {name} cannot be played, so the leader must choose another: {error}")
         })?;
-        let seed = seed.unwrap_or_else(skulk_levels::fresh_seed);
-        let now = jiff::Timestamp::now();
+        let seed = seed.unwrap_or_else(|| environment.fresh_seed());
+        let now = jiff::Timestamp::try_from(environment.date()).unwrap_or_default();
         let game = Game::recorded(level.into(), seed, Some(now));
-        Ok(Prepared { id: MatchId::new(now, u32::from_le_bytes(skulk_net::random())), game, time_limit, notes })
+        Ok(Prepared { id: MatchId::new(now, environment.fresh_seed().0 as u32), game, time_limit, notes })
     }
 
     fn scenario(&self, name: &str) -> Option<Result<Scenario, Error>> {

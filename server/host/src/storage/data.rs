@@ -1,11 +1,12 @@
 //! The files that make a server the same server after a restart: its certificate, join code, admin token and bans.
 
 use std::fmt::Display;
-use std::fs::{self, File, TryLockError};
+use std::fs::TryLockError;
 use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use skulk_disk::{Access, Disk, File};
 use skulk_net::quic::Certificate;
 use skulk_protocol::{Fingerprint, JoinCode};
 
@@ -72,28 +73,32 @@ fn check_length(secret: &str) -> Result<(), String> {
 }
 
 pub struct DataFolder {
+    disk: Disk,
     path: PathBuf,
     /// A server holds it for as long as it runs.
-    _lock: Option<File>,
+    _lock: Option<Box<dyn File>>,
 }
 
 impl DataFolder {
     /// For reading, beside the server that runs on it.
     pub fn at(path: &Path) -> Self {
-        Self { path: path.to_owned(), _lock: None }
+        Self { disk: Disk::native(), path: path.to_owned(), _lock: None }
     }
 
     /// For a server, which makes whatever is missing.
-    pub fn claim(path: &Path) -> Result<(Self, Secrets), DataError> {
-        fs::create_dir_all(path).map_err(unwritable(path))?;
-        let lock = File::create(path.join(LOCK)).map_err(unwritable(path))?;
+    pub fn claim(disk: Disk, path: &Path) -> Result<(Self, Secrets), DataError> {
+        disk.create_folder(path).map_err(unwritable(path))?;
+        let lock = disk.open(&path.join(LOCK), Access::Create).map_err(unwritable(path))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => DataError::InUse(path.to_owned()),
             TryLockError::Error(cause) => unwritable(path)(cause),
         })?;
-        let folder = Self { path: path.to_owned(), _lock: Some(lock) };
-        let is_new = [FORMAT_FILE, CERTIFICATE, JOIN_CODE, ADDRESS, "replays"].iter().all(|name| !folder.has(name));
-        if !folder.has(FORMAT_FILE) {
+        let folder = Self { disk, path: path.to_owned(), _lock: Some(lock) };
+        let mut is_new = true;
+        for name in [FORMAT_FILE, CERTIFICATE, JOIN_CODE, ADDRESS, "replays"] {
+            is_new &= !folder.has(name)?;
+        }
+        if !folder.has(FORMAT_FILE)? {
             folder.write(FORMAT_FILE, &format!("{FORMAT}\n"))?;
         }
         if folder.read(FORMAT_FILE, str::parse::<u32>)? > FORMAT {
@@ -122,7 +127,7 @@ impl DataFolder {
             let code = text.parse::<JoinCode>().map_err(|error| error.to_string())?;
             check_length(code.as_str()).map(|()| (code, JoinCode::may_be_random(text)))
         })?;
-        if self.has(MADE_CODES) {
+        if self.has(MADE_CODES)? {
             return Ok(KeptCode { is_random: self.made_codes().contains(&digest(&code)), code });
         }
         // 0.1 kept no list, so a code is its own if it stands just as 0.1 wrote them. On a full disk the list can wait.
@@ -132,7 +137,7 @@ impl DataFolder {
 
     /// If the list cannot be read, the code counts as typed, which is the safe side.
     fn made_codes(&self) -> String {
-        fs::read_to_string(self.path.join(MADE_CODES)).unwrap_or_default()
+        self.disk.read_text(&self.path.join(MADE_CODES)).unwrap_or_default()
     }
 
     /// Where the server that last ran here listened.
@@ -156,8 +161,9 @@ impl DataFolder {
         self.path.join(BANS)
     }
 
-    fn has(&self, name: &str) -> bool {
-        self.path.join(name).exists()
+    fn has(&self, name: &str) -> Result<bool, DataError> {
+        let path = self.path.join(name);
+        self.disk.exists(&path).map_err(|cause| DataError::Unreadable { path, cause })
     }
 
     /// Unless the folder is new, each file that it makes stands for a loss.
@@ -174,7 +180,10 @@ impl DataFolder {
             ),
             (BANS, |folder| folder.write(BANS, NO_BANS), "nobody is banned"),
         ];
-        for (name, make, effect) in files.into_iter().filter(|(name, ..)| !self.has(name)) {
+        for (name, make, effect) in files {
+            if self.has(name)? {
+                continue;
+            }
             make(self)?;
             if !is_new {
                 tracing::warn!(
@@ -186,12 +195,12 @@ impl DataFolder {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), DataError> {
-        skulk_disk::replace_secret(&self.path.join(name), text.as_bytes()).map_err(unwritable(&self.path))
+        self.disk.replace_secret(&self.path.join(name), text.as_bytes()).map_err(unwritable(&self.path))
     }
 
     fn read<T, E: Display>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, DataError> {
         let path = self.path.join(name);
-        let text = fs::read_to_string(&path).map_err(|cause| DataError::Unreadable { path: path.clone(), cause })?;
+        let text = self.disk.read_text(&path).map_err(|cause| DataError::Unreadable { path: path.clone(), cause })?;
         let parsed = parse(text.trim_start_matches('\u{feff}').trim());
         parsed.map_err(|cause| DataError::Damaged { path, cause: cause.to_string().trim().to_owned() })
     }
@@ -199,17 +208,19 @@ impl DataFolder {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn is_strong_with(folder: &Path, code: &str) -> bool {
         fs::write(folder.join(JOIN_CODE), code).unwrap();
-        DataFolder::claim(folder).unwrap().1.code.is_strong()
+        DataFolder::claim(Disk::native(), folder).unwrap().1.code.is_strong()
     }
 
     #[test]
     fn a_short_code_is_strong_only_if_a_server_made_it() {
         let data = tempfile::tempdir().unwrap();
-        let (folder, secrets) = DataFolder::claim(data.path()).unwrap();
+        let (folder, secrets) = DataFolder::claim(Disk::native(), data.path()).unwrap();
         let made = [secrets.code, folder.make_code().unwrap()];
         drop(folder);
         for typed in ["passphrase", "PASSPHRASE\n", "H3VCDZQZ3T\n"] {

@@ -1,10 +1,9 @@
 //! Changing the end of a replay on disk, to go on with its match or to close it. Nothing good in it is ever lost.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use skulk_disk::Draft;
+use skulk_disk::{Access, Disk, File};
 use skulk_replay::{Ending, Reader};
 use skulk_room::game::{Game, ResumeError};
 
@@ -40,19 +39,19 @@ impl Error {
     }
 }
 
-pub fn open(path: &Path) -> Result<Reader<BufReader<File>>, skulk_replay::Error> {
-    Reader::new(BufReader::new(File::open(path)?))
+pub fn open(disk: &Disk, path: &Path) -> Result<Reader<BufReader<Box<dyn File>>>, Error> {
+    Ok(Reader::new(BufReader::new(disk.open(path, Access::Read)?))?)
 }
 
 /// How many bytes to keep before writing goes on: all but a closing mark or a torn chunk.
-pub fn good_length(path: &Path) -> Result<u64, Error> {
-    Ok(open(path)?.append_point()?.ok_or(Error::Damaged)?.offset)
+fn good_length(disk: &Disk, path: &Path) -> Result<u64, Error> {
+    Ok(open(disk, path)?.append_point()?.ok_or(Error::Damaged)?.offset)
 }
 
 /// [`Game::resume`] for a file, which it only reads.
-pub fn resume(path: &Path) -> Result<(Game, u64), Error> {
-    let good_length = good_length(path)?;
-    let (game, keep) = Game::resume(open(path)?)?;
+pub fn resume(disk: &Disk, path: &Path) -> Result<(Game, u64), Error> {
+    let good_length = good_length(disk, path)?;
+    let (game, keep) = Game::resume(open(disk, path)?)?;
     if keep != good_length {
         return Err(Error::Damaged);
     }
@@ -60,24 +59,25 @@ pub fn resume(path: &Path) -> Result<(Game, u64), Error> {
 }
 
 /// Makes `path` the first `keep` bytes of `old` and then `tail`, whole or not at all.
-pub fn splice(path: &Path, mut old: &File, keep: u64, tail: &[u8]) -> io::Result<()> {
-    let draft = Draft::new(path)?;
+pub fn splice(disk: &Disk, path: &Path, old: &mut dyn File, keep: u64, tail: &[u8]) -> io::Result<()> {
+    let mut draft = disk.draft(path)?;
     old.rewind()?;
-    io::copy(&mut old.take(keep), &mut draft.file())?;
-    draft.file().write_all(tail)?;
+    io::copy(&mut old.take(keep), &mut draft)?;
+    draft.write_all(tail)?;
     draft.replace()
 }
 
 /// Gives its closing mark to a replay that will not be resumed.
-pub fn close(path: &Path) -> Result<(), Error> {
-    if open(path)?.skim() == Ending::Closed {
+pub fn close(disk: &Disk, path: &Path) -> Result<(), Error> {
+    if open(disk, path)?.skim() == Ending::Closed {
         return Ok(());
     }
-    let keep = good_length(path)?;
-    let mut replay = open(path)?.without_plays().without_views();
+    let keep = good_length(disk, path)?;
+    let mut replay = open(disk, path)?.without_plays().without_views();
     replay.finish();
     if replay.bookmark().offset != keep {
         return Err(Error::Damaged);
     }
-    Ok(splice(path, &File::open(path)?, keep, &skulk_replay::closing_mark(replay.bookmark(), replay.verdict()))?)
+    let closing_mark = skulk_replay::closing_mark(replay.bookmark(), replay.verdict());
+    Ok(splice(disk, path, &mut *disk.open(path, Access::Read)?, keep, &closing_mark)?)
 }

@@ -3,12 +3,16 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
+use std::time::Duration;
 
 use skulk_room::allowance::network;
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 
 /// How many may wait at once, loopback aside.
 pub const MOST_HANDSHAKES: usize = 1024;
+/// From its first packet, a connection has this long to say what it wants.
+const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Handshakes {
@@ -17,13 +21,18 @@ pub struct Handshakes {
 }
 
 /// One connection's place. It is given up by dropping it.
-pub struct Place(Option<oneshot::Receiver<()>>);
+pub struct Place {
+    /// By then it must have said what it wants.
+    pub deadline: Instant,
+    /// With none, it is never lost.
+    lost: Option<oneshot::Receiver<()>>,
+}
 
 impl Handshakes {
     pub fn add(&mut self, address: IpAddr) -> Place {
         let network = network(address);
         if network.is_loopback() {
-            return Place(None);
+            return Place::new(None);
         }
         self.waiting.retain(|(_, place)| !place.is_closed());
         if self.waiting.len() == MOST_HANDSHAKES {
@@ -31,7 +40,7 @@ impl Handshakes {
         }
         let (sender, receiver) = oneshot::channel();
         self.waiting.push_back((network, sender));
-        Place(Some(receiver))
+        Place::new(Some(receiver))
     }
 
     fn make_way(&mut self) {
@@ -45,9 +54,13 @@ impl Handshakes {
 }
 
 impl Place {
+    fn new(lost: Option<oneshot::Receiver<()>>) -> Self {
+        Self { deadline: Instant::now() + HANDSHAKE_TIME, lost }
+    }
+
     /// Ends when the place is needed for a newer connection.
-    pub async fn lost(self) {
-        match self.0 {
+    pub async fn lost(&mut self) {
+        match &mut self.lost {
             Some(receiver) => _ = receiver.await,
             None => std::future::pending().await,
         }
@@ -68,7 +81,7 @@ mod tests {
         drop(add("192.0.2.1"));
         places.extend((0..=MOST_HANDSHAKES).map(|_| add("192.0.2.2")));
 
-        let is_lost = |place: &mut Place| place.0.as_mut().unwrap().try_recv() == Err(TryRecvError::Closed);
+        let is_lost = |place: &mut Place| place.lost.as_mut().unwrap().try_recv() == Err(TryRecvError::Closed);
         let lost: Vec<_> = (0..places.len()).filter(|number| is_lost(&mut places[*number])).collect();
         assert_eq!(lost, [1, 2]);
     }

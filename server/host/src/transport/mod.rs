@@ -1,11 +1,15 @@
-//! QUIC on the server's side.
+//! The server's end of each connection.
 //!
-//! One thread reads the socket. There the [`acceptor`] lets connections in, and a [`peer`] task hears each one's
-//! requests. A room's [`connections`] run with the room, on its tick thread.
+//! Whoever holds a [`Connection`] drives it. At first that is the [`acceptor`], on the socket's thread. A player who is
+//! let in is handed to a room, whose [`peers`] run on its tick thread. [`quic`] makes the connections.
 
 pub mod acceptor;
-pub mod connections;
-pub mod driver;
-mod handshakes;
+mod connection;
+pub mod handover;
+pub mod handshakes;
 mod peer;
-pub mod rest;
+pub mod peers;
+pub mod quic;
+mod upload;
+
+pub use self::connection::{Closure, Connection, Stream, StreamEnded};

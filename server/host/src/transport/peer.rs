@@ -1,80 +1,100 @@
-//! One member's connection: it hears their requests, and tells their room when they go.
+//! A connection that speaks in whole messages.
 
-use std::num::NonZeroU32;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::convert::Infallible;
+use std::future::poll_fn;
 
-use governor::{Quota, RateLimiter};
-use quinn::{Connection, ConnectionError};
-use skulk_net::quic::{GOODBYE, Inbox};
-use skulk_protocol::frame::FROM_CLIENT;
-use skulk_protocol::{Name, Refusal};
-use skulk_room::{Guest, PeerId};
+use serde::de::DeserializeOwned;
+use skulk_protocol::Refusal;
+use skulk_protocol::frame::{FROM_CLIENT, Frames};
 
-use super::connections::SendHalf;
-use crate::Host;
-use crate::rooms::RoomHandle;
+use super::{Connection, Stream};
+use crate::environment::now;
+use crate::{Host, Measurement};
 
-const REQUESTS: Quota = Quota::per_second(NonZeroU32::new(20).unwrap()).allow_burst(NonZeroU32::new(100).unwrap());
-/// Ten times what a game sends.
-const DATAGRAMS_IN_A_CHECK: u64 = 600;
-const CHECK: Duration = Duration::from_secs(2);
-/// A silent connection times out long before this. One that does not has a room that is hung, and no longer runs it.
-const HUNG: Duration = Duration::from_secs(5);
-
-pub async fn serve(
-    host: &Arc<Host>,
-    room: Name,
-    guest: Guest,
-    send_half: SendHalf,
-    inbox: Inbox<FROM_CLIENT>,
-) -> Result<(), Refusal> {
-    let Guest { peer, address, player, name, .. } = guest.clone();
-    let connection = send_half.connection.clone();
-    let handle = host.enter(room.clone(), guest, send_half)?;
-    tracing::info!(%room, player = %name, key = %player.id, %address, "came in");
-
-    let refusal = tokio::select! {
-        refusal = relay_requests(&handle, peer, inbox) => refusal,
-        refusal = watch_traffic(&connection) => refusal,
-    };
-    let reason = connection.close_reason();
-    let on_purpose = matches!(&reason, Some(ConnectionError::ApplicationClosed(close)) if close.error_code == GOODBYE);
-    handle.run(move |room, now| room.depart(now, peer, on_purpose));
-    match reason {
-        None => return Err(refusal),
-        Some(ConnectionError::LocallyClosed) => {}
-        Some(_) => {
-            tracing::info!(%room, player = %name, "{}", if on_purpose { "left" } else { "lost their connection" })
-        }
-    }
-    Ok(())
+pub struct Peer {
+    pub connection: Box<dyn Connection>,
+    frames: Frames<FROM_CLIENT>,
 }
 
-async fn relay_requests(handle: &RoomHandle, peer: PeerId, mut inbox: Inbox<FROM_CLIENT>) -> Refusal {
-    let allowance = RateLimiter::direct(REQUESTS);
-    while let Ok(Some(request)) = inbox.next().await {
-        if allowance.check().is_err() {
-            return Refusal::Flooding;
-        }
-        handle.run(move |room, now| room.request(now, peer, request));
+impl Peer {
+    pub fn new(connection: Box<dyn Connection>) -> Self {
+        Self { connection, frames: Frames::default() }
     }
-    Refusal::Malformed
+
+    /// The next message, if the whole of it has come.
+    pub fn try_message<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Refusal> {
+        loop {
+            if let Some(message) = self.frames.pop().map_err(|_| Refusal::Malformed)? {
+                return Ok(Some(message));
+            }
+            match self.connection.read().map_err(|_| Refusal::Malformed)? {
+                Some(bytes) => self.frames.push(&bytes),
+                None => return Ok(None),
+            }
+        }
+    }
+
+    /// Drives the connection until a message comes.
+    pub async fn message<T: DeserializeOwned>(&mut self) -> Result<T, Refusal> {
+        self.drive_until(|peer| peer.try_message().transpose()).await.unwrap_or(Err(Refusal::Malformed))
+    }
+
+    /// Sends the bytes as the whole of the stream, and waits until the client hangs up.
+    pub async fn reply(&mut self, mut bytes: &[u8]) {
+        self.drive_until(|peer| {
+            match peer.connection.write(Stream::Messages, bytes) {
+                Ok(written) => bytes = &bytes[written..],
+                Err(_) => return Some(()),
+            }
+            bytes.is_empty().then_some(())
+        })
+        .await;
+        self.connection.finish(Stream::Messages);
+        self.drive_to_end().await;
+    }
+
+    /// Keeps the connection alive during the work, which is finished even if the connection ends.
+    pub async fn drive_during<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = std::pin::pin!(work);
+        tokio::select! {
+            biased;
+            done = &mut work => done,
+            () = self.drive_to_end() => work.await,
+        }
+    }
+
+    async fn drive_to_end(&mut self) {
+        self.drive_until(|_| None::<Infallible>).await;
+    }
+
+    /// Gives none if the connection ends first.
+    async fn drive_until<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
+        loop {
+            self.connection.receive(now());
+            let result = attempt(self);
+            self.connection.transmit(now());
+            if result.is_some() || self.connection.closure().is_some() {
+                return result;
+            }
+            poll_fn(|context| self.connection.poll_ready(context)).await;
+        }
+    }
+
+    /// Closes the connection, with no word in the log.
+    pub fn close(self, why: Refusal) {
+        self.connection.close(now(), why);
+    }
 }
 
-async fn watch_traffic(connection: &Connection) -> Refusal {
-    let mut heard = Instant::now();
-    loop {
-        let before = connection.stats();
-        tokio::time::sleep(CHECK).await;
-        let after = connection.stats();
-        if after.frame_rx.datagram - before.frame_rx.datagram > DATAGRAMS_IN_A_CHECK {
-            return Refusal::Flooding;
+impl Host {
+    /// Closes the connection. The log and the metrics hear of it, unless the client had gone already.
+    pub(super) fn turn_away(&self, peer: Peer, refusal: Refusal) {
+        if peer.connection.closure().is_none() {
+            let address = peer.connection.address();
+            let reason = <&str>::from(refusal);
+            tracing::info!(%address, reason, "turned away");
+            self.meter.record(Measurement::Refused(refusal));
         }
-        if after.udp_rx.datagrams > before.udp_rx.datagrams {
-            heard = Instant::now();
-        } else if heard.elapsed() > HUNG {
-            return Refusal::Restarting;
-        }
+        peer.close(refusal);
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Context;
-use skulk_disk::Draft;
+use skulk_disk::Disk;
 use skulk_replay::{Clock, Divergence, Error, Reader};
 use skulk_shared::Tick;
 use skulk_tools::rerun::{self, Unverified, Verified};
@@ -57,7 +57,7 @@ fn replace(path: &Path, new: &[u8]) -> io::Result<PathBuf> {
     let endings = std::iter::once("old".to_owned()).chain((2..).map(|count| format!("old{count}")));
     let kept = endings.map(|ending| path.with_added_extension(ending)).find(|name| !name.exists());
     let kept = kept.expect("the names are endless");
-    Draft::copy_of(path, &kept)?.create()?;
+    Disk::native().draft_copy(path, &kept)?.create()?;
     if let Err(error) = skulk_disk::replace(path, new) {
         _ = fs::remove_file(&kept);
         return Err(error);

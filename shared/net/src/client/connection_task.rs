@@ -1,16 +1,19 @@
 //! The task that carries a client's messages over QUIC, and dials again when the line drops.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use quinn::{Connection, RecvStream};
+use skulk_disk::Disk;
 use skulk_protocol::Request;
 use skulk_protocol::frame::{self, FROM_SERVER};
 use skulk_protocol::message::{Application, Hello, Message};
 use skulk_session::Notice;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncReadExt;
 use tokio::sync::mpsc::{Sender, UnboundedReceiver};
+use tokio::task::spawn_blocking;
 
 use super::keyring::Keyring;
 use crate::quic::{self, Inbox, Line};
@@ -23,6 +26,8 @@ const BREATHER: Duration = Duration::from_millis(100);
 /// A room that has said nothing by then is hung.
 const ADMISSION_TIME: Duration = Duration::from_secs(10);
 const LARGEST_REPLAY: u64 = 4 << 30;
+/// Each write is a trip to another thread.
+const DOWNLOAD_BLOCK: u64 = 256 << 10;
 
 pub enum Arrival {
     /// A link in memory has no connection.
@@ -147,11 +152,16 @@ async fn save_replay(mut stream: RecvStream, data: Option<&Path>) -> std::io::Re
     // A server in this process has written it there already.
     if !path.exists() {
         tokio::fs::create_dir_all(&folder).await?;
-        let draft = skulk_disk::Draft::new(&path)?;
-        let mut file = tokio::fs::File::from_std(draft.file().try_clone()?);
-        tokio::io::copy(&mut stream.take(LARGEST_REPLAY), &mut file).await?;
-        file.flush().await?;
-        tokio::task::spawn_blocking(|| draft.replace()).await??;
+        let mut draft = Disk::native().draft(&path)?;
+        let mut stream = stream.take(LARGEST_REPLAY);
+        loop {
+            let mut block = Vec::new();
+            if (&mut stream).take(DOWNLOAD_BLOCK).read_to_end(&mut block).await? == 0 {
+                break;
+            }
+            draft = spawn_blocking(move || draft.write_all(&block).map(|()| draft)).await??;
+        }
+        spawn_blocking(|| draft.replace()).await??;
     }
     Ok(path)
 }

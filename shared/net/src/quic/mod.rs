@@ -4,21 +4,25 @@ mod dial;
 mod trust;
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use dial::{JoinError, Line, PATIENCE, call};
-use quinn::{AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, Runtime, TransportConfig, VarInt};
+use quinn::{AckFrequencyConfig, Connection, EndpointConfig, RecvStream, ServerConfig, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
 use serde::de::DeserializeOwned;
+use skulk_protocol::Malformed;
 use skulk_protocol::frame::Frames;
-use skulk_protocol::{Malformed, Refusal};
 use socket2::{Domain, Socket, Type};
-pub use trust::{BadCertificate, Certificate};
+pub use trust::{ALPN, BadCertificate, Certificate};
 
 /// The error code of a client that leaves on purpose.
 pub const GOODBYE: VarInt = VarInt::from_u32(0);
+/// Both ends export their [`binding`] from TLS under this label.
+pub const BINDING_LABEL: &[u8] = b"skulk ticket";
+
+const SOCKET_BUFFER: usize = 4 << 20;
 
 /// After this much silence a client dials again, which is quicker than waiting out QUIC's backed-off timers.
 const SILENCE: Duration = Duration::from_secs(2);
@@ -44,20 +48,25 @@ fn transport() -> TransportConfig {
     transport
 }
 
-/// A server's endpoint. The unspecified IPv6 address takes IPv4 too.
-pub fn listen(address: SocketAddr, certificate: &Certificate, runtime: Arc<dyn Runtime>) -> io::Result<Endpoint> {
+/// A server's socket. The unspecified IPv6 address takes IPv4 too.
+pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // Every player's input may arrive in the same millisecond. The system grants what it will.
-    _ = socket.set_recv_buffer_size(4 << 20);
+    // Every player's input may arrive in the same millisecond, and every snapshot leaves in one. The system grants
+    // what it will.
+    _ = socket.set_recv_buffer_size(SOCKET_BUFFER);
+    _ = socket.set_send_buffer_size(SOCKET_BUFFER);
     socket.bind(&address.into())?;
+    Ok(socket.into())
+}
 
+pub fn server_config(certificate: &Certificate) -> (EndpointConfig, ServerConfig) {
     let mut transport = transport();
     transport.max_concurrent_bidi_streams(1_u8.into()).send_window(256 << 10);
     transport.stream_receive_window((16_u32 << 10).into()).receive_window((16_u32 << 10).into());
-    let mut server = certificate.server_config().map_err(io::Error::other)?;
+    let mut server = certificate.server_config();
     server.transport_config(transport.into()).max_incoming(1024).incoming_buffer_size(16 << 10);
 
     // With the same reset key after a restart, the server can tell its old clients at once that it has forgotten them.
@@ -65,18 +74,14 @@ pub fn listen(address: SocketAddr, certificate: &Certificate, runtime: Arc<dyn R
     endpoint
         .cid_generator(|| Box::new(RandomConnectionIdGenerator::new(4)))
         .min_reset_interval(Duration::from_millis(1));
-    Endpoint::new(endpoint, Some(server), socket.into(), runtime)
+    (endpoint, server)
 }
 
 /// The secret that a [`skulk_protocol::Ticket`] for this connection is signed over.
 pub fn binding(connection: &Connection) -> [u8; 32] {
     let mut binding = [0; 32];
-    connection.export_keying_material(&mut binding, b"skulk ticket", &[]).expect("TLS exports 32 bytes");
+    connection.export_keying_material(&mut binding, BINDING_LABEL, &[]).expect("TLS exports 32 bytes");
     binding
-}
-
-pub fn refuse(connection: &Connection, refusal: Refusal) {
-    connection.close((refusal as u32).into(), <&str>::from(refusal).as_bytes());
 }
 
 /// The reading half of a stream of messages.

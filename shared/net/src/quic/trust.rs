@@ -11,8 +11,10 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, SignatureScheme};
 use skulk_protocol::Fingerprint;
 
-/// The name in every certificate, and the application protocol.
+/// The name in every certificate.
 pub const NAME: &str = "skulk";
+/// The application protocol of a native client.
+pub const ALPN: &[u8] = b"skulk";
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is not a certificate with its private key: {0}")]
@@ -26,6 +28,7 @@ fn bad(cause: impl ToString) -> BadCertificate {
 pub struct Certificate {
     public: CertificateDer<'static>,
     private: PrivateKeyDer<'static>,
+    tls: Arc<QuicServerConfig>,
 }
 
 impl Certificate {
@@ -37,21 +40,21 @@ impl Certificate {
 
     pub fn from_pem(pem: &str) -> Result<Self, BadCertificate> {
         let public = CertificateDer::from_pem_slice(pem.as_bytes()).map_err(bad)?;
-        let certificate = Self { public, private: PrivateKeyDer::from_pem_slice(pem.as_bytes()).map_err(bad)? };
-        certificate.server_config().map(|_| certificate)
+        let private = PrivateKeyDer::from_pem_slice(pem.as_bytes()).map_err(bad)?;
+        let builder = rustls::ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
+        let builder = builder.map_err(bad)?.with_no_client_auth();
+        let mut tls = builder.with_single_cert(vec![public.clone()], private.clone_key()).map_err(bad)?;
+        tls.alpn_protocols = vec![ALPN.into()];
+        tls.send_tls13_tickets = 0;
+        Ok(Self { public, private, tls: Arc::new(QuicServerConfig::try_from(tls).map_err(bad)?) })
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.public)
     }
 
-    pub(super) fn server_config(&self) -> Result<quinn::ServerConfig, BadCertificate> {
-        let builder = rustls::ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
-        let builder = builder.map_err(bad)?.with_no_client_auth();
-        let mut tls = builder.with_single_cert(vec![self.public.clone()], self.private.clone_key()).map_err(bad)?;
-        tls.alpn_protocols = vec![NAME.into()];
-        tls.send_tls13_tickets = 0;
-        Ok(quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(bad)?)))
+    pub(super) fn server_config(&self) -> quinn::ServerConfig {
+        quinn::ServerConfig::with_crypto(self.tls.clone())
     }
 
     pub(super) fn reset_key(&self) -> hmac::Key {
@@ -70,7 +73,7 @@ pub fn client_config() -> quinn::ClientConfig {
     let builder = rustls::ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
     let builder = builder.expect("ring has TLS 1.3").dangerous().with_custom_certificate_verifier(verifier);
     let mut tls = builder.with_no_client_auth();
-    tls.alpn_protocols = vec![NAME.into()];
+    tls.alpn_protocols = vec![ALPN.into()];
     quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).expect("ring has QUIC's first cipher")))
 }
 

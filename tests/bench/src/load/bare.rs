@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
-use quinn::{Connection, TokioRuntime};
+use quinn::{Connection, Endpoint, TokioRuntime};
 use skulk_net::quic::{self, Certificate, Line};
 use skulk_protocol::Invite;
 use skulk_room::NETWORK_TICK;
@@ -21,7 +21,9 @@ const INPUTS: [u8; 12] = [0; 12];
 
 pub fn serve() -> Result<Invite> {
     let certificate = Certificate::from_pem(&Certificate::generate_pem())?;
-    let endpoint = quic::listen((Ipv4Addr::LOCALHOST, 0).into(), &certificate, Arc::new(TokioRuntime))?;
+    let (endpoint_config, server_config) = quic::server_config(&certificate);
+    let socket = quic::bind((Ipv4Addr::LOCALHOST, 0).into())?;
+    let endpoint = Endpoint::new(endpoint_config, Some(server_config), socket, Arc::new(TokioRuntime))?;
     let invite = endpoint.local_addr()?.into();
     let origin = Instant::now();
     tokio::spawn(async move {

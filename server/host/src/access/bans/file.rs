@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
+use skulk_disk::Disk;
+
 use super::document::Mistake;
 use super::{Ban, BanList, bans_of};
 
@@ -19,6 +21,7 @@ pub enum BanError {
 }
 
 pub struct BanFile {
+    disk: Disk,
     path: PathBuf,
     /// As the file last was without a mistake.
     list: BanList,
@@ -27,8 +30,8 @@ pub struct BanFile {
 }
 
 impl BanFile {
-    pub fn open(path: PathBuf) -> Result<Self, BanError> {
-        let mut file = Self { path, list: BanList::empty(), reported: None };
+    pub fn open(disk: Disk, path: PathBuf) -> Result<Self, BanError> {
+        let mut file = Self { disk, path, list: BanList::empty(), reported: None };
         file.reload()?;
         Ok(file)
     }
@@ -69,8 +72,7 @@ impl BanFile {
 
     fn reload(&mut self) -> Result<(), BanError> {
         let path = self.path.clone();
-        let text =
-            std::fs::read_to_string(&path).map_err(|cause| BanError::Unreadable { path: path.clone(), cause })?;
+        let text = self.disk.read_text(&path).map_err(|cause| BanError::Unreadable { path: path.clone(), cause })?;
         if text != self.list.text {
             let had_bans = !self.bans().is_empty();
             self.list = BanList::parse(text).map_err(|cause| BanError::Mistake { path, cause })?;
@@ -87,8 +89,7 @@ impl BanFile {
     fn write(&mut self, changed: Result<BanList, Mistake>) -> Result<(), BanError> {
         let path = self.path.clone();
         let list = changed.map_err(|cause| BanError::Mistake { path: path.clone(), cause })?;
-        skulk_disk::replace_secret(&path, list.text.as_bytes())
-            .map_err(|cause| BanError::Unwritable { path, cause })?;
+        self.disk.replace_secret(&path, list.text.as_bytes()).map_err(|cause| BanError::Unwritable { path, cause })?;
         self.list = list;
         Ok(())
     }

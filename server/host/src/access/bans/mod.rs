@@ -17,6 +17,7 @@ use self::document::BanList;
 pub use self::document::NO_BANS;
 pub use self::file::{BanError, BanFile};
 use super::address;
+use crate::environment::now;
 use crate::{Host, locked};
 
 /// How often the file is read for a host's own changes.
@@ -147,7 +148,7 @@ impl Host {
 
     /// Sends all of a player's windows away from the server for a minute.
     pub(crate) fn kick(&self, key: PlayerId) {
-        locked(&self.bans.kicks).add(Instant::now(), key);
+        locked(&self.bans.kicks).add(now(), key);
         for handle in self.rooms.all() {
             handle.run(move |room, _| room.expel(Refusal::Kicked, |person| person.player.id == key));
         }

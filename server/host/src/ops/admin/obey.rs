@@ -27,7 +27,7 @@ impl Host {
         Ok(match command {
             Command::Rooms { room } => {
                 // A room that is not there is an error, as it is for the other commands.
-                self.doors(room.as_ref())?;
+                self.rooms_meant(room.as_ref())?;
                 let (mut rooms, _) = self.rooms.summaries().await;
                 rooms.retain(|summary| room.as_ref().is_none_or(|wanted| wanted.key() == summary.lobby.room.key()));
                 Answer::Rooms(rooms.into_iter().map(RoomReport::from).collect())
@@ -41,7 +41,7 @@ impl Host {
             }
             Command::Say { text, room } => {
                 let line = text.join(" ").parse::<ChatLine>().map_err(|why| why.to_string())?;
-                for handle in self.doors(room.as_ref())? {
+                for handle in self.rooms_meant(room.as_ref())? {
                     let line = line.clone();
                     handle.run(move |room, _| room.announce(line.as_str()));
                 }
@@ -66,7 +66,8 @@ impl Host {
         })
     }
 
-    pub(super) fn doors(&self, room: Option<&Name>) -> Result<Vec<RoomHandle>, String> {
+    /// The room with that name, or with no name, every room.
+    pub(super) fn rooms_meant(&self, room: Option<&Name>) -> Result<Vec<RoomHandle>, String> {
         let Some(name) = room else { return Ok(self.rooms.all()) };
         self.rooms.get(name).map(|handle| vec![handle]).ok_or_else(|| format!("there is no room called `{name}`"))
     }
@@ -76,7 +77,7 @@ impl Host {
         if room.is_none() {
             locked(&self.config).level.clone_from(&level);
         }
-        for handle in self.doors(room)? {
+        for handle in self.rooms_meant(room)? {
             let level = level.clone();
             handle.run(move |room, _| {
                 room.set_level(level);

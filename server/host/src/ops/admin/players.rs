@@ -56,7 +56,7 @@ impl Host {
 
     async fn people(&self, room: Option<&Name>) -> Result<Vec<Person>, String> {
         let asked: Vec<_> =
-            self.doors(room)?.into_iter().map(|handle| handle.ask(|room| room.summary().people)).collect();
+            self.rooms_meant(room)?.into_iter().map(|handle| handle.ask(|room| room.summary().people)).collect();
         let mut people = Vec::new();
         for answer in asked {
             people.extend(answer.await.into_iter().flatten());

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
+use crate::environment::now;
 use crate::locked;
 
 /// The most bytes that wait in memory for the disk: some thirty hours of an ordinary match.
@@ -71,7 +72,7 @@ struct Report {
 
 impl Default for Report {
     fn default() -> Self {
-        Self { obstacle: None, at: Instant::now() }
+        Self { obstacle: None, at: now() }
     }
 }
 
@@ -115,7 +116,7 @@ impl Health {
     pub(super) fn report(&self, trouble: Option<Trouble>) {
         let mut report = locked(&self.report);
         report.set(trouble);
-        report.at = Instant::now();
+        report.at = now();
     }
 
     /// Gives whether there is room for the bytes.

@@ -2,9 +2,10 @@
 //!
 //! The file stays open, so its bytes can still be read when someone has moved or deleted it. It is then written again.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, SeekFrom};
 use std::path::{Path, PathBuf};
+
+use skulk_disk::{Access, Disk, File};
 
 use crate::storage::replay_file;
 
@@ -19,8 +20,9 @@ pub enum WriteError {
 }
 
 pub struct LiveReplay {
+    disk: Disk,
     path: PathBuf,
-    file: Option<File>,
+    file: Option<Box<dyn File>>,
     /// How many bytes at the start of the file are good.
     length: u64,
     /// How many bytes of a closing mark or a torn chunk follow them. They stay until there is more to write.
@@ -29,14 +31,14 @@ pub struct LiveReplay {
 }
 
 impl LiveReplay {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, file: None, length: 0, old_tail: 0, held: Vec::new() }
+    pub fn new(disk: Disk, path: PathBuf) -> Self {
+        Self { disk, path, file: None, length: 0, old_tail: 0, held: Vec::new() }
     }
 
     /// Goes on after this many bytes of the file.
-    pub fn resumed(path: PathBuf, length: u64) -> Self {
-        let old_tail = path.metadata().map_or(0, |file| file.len().saturating_sub(length));
-        Self { length, old_tail, ..Self::new(path) }
+    pub fn resumed(disk: Disk, path: PathBuf, length: u64) -> Self {
+        let old_tail = disk.metadata(&path).map_or(0, |file| file.length.saturating_sub(length));
+        Self { length, old_tail, ..Self::new(disk, path) }
     }
 
     pub fn hold(&mut self, bytes: &[u8]) {
@@ -57,14 +59,14 @@ impl LiveReplay {
         if self.length == 0 && self.held.is_empty() {
             return Ok(());
         }
-        let file = match self.file.take() {
+        let mut file = match self.file.take() {
             Some(file) => file,
             None => self.open()?,
         };
-        let written = self.write_to(&file);
+        let written = self.write_to(&mut *file);
         if self.length == 0 {
             // Or an empty file would stand there for as long as the disk is full.
-            _ = fs::remove_file(&self.path);
+            _ = self.disk.remove_file(&self.path);
             self.old_tail = 0;
         } else {
             self.file.get_or_insert(file);
@@ -76,22 +78,22 @@ impl LiveReplay {
     pub fn copy_to(&mut self, path: &Path) -> Result<(), WriteError> {
         if self.length == 0 {
             if !self.held.is_empty() {
-                skulk_disk::replace(path, &self.held)?;
+                self.disk.replace(path, &self.held)?;
             }
             return Ok(());
         }
-        let file = self.file.take().map_or_else(|| File::open(&self.path), Ok)?;
-        Ok(replay_file::splice(path, &file, self.length, &self.held)?)
+        let mut file = self.file.take().map_or_else(|| self.disk.open(&self.path, Access::Read), Ok)?;
+        Ok(replay_file::splice(&self.disk, path, &mut *file, self.length, &self.held)?)
     }
 
     /// Waits until the disk has what has been written.
     pub fn sync(&self) -> io::Result<()> {
-        self.file.as_ref().map_or(Ok(()), File::sync_data)
+        self.file.as_ref().map_or(Ok(()), |file| file.sync())
     }
 
-    fn open(&self) -> Result<File, WriteError> {
+    fn open(&self) -> Result<Box<dyn File>, WriteError> {
         let is_new = self.length == 0;
-        match File::options().read(true).write(true).create(is_new).truncate(false).open(&self.path) {
+        match self.disk.open(&self.path, if is_new { Access::Create } else { Access::Write }) {
             Err(error) if !is_new && error.kind() == io::ErrorKind::NotFound => {
                 Err(WriteError::Lost("its file was moved or deleted"))
             }
@@ -99,19 +101,19 @@ impl LiveReplay {
         }
     }
 
-    fn write_to(&mut self, file: &File) -> Result<(), WriteError> {
-        if file.metadata()?.len() != self.length + self.old_tail {
+    fn write_to(&mut self, file: &mut dyn File) -> Result<(), WriteError> {
+        if file.length()? != self.length + self.old_tail {
             return Err(WriteError::Lost("something else wrote to its file"));
         }
         if self.old_tail == 0 {
             self.append(file)?;
         }
-        let is_in_place = self.path.metadata().is_ok_and(|found| found.len() == self.length + self.old_tail);
+        let is_in_place = self.disk.find(&self.path)?.is_some_and(|found| found.length == self.length + self.old_tail);
         if !is_in_place {
             self.check_path_is_ours(file)?;
         }
         if !is_in_place || !self.held.is_empty() {
-            replay_file::splice(&self.path, file, self.length, &self.held)?;
+            replay_file::splice(&self.disk, &self.path, file, self.length, &self.held)?;
             self.file = Some(self.open()?);
             self.old_tail = 0;
             self.count_held_as_written();
@@ -122,14 +124,14 @@ impl LiveReplay {
         Ok(())
     }
 
-    fn append(&mut self, mut file: &File) -> io::Result<()> {
+    fn append(&mut self, file: &mut dyn File) -> io::Result<()> {
         if self.held.is_empty() {
             return Ok(());
         }
         file.seek(SeekFrom::Start(self.length))?;
         if let Err(error) = file.write_all(&self.held) {
-            if file.set_len(self.length).is_err() {
-                self.old_tail = file.metadata()?.len().saturating_sub(self.length);
+            if file.set_length(self.length).is_err() {
+                self.old_tail = file.length()?.saturating_sub(self.length);
             }
             return Err(error);
         }
@@ -142,8 +144,8 @@ impl LiveReplay {
     }
 
     /// The path is free, or holds an earlier copy of the same replay.
-    fn check_path_is_ours(&self, mut ours: &File) -> Result<(), WriteError> {
-        let found = match File::open(&self.path) {
+    fn check_path_is_ours(&self, ours: &mut dyn File) -> Result<(), WriteError> {
+        let found = match self.disk.open(&self.path, Access::Read) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             found => found?,
         };
@@ -160,12 +162,14 @@ impl LiveReplay {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     /// One that has written `head`.
     fn under_way() -> (tempfile::TempDir, LiveReplay) {
         let folder = tempfile::tempdir().unwrap();
-        let mut recording = LiveReplay::new(folder.path().join("replay"));
+        let mut recording = LiveReplay::new(Disk::native(), folder.path().join("replay"));
         assert_eq!(add(&mut recording, "head").unwrap(), "head");
         (folder, recording)
     }
@@ -207,7 +211,7 @@ mod tests {
     fn a_closing_mark_stays_until_there_is_more_to_write() {
         let (_folder, mut stopped) = under_way();
         add(&mut stopped, " closing mark").unwrap();
-        let mut recording = LiveReplay::resumed(stopped.path, 4);
+        let mut recording = LiveReplay::resumed(Disk::native(), stopped.path, 4);
         assert_eq!(add(&mut recording, "").unwrap(), "head closing mark");
         assert_eq!(add(&mut recording, " one").unwrap(), "head one");
         assert_eq!(add(&mut recording, " two").unwrap(), "head one two");

@@ -9,20 +9,21 @@ mod store;
 mod writer;
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 pub use health::{Health, Obstacle};
+use skulk_disk::Disk;
 use skulk_room::{MatchId, Record};
 pub use store::Store;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 
 use self::writer::{Job, Writer};
 use super::data::DataError;
-use crate::{Mode, Settings};
+use crate::{Environment, Mode, Settings};
 
 /// For a game that starts: makes whole the replays that an earlier one had no time to close.
 pub fn close_abandoned_replays(data: &Path) {
-    if let Ok(store) = Store::open(data) {
+    if let Ok(store) = Store::open(Disk::native(), data) {
         store.close_abandoned();
     }
 }
@@ -30,20 +31,20 @@ pub fn close_abandoned_replays(data: &Path) {
 pub struct Archive {
     pub store: Store,
     pub health: Arc<Health>,
-    jobs: mpsc::Sender<Job>,
+    jobs: mpsc::UnboundedSender<Job>,
 }
 
 impl Archive {
-    pub fn open(settings: &Settings) -> Result<Self, DataError> {
-        let store = Store::open(&settings.data)?;
+    pub fn open(environment: &dyn Environment, settings: &Settings) -> Result<Self, DataError> {
+        let store = Store::open(environment.disk(), &settings.data)?;
         if settings.mode == Mode::Dedicated {
             store.remove_drafts();
         }
         store.take_back_rescued();
         let health = Arc::new(Health::default());
         let writer = Writer::new(store.clone(), health.clone(), settings);
-        let (jobs, queue) = mpsc::channel();
-        std::thread::spawn(move || writer.run(&queue));
+        let (jobs, queue) = mpsc::unbounded_channel();
+        environment.spawn_thread(Box::pin(writer.run(queue)));
         Ok(Self { store, health, jobs })
     }
 

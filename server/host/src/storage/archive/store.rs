@@ -1,11 +1,11 @@
 //! The files in the replays folder: their names, the seatings of unfinished matches, and deleting old replays.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::SystemTime;
 
 use jiff::Timestamp;
+use skulk_disk::{Access, Disk, File};
 use skulk_replay::EXTENSION;
 use skulk_room::{MatchId, Seating};
 
@@ -22,15 +22,16 @@ const RESCUED: &str = "rescued";
 /// Its methods use the disk.
 #[derive(Clone)]
 pub struct Store {
+    pub disk: Disk,
     folder: PathBuf,
 }
 
 impl Store {
     /// A full disk does not stop a server from starting.
-    pub fn open(data: &Path) -> Result<Self, DataError> {
+    pub fn open(disk: Disk, data: &Path) -> Result<Self, DataError> {
         let folder = data.join("replays");
-        match fs::create_dir_all(&folder).and_then(|()| check_writable(&folder)).map_err(unwritable(&folder)) {
-            Ok(()) | Err(DataError::Full(_)) => Ok(Self { folder }),
+        match disk.create_folder(&folder).and_then(|()| disk.check_writable(&folder)).map_err(unwritable(&folder)) {
+            Ok(()) | Err(DataError::Full(_)) => Ok(Self { disk, folder }),
             Err(error) => Err(error),
         }
     }
@@ -39,7 +40,19 @@ impl Store {
         self.folder.join(format!("{id}.{EXTENSION}"))
     }
 
-    pub(super) fn seating(&self, id: &MatchId) -> PathBuf {
+    pub fn open_replay(&self, id: &MatchId, access: Access) -> io::Result<Box<dyn File>> {
+        self.disk.open(&self.replay(id), access)
+    }
+
+    pub fn replay_length(&self, id: &MatchId) -> io::Result<u64> {
+        Ok(self.disk.metadata(&self.replay(id))?.length)
+    }
+
+    pub(super) fn has_seating(&self, id: &MatchId) -> io::Result<bool> {
+        self.disk.exists(&self.seating(id))
+    }
+
+    fn seating(&self, id: &MatchId) -> PathBuf {
         self.folder.join(format!("{id}.{SEATING}"))
     }
 
@@ -48,20 +61,20 @@ impl Store {
     }
 
     /// The system unlocks it however the process ends. It is a file apart, since on Windows a lock keeps readers out.
-    pub(super) fn mark_live(&self, id: &MatchId) -> io::Result<File> {
-        let mark = File::create(self.live_mark(id))?;
-        mark.lock()?;
+    pub(super) fn mark_live(&self, id: &MatchId) -> io::Result<Box<dyn File>> {
+        let mark = self.disk.open(&self.live_mark(id), Access::Create)?;
+        mark.try_lock()?;
         Ok(mark)
     }
 
     pub(super) fn remove_live_mark(&self, id: &MatchId) {
-        _ = fs::remove_file(self.live_mark(id));
+        _ = self.disk.remove_file(&self.live_mark(id));
     }
 
     /// Closes the replays of games that were ended with no warning, as by a power cut or a Windows log-off.
     pub fn close_abandoned(&self) {
-        for id in Vec::from_iter(self.ids(LIVE_MARK)) {
-            let Ok(mark) = File::open(self.live_mark(&id)) else { continue };
+        for id in self.ids(LIVE_MARK).unwrap_or_default() {
+            let Ok(mark) = self.disk.open(&self.live_mark(&id), Access::Read) else { continue };
             if mark.try_lock().is_ok() {
                 self.close(&id);
             }
@@ -70,10 +83,10 @@ impl Store {
 
     /// Makes the folder again if it is gone, and gives whether it was.
     pub(super) fn restore_folder(&self) -> io::Result<bool> {
-        if self.folder.exists() {
+        if self.disk.exists(&self.folder)? {
             return Ok(false);
         }
-        fs::create_dir_all(&self.folder)?;
+        self.disk.create_folder(&self.folder)?;
         tracing::warn!("the replays folder was deleted or moved, and has been made again");
         Ok(true)
     }
@@ -81,8 +94,8 @@ impl Store {
     /// Finds what would keep a new replay out of the folder.
     pub(super) fn check(&self, reserve: u64) -> Result<(), Trouble> {
         self.restore_folder()?;
-        check_writable(&self.folder)?;
-        let free = fs4::available_space(&self.folder)?;
+        self.disk.check_writable(&self.folder)?;
+        let free = self.disk.free_bytes(&self.folder)?;
         if free > reserve {
             return Ok(());
         }
@@ -93,39 +106,40 @@ impl Store {
     /// A second folder, for when this one cannot be written at a stop.
     pub(super) fn rescue(&self) -> io::Result<Self> {
         let rescue = self.rescued();
-        fs::create_dir_all(&rescue.folder)?;
+        self.disk.create_folder(&rescue.folder)?;
         Ok(rescue)
     }
 
     fn rescued(&self) -> Self {
-        Self { folder: self.folder.with_file_name(RESCUED) }
+        Self { disk: self.disk.clone(), folder: self.folder.with_file_name(RESCUED) }
     }
 
     /// Moves in what the last stop rescued. What cannot be moved waits for the next start.
     pub(super) fn take_back_rescued(&self) {
         let rescued = self.rescued();
-        for id in Vec::from_iter(rescued.ids(EXTENSION).chain(rescued.ids(SEATING))) {
-            let moved = move_file(&rescued.seating(&id), &self.seating(&id))
-                .and_then(|()| move_file(&rescued.replay(&id), &self.replay(&id)));
+        for id in [EXTENSION, SEATING].into_iter().flat_map(|kind| rescued.ids(kind).unwrap_or_default()) {
+            let moved = self
+                .move_file(&rescued.seating(&id), &self.seating(&id))
+                .and_then(|()| self.move_file(&rescued.replay(&id), &self.replay(&id)));
             if let Err(cause) = moved {
                 tracing::warn!(r#match = %id, %cause, "its files stay in rescued/, and it is not resumed");
             }
         }
-        _ = fs::remove_dir(&rescued.folder);
+        _ = self.disk.remove_folder(&rescued.folder);
     }
 
     /// Only for a server that has the folder to itself.
     pub(super) fn remove_drafts(&self) {
-        skulk_disk::remove_drafts(&self.folder);
+        self.disk.remove_drafts(&self.folder);
     }
 
     /// While a match has a seating, it can be resumed.
     pub fn save_seating(&self, id: &MatchId, seating: &Seating) -> io::Result<()> {
-        skulk_disk::replace_secret(&self.seating(id), &serde_json::to_vec(seating)?)
+        self.disk.replace_secret(&self.seating(id), &serde_json::to_vec(seating)?)
     }
 
     pub(super) fn remove_seating(&self, id: &MatchId) -> io::Result<()> {
-        match fs::remove_file(self.seating(id)) {
+        match self.disk.remove_file(&self.seating(id)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed,
         }
@@ -133,9 +147,16 @@ impl Store {
 
     /// The matches that a restart cut off, newest first. A seating that is damaged gives none.
     pub fn unfinished(&self) -> Vec<(MatchId, Option<Seating>)> {
+        let ids = self.ids(SEATING).unwrap_or_else(|cause| {
+            tracing::warn!(%cause, "the replays folder cannot be read, so no match is resumed");
+            Vec::new()
+        });
         let mut matches = Vec::new();
-        for id in self.ids(SEATING).filter(|id| !self.rescued().replay(id).exists()) {
-            match fs::read(self.seating(&id)) {
+        for id in ids {
+            if self.disk.exists(&self.rescued().replay(&id)).unwrap_or(true) {
+                continue;
+            }
+            match self.disk.read(&self.seating(&id)) {
                 Ok(bytes) => matches.push((id, serde_json::from_slice(&bytes).ok())),
                 Err(cause) => tracing::warn!(r#match = %id, %cause, "its seating cannot be read, so it is not resumed"),
             }
@@ -146,7 +167,7 @@ impl Store {
 
     /// Ends a match for good. If the disk refuses, its seating or live mark stays, and the next start comes back to it.
     pub fn close(&self, id: &MatchId) {
-        if let Err(cause) = replay_file::close(&self.replay(id)) {
+        if let Err(cause) = replay_file::close(&self.disk, &self.replay(id)) {
             tracing::warn!(r#match = %id, %cause, "its replay could not be closed");
             if cause.may_pass() {
                 return;
@@ -156,12 +177,12 @@ impl Store {
         self.remove_live_mark(id);
     }
 
-    /// Deletes the finished replays that a server named and wrote, and that have not changed for this long.
-    pub fn prune(&self, age: Duration) {
-        for id in self.ids(EXTENSION) {
-            let file = self.replay(&id);
-            if is_older(&file, age) && !self.seating(&id).exists() && is_replay_of(&file, &id) {
-                match fs::remove_file(&file) {
+    /// Deletes the finished replays that a server named and wrote, and that have not changed since then.
+    pub fn prune(&self, since: SystemTime) {
+        for id in self.ids(EXTENSION).unwrap_or_default() {
+            if self.is_expired(&id, since).unwrap_or(false) {
+                let file = self.replay(&id);
+                match self.disk.remove_file(&file) {
                     Ok(()) => tracing::info!(file = %file.display(), "deleted an old replay"),
                     Err(cause) => tracing::warn!(file = %file.display(), %cause, "an old replay could not be deleted"),
                 }
@@ -169,45 +190,31 @@ impl Store {
         }
     }
 
+    fn is_expired(&self, id: &MatchId, since: SystemTime) -> Result<bool, replay_file::Error> {
+        let file = self.replay(id);
+        let is_old = self.disk.metadata(&file)?.modified.is_some_and(|modified| modified < since);
+        // A server makes no links, so the host made this one.
+        if !is_old || self.disk.link_target(&file)?.is_some() || self.has_seating(id)? {
+            return Ok(false);
+        }
+        Ok(replay_file::open(&self.disk, &file)?.header().started == id.began().map(Timestamp::as_second))
+    }
+
     /// Of the files that are named as the server names its own.
-    fn ids(&self, extension: &str) -> impl Iterator<Item = MatchId> {
-        let names = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        names.filter_map(move |name| {
-            let id = MatchId(name.to_str()?.strip_suffix(extension)?.strip_suffix('.')?.to_owned());
+    fn ids(&self, extension: &str) -> io::Result<Vec<MatchId>> {
+        let id = |path: PathBuf| {
+            let id = MatchId(path.file_name()?.to_str()?.strip_suffix(extension)?.strip_suffix('.')?.to_owned());
             id.began().map(|_| id)
-        })
+        };
+        Ok(self.disk.list(&self.folder)?.into_iter().filter_map(id).collect())
     }
-}
 
-/// If there is one. The two may be on different disks.
-fn move_file(from: &Path, to: &Path) -> io::Result<()> {
-    if !from.exists() {
-        return Ok(());
+    /// If there is one. The two may be on different disks.
+    fn move_file(&self, from: &Path, to: &Path) -> io::Result<()> {
+        if !self.disk.exists(from)? {
+            return Ok(());
+        }
+        self.disk.draft_copy(from, to)?.replace()?;
+        self.disk.remove_file(from)
     }
-    skulk_disk::Draft::copy_of(from, to)?.replace()?;
-    fs::remove_file(from)
-}
-
-/// A link is somebody's own, whatever it points at.
-fn is_older(file: &Path, age: Duration) -> bool {
-    let written = file.symlink_metadata().ok().filter(fs::Metadata::is_file).and_then(|about| about.modified().ok());
-    written.and_then(|then| then.elapsed().ok()).is_some_and(|old| old > age)
-}
-
-fn is_replay_of(file: &Path, id: &MatchId) -> bool {
-    crate::storage::replay_file::open(file)
-        .is_ok_and(|replay| replay.header().started == id.began().map(Timestamp::as_second))
-}
-
-/// It writes nothing, so that an idle server lets its disk rest.
-#[cfg(unix)]
-fn check_writable(folder: &Path) -> io::Result<()> {
-    use rustix::fs::Access;
-    // The final dot makes a file that has the folder's name an error.
-    Ok(rustix::fs::access(folder.join("."), Access::WRITE_OK | Access::EXEC_OK)?)
-}
-
-#[cfg(not(unix))]
-fn check_writable(folder: &Path) -> io::Result<()> {
-    skulk_disk::Draft::new(&folder.join("probe")).map(drop)
 }

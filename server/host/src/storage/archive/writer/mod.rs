@@ -1,12 +1,13 @@
 //! The archive's thread: it writes what rooms record, and tries again what the disk refused.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
+use skulk_disk::File;
 use skulk_room::{MatchId, Record, Seating};
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, timeout_at};
 
 use super::health::{Health, Obstacle, Trouble};
 use super::live_replay::{LiveReplay, WriteError};
@@ -54,7 +55,7 @@ struct Entry {
     seating: Option<Seating>,
     is_seating_saved: bool,
     /// In place of a seating, where matches are not resumed.
-    live_mark: Option<File>,
+    live_mark: Option<Box<dyn File>>,
     progress: Progress,
     /// Why its last write failed.
     trouble: Option<Trouble>,
@@ -93,14 +94,12 @@ impl Writer {
         writer
     }
 
-    pub fn run(mut self, jobs: &mpsc::Receiver<Job>) {
+    /// It blocks, and needs a thread of its own.
+    pub async fn run(mut self, mut jobs: mpsc::UnboundedReceiver<Job>) {
         let mut next_sweep = Instant::now() + SWEEP;
-        loop {
-            match jobs.recv_timeout(next_sweep.saturating_duration_since(Instant::now())) {
-                Ok(job) => std::iter::once(job).chain(jobs.try_iter()).for_each(|job| self.take(job)),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => return,
-            }
+        let mut batch = Vec::new();
+        while timeout_at(next_sweep, jobs.recv_many(&mut batch, usize::MAX)).await != Ok(0) {
+            batch.drain(..).for_each(|job| self.take(job));
             if Instant::now() >= next_sweep {
                 self.sweep();
                 next_sweep = Instant::now() + SWEEP;
@@ -132,7 +131,7 @@ impl Writer {
             Job::Record(id, Record::Finish) => self.change(id).progress = Progress::Ended,
             Job::Close(id) => self.change(id).progress = Progress::Orphaned,
             Job::Resume(id, length) => {
-                let recording = LiveReplay::resumed(self.store.replay(&id), length);
+                let recording = LiveReplay::resumed(self.store.disk.clone(), self.store.replay(&id), length);
                 self.change(id).recording = Some(recording);
             }
             Job::Overflow(id) => {
@@ -153,7 +152,7 @@ impl Writer {
     fn change(&mut self, id: MatchId) -> &mut Entry {
         self.changed.insert(id.clone());
         self.entries.entry(id).or_insert_with_key(|id| Entry {
-            recording: Some(LiveReplay::new(self.store.replay(id))),
+            recording: Some(LiveReplay::new(self.store.disk.clone(), self.store.replay(id))),
             seating: None,
             is_seating_saved: false,
             live_mark: if self.keeps_seatings { None } else { self.store.mark_live(id).ok() },
@@ -165,7 +164,7 @@ impl Writer {
     fn sweep(&mut self) {
         self.disk_trouble = self.store.check(self.reserve).err();
         for (id, entry) in &mut self.entries {
-            entry.is_seating_saved &= self.store.seating(id).exists();
+            entry.is_seating_saved &= self.store.has_seating(id).unwrap_or(false);
             entry.trouble = None;
             self.changed.insert(id.clone());
         }

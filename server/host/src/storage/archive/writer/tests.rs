@@ -13,7 +13,8 @@ impl Rig {
     fn new() -> Self {
         let data = tempfile::tempdir().unwrap();
         let settings = Settings { disk_reserve: 0, ..Settings::dedicated(data.path()) };
-        let writer = Writer::new(Store::open(data.path()).unwrap(), Arc::default(), &settings);
+        let writer =
+            Writer::new(Store::open(skulk_disk::Disk::native(), data.path()).unwrap(), Arc::default(), &settings);
         Self { writer, id: MatchId::new(jiff::Timestamp::UNIX_EPOCH, 1), data }
     }
 
@@ -36,7 +37,7 @@ impl Rig {
     fn assert(&self, file: &str, obstacle: Option<Obstacle>, held: usize) {
         let health = &self.writer.health;
         assert_eq!(fs::read_to_string(self.writer.store.replay(&self.id)).unwrap_or_default(), file);
-        assert_eq!((health.obstacle(Instant::now()), health.held_bytes()), (obstacle, held));
+        assert_eq!((health.obstacle(crate::environment::now()), health.held_bytes()), (obstacle, held));
     }
 }
 
