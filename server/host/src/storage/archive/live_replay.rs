@@ -86,9 +86,15 @@ impl LiveReplay {
         Ok(replay_file::splice(&self.disk, path, &mut *file, self.length, &self.held)?)
     }
 
-    /// Waits until the disk has what has been written.
-    pub fn sync(&self) -> io::Result<()> {
-        self.file.as_ref().map_or(Ok(()), |file| file.sync())
+    /// Waits until what has been written would last through a power cut.
+    pub fn sync(&self) -> Result<(), WriteError> {
+        match &self.file {
+            Some(file) => file.sync()?,
+            None if self.length > 0 => self.open()?.sync()?,
+            None => return Ok(()),
+        }
+        self.disk.sync_name(&self.path);
+        Ok(())
     }
 
     fn open(&self) -> Result<Box<dyn File>, WriteError> {

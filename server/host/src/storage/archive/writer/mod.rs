@@ -199,6 +199,12 @@ impl Writer {
                 Err(cause) => tracing::error!(r#match = %id, %cause, "{} is lost", entry.unwritten()),
             }
         }
+        // It is slow, and so comes last. The machine may be switched off next.
+        for (id, entry) in self.entries.iter().filter(|(_, entry)| entry.trouble.is_none()) {
+            if let Some(Err(cause)) = entry.recording.as_ref().map(LiveReplay::sync) {
+                tracing::warn!(r#match = %id, %cause, "a power cut could cost the last of its replay");
+            }
+        }
     }
 
     fn write(&mut self, id: &MatchId) {
