@@ -54,7 +54,8 @@ impl<P: Packet> Wire<P> {
         Some((arrived, packet))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.on_the_way.is_empty()
+    /// Of the packets that are on their way.
+    pub fn last_arrival(&self) -> Option<Instant> {
+        self.on_the_way.last_key_value().map(|((arrives, _), _)| *arrives)
     }
 }

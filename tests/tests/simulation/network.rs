@@ -39,13 +39,15 @@ impl wire::Packet for Packet {
 
 /// One connection, as its client holds it.
 pub struct Line {
-    pub conditions: LinkConditions,
+    conditions: LinkConditions,
     /// How many bytes of its streams the server may write in each frame.
-    pub window: usize,
+    window: usize,
     server_end: ServerEnd,
     up: Wire<Packet>,
     down: Wire<Packet>,
     blocked_until: Instant,
+    /// When the last of what was sent under earlier conditions arrives.
+    settled_at: Instant,
     server_times_out_at: Option<Instant>,
     client_times_out_at: Option<Instant>,
     rng: Rng,
@@ -85,6 +87,7 @@ impl Line {
             up: Wire::default(),
             down: Wire::default(),
             blocked_until: now,
+            settled_at: now,
             server_times_out_at: None,
             client_times_out_at: None,
             rng,
@@ -94,6 +97,12 @@ impl Line {
             Packet::Data(Stream::Messages, [frame::encode(&PROTOCOL), frame::encode(hello)].concat().into()),
         );
         (line, Box::new(server_end))
+    }
+
+    pub fn set_conditions(&mut self, conditions: LinkConditions, window: usize) {
+        self.conditions = conditions;
+        self.window = window;
+        self.settled_at = self.down.last_arrival().unwrap_or(self.settled_at);
     }
 
     pub fn send(&mut self, now: Instant, packet: Packet) {
@@ -140,7 +149,7 @@ impl Line {
 
     /// Nothing has been held up since then.
     pub fn is_clear(&self, since: Instant) -> bool {
-        self.blocked_until <= since
+        self.blocked_until.max(self.settled_at) <= since
     }
 
     fn is_cut(&self, now: Instant) -> bool {
@@ -159,7 +168,7 @@ impl Line {
 
     /// Some of what the server sent has yet to reach the client.
     pub fn is_delivering(&self, now: Instant) -> bool {
-        !self.down.is_empty() && !self.is_cut(now)
+        self.down.last_arrival().is_some() && !self.is_cut(now)
     }
 }
 

@@ -66,21 +66,20 @@ impl Player {
         let application =
             Application { ticket, name: self.name.clone(), room: self.room.clone(), code, spectate: self.spectates };
         let rng = Rng::new(Seed(self.rng.below(u32::MAX).into()), "line", 0);
-        let (line, connection) = Line::dial(now, self.address, &Hello::Join(application), rng);
+        let (mut line, connection) = Line::dial(now, self.address, &Hello::Join(application), rng);
+        line.set_conditions(self.conditions, self.window);
         self.line = Some(line);
         self.dials_at = None;
         self.messages = Frames::default();
         self.download.clear();
-        self.set_link(self.conditions, self.window);
         connection
     }
 
-    pub fn set_link(&mut self, conditions: LinkConditions, window: usize) {
-        self.conditions = conditions;
-        self.window = window;
+    pub fn mend_link(&mut self) {
+        self.conditions = LinkConditions::FAIR;
+        self.window = usize::MAX;
         if let Some(line) = &mut self.line {
-            line.conditions = conditions;
-            line.window = window;
+            line.set_conditions(self.conditions, self.window);
         }
     }
 

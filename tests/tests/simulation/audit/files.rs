@@ -6,7 +6,7 @@ use std::path::Path;
 
 use skulk_room::MatchId;
 
-use super::{data_folder, good_end, is_replay, match_of, places_of};
+use super::{data_folder, good_end, is_only_copy, is_replay, match_of, places_of};
 use crate::disk::{Files, State};
 use crate::violation::{Checked, ensure};
 
@@ -67,7 +67,8 @@ fn note(prefixes: &mut Prefixes, files: &Files, keeps_damaged: bool) {
         let length = if bytes.len() <= known {
             continue;
         } else if is_replay(path) {
-            good_end(bytes).map(|end| end.offset as usize).or(keeps_damaged.then_some(bytes.len()))
+            let stays_whole = keeps_damaged && is_only_copy(files, path);
+            good_end(bytes).map(|end| end.offset as usize).or(stays_whole.then_some(bytes.len()))
         } else {
             IDENTITY.iter().any(|file| name == *file).then_some(bytes.len())
         };

@@ -8,7 +8,7 @@ use skulk_room::{MatchId, Room};
 use skulk_shared::{Tick, Ticks};
 use skulk_tools::rerun::{Unverified, verify_from};
 
-use super::{good_end, replays_of};
+use super::{good_end, places_of, replays_of};
 use crate::disk::Files;
 use crate::violation::{Checked, Kind, ensure};
 
@@ -58,6 +58,8 @@ enum Stage {
     Ended(Instant),
     /// Its process is gone, and the next must resume it.
     Suspended,
+    /// The same, but the disk hinders it. It may be left for a later start, unless its room has moved on by then.
+    Hindered,
     /// Nothing more is expected of it.
     Stored,
 }
@@ -69,7 +71,7 @@ impl MatchAudit {
         for Sighting { id, tick, is_over } in sightings {
             let account = self.0.entry(id.clone()).or_default();
             ensure!(LostPlay, *tick >= account.owed || account.is_excused, "{id} went back to tick {tick}");
-            resumed += u64::from(account.stage == Stage::Suspended);
+            resumed += u64::from(matches!(account.stage, Stage::Suspended | Stage::Hindered));
             account.reached = *tick;
             if !is_over || !matches!(account.stage, Stage::Ended(_)) {
                 account.stage = Stage::Playing;
@@ -104,7 +106,14 @@ impl MatchAudit {
                 account.owe_all();
             }
             account.stage = match account.stage {
-                Stage::Playing | Stage::Suspended if is_disk_sound && account.owed > Tick::START => Stage::Suspended,
+                Stage::Playing | Stage::Suspended if account.owed > Tick::START => {
+                    if is_disk_sound {
+                        Stage::Suspended
+                    } else {
+                        Stage::Hindered
+                    }
+                }
+                Stage::Hindered => Stage::Hindered,
                 _ => Stage::Stored,
             };
         }
@@ -132,29 +141,35 @@ impl MatchAudit {
         self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() }).is_excused = true;
     }
 
-    /// A start that the disk hinders may leave a match for the next, which may find that its room has moved on.
-    pub fn excuse_resuming(&mut self) {
+    /// The disk has begun to fail.
+    pub fn hinder_resuming(&mut self) {
         for account in self.0.values_mut().filter(|account| account.stage == Stage::Suspended) {
-            account.stage = Stage::Stored;
+            account.stage = Stage::Hindered;
         }
     }
 
-    pub fn is_suspended(&self, id: &MatchId) -> bool {
-        self.0.get(id).is_some_and(|account| account.stage == Stage::Suspended && !account.is_excused)
+    /// A restart cut it off, and it has been neither seen since nor played to its end.
+    pub fn awaits_resume(&self, id: &MatchId, files: &Files) -> bool {
+        let has_verdict = |mut replay: Reader<_>| {
+            replay.finish();
+            replay.verdict().is_some()
+        };
+        let is_newest = self.0.keys().next_back() == Some(id);
+        let is_awaited = |stage| stage == Stage::Suspended || stage == Stage::Hindered && is_newest;
+        self.0.get(id).is_some_and(|account| is_awaited(account.stage) && !account.is_excused)
+            && !replays_of(files, id).filter_map(|bytes| Reader::new(bytes).ok()).any(has_verdict)
     }
 
     pub fn is_excused(&self, id: &MatchId) -> bool {
         self.0.get(id).is_some_and(|account| account.is_excused)
     }
 
-    /// For a server that has had time to resume. A match that was never seen again must have been played to an end.
+    /// For a server that has had time to resume.
     pub fn check_resumed(&self, files: &Files) -> Checked {
-        for id in self.0.keys().filter(|id| self.is_suspended(id)) {
-            let has_verdict = replays_of(files, id).filter_map(|bytes| Reader::new(bytes).ok()).any(|mut replay| {
-                replay.finish();
-                replay.verdict().is_some()
-            });
-            ensure!(LostPlay, has_verdict, "{id} was not resumed");
+        for (id, account) in &self.0 {
+            let has_seating = places_of(format!("{id}.seats")).iter().any(|path| files.contains_key(path));
+            let is_kept = account.stage == Stage::Hindered && has_seating;
+            ensure!(LostPlay, is_kept || !self.awaits_resume(id, files), "{id} was not resumed");
         }
         Ok(())
     }

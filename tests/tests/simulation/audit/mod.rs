@@ -35,8 +35,12 @@ fn is_replay(path: &Path) -> bool {
 }
 
 /// A stop may leave a match's files in either folder.
-pub fn places_of(name: impl AsRef<Path>) -> [PathBuf; 2] {
+fn places_of(name: impl AsRef<Path>) -> [PathBuf; 2] {
     ["replays", "rescued"].map(|folder| data_folder().join(folder).join(&name))
+}
+
+pub fn is_only_copy(files: &Files, path: &Path) -> bool {
+    !places_of(path.file_name().unwrap()).iter().all(|path| files.contains_key(path))
 }
 
 fn replays_of<'a>(files: &'a Files, id: &MatchId) -> impl Iterator<Item = &'a [u8]> {

@@ -113,8 +113,6 @@ impl FileSystem for Mount {
         if !self.list(folder)?.is_empty() {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
-        // A power cut cannot bring back the files of a folder that is gone.
-        self.sync_folder(folder)?;
         self.writing()?.folders.remove(folder);
         Ok(())
     }

@@ -51,7 +51,7 @@ pub struct State {
     rng: Rng,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ProcessId(u32);
 
 #[derive(Clone, Copy)]
@@ -89,7 +89,7 @@ impl SimulatedDisk {
             calls_to_live: None,
             date: SystemTime::UNIX_EPOCH,
             planted,
-            process: ProcessId(0),
+            process: ProcessId::default(),
             inodes: Vec::new(),
             folders: BTreeSet::new(),
             names: BTreeMap::new(),
@@ -152,6 +152,7 @@ impl State {
             }
         }
         self.names.clone_from(&self.synced_names);
+        self.folders.extend(self.names.keys().filter_map(|path| Some(path.parent()?.to_owned())));
         for inode in &mut self.inodes {
             inode.forget_unsynced(&mut self.rng);
         }

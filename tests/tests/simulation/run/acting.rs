@@ -9,7 +9,7 @@ use skulk_session::Session;
 use super::process::until_idle;
 use super::{Coverage, PlantedFault, Run};
 use crate::actions::Action;
-use crate::audit::{Sighting, StatusTruth, match_of, places_of};
+use crate::audit::{Sighting, StatusTruth, is_only_copy, match_of};
 use crate::caller::Caller;
 use crate::disk::DiskFault;
 use crate::network::{Packet, SILENCE};
@@ -99,7 +99,7 @@ impl Run {
             self.disk_changed_at = Some(self.now);
         }
         if fault.is_some() {
-            self.matches.excuse_resuming();
+            self.matches.hinder_resuming();
         }
     }
 
@@ -107,8 +107,7 @@ impl Run {
     fn flip_bit(&mut self) -> Checked {
         self.audit_disk()?;
         let files = self.disk.state().files();
-        let is_only_copy = |name| !places_of(name).iter().all(|path| files.contains_key(path));
-        let paths = files.keys().filter(|path| match_of(path).is_some() && is_only_copy(path.file_name().unwrap()));
+        let paths = files.keys().filter(|path| match_of(path).is_some() && is_only_copy(&files, path));
         let Some(path) = self.rng.pick(&Vec::from_iter(paths)).copied() else { return Ok(()) };
         self.log(path.file_name());
         self.cover(Coverage::BitFlip);
@@ -120,11 +119,10 @@ impl Run {
     }
 
     pub(super) async fn check_status(&mut self) -> Checked {
-        let process = self.disk.state().process();
         let rooms = self.inspect(Sighting::of).await;
         until_idle().await;
         let mut status = self.server().status().await;
-        if self.has_died(process) || self.server().is_stopping() {
+        if self.has_died() || self.server().is_stopping() {
             return Ok(());
         }
         if self.planted == Some(PlantedFault::StatusHidesTheDisk) {

@@ -19,7 +19,7 @@ use strum::{EnumIter, IntoEnumIterator};
 use crate::actions::{LEVELS, Mix};
 use crate::audit::{FileAudit, MatchAudit, SettingsAudit, data_folder, match_of};
 use crate::caller::Caller;
-use crate::disk::SimulatedDisk;
+use crate::disk::{ProcessId, SimulatedDisk};
 use crate::network::Line;
 use crate::player::Player;
 use crate::violation::{Checked, Kind, ensure};
@@ -85,6 +85,8 @@ struct Run {
     disk: SimulatedDisk,
     /// When a fault of the disk last began or ended.
     disk_changed_at: Option<Instant>,
+    /// The server's, or the last one's.
+    process: ProcessId,
     server: Option<EmbeddedServer>,
     players: Vec<Player>,
     callers: Vec<Caller>,
@@ -140,6 +142,7 @@ impl Run {
             settings,
             disk,
             disk_changed_at: None,
+            process: ProcessId::default(),
             server: None,
             players: Vec::new(),
             callers: Vec::new(),

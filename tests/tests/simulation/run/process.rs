@@ -9,7 +9,7 @@ use tokio::runtime::Builder;
 
 use super::{Coverage, FRAME, KEEP_REPLAYS, Run};
 use crate::audit::{RoomTruth, Sighting, data_folder, match_of};
-use crate::disk::{DiskFault, ProcessId};
+use crate::disk::DiskFault;
 use crate::machine::Machine;
 use crate::violation::{Checked, ensure};
 
@@ -60,11 +60,11 @@ impl Run {
     }
 
     async fn serve(&mut self) -> Checked<Exit> {
-        let process = self.disk.state().process();
+        self.process = self.disk.state().process();
         let machine = Machine { disk: self.disk.clone(), rng: self.new_rng().into(), planted: self.planted };
         match EmbeddedServer::start(self.settings.clone(), Box::new(machine)) {
             Ok(server) => self.server = Some(server),
-            Err(_) if self.has_died(process) => {
+            Err(_) if self.has_died() => {
                 self.cover(Coverage::CrashInStart);
                 return Ok(Exit::FailedToStart);
             }
@@ -77,12 +77,12 @@ impl Run {
         let mut calm_since = None;
         for frame in 1.. {
             tokio::time::sleep(FRAME).await;
-            if self.has_died(process) {
+            if self.has_died() {
                 return self.crash().await;
             }
             self.frame()?;
             if self.server().is_stopping() {
-                return self.await_stop(process, Exit::Stopped).await;
+                return self.await_stop(Exit::Stopped).await;
             }
             self.dial();
             if frame % LOOK_PERIOD == 0 {
@@ -90,21 +90,21 @@ impl Run {
             }
             if self.actions_left > 0 {
                 self.act_if_due().await?;
-            } else if self.settle(*calm_since.get_or_insert(self.now), process).await? {
+            } else if self.settle(*calm_since.get_or_insert(self.now)).await? {
                 break;
             }
         }
         self.look().await?;
         self.server().stop();
-        self.await_stop(process, Exit::Finished).await
+        self.await_stop(Exit::Finished).await
     }
 
     pub(super) fn server(&self) -> &EmbeddedServer {
         self.server.as_ref().expect("a server runs")
     }
 
-    pub(super) fn has_died(&self, process: ProcessId) -> bool {
-        self.disk.state().process() != process
+    pub(super) fn has_died(&self) -> bool {
+        self.disk.state().process() != self.process
     }
 
     /// What it sees is of one instant.
@@ -133,17 +133,17 @@ impl Run {
         Ok(Exit::Crashed)
     }
 
-    async fn await_stop(&mut self, process: ProcessId, exit: Exit) -> Checked<Exit> {
+    async fn await_stop(&mut self, exit: Exit) -> Checked<Exit> {
         let deadline = self.now + STOP_TIME;
         while !self.server().has_stopped() {
             ensure!(Failure, self.now < deadline, "it does not stop");
             tokio::time::sleep(FRAME).await;
-            if self.has_died(process) {
+            if self.has_died() {
                 break;
             }
             self.frame()?;
         }
-        if self.has_died(process) {
+        if self.has_died() {
             self.cover(Coverage::Crash);
             return Ok(Exit::Crashed);
         }
@@ -181,8 +181,9 @@ impl Run {
         if self.rng.below(12) == 0 {
             self.log("two days pass");
             self.disk.state().date += KEEP_REPLAYS * 2;
-            let stored = self.disk.state().files().into_keys().filter_map(|path| match_of(&path));
-            for id in Vec::from_iter(stored.filter(|id| !self.matches.is_suspended(id))) {
+            let files = self.disk.state().files();
+            let stored = files.keys().filter_map(|path| match_of(path));
+            for id in Vec::from_iter(stored.filter(|id| !self.matches.awaits_resume(id, &files))) {
                 self.matches.excuse(&id);
                 self.files.expire(id);
             }

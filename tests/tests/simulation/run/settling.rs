@@ -2,11 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use skulk_tests::LinkConditions;
-
 use super::{Coverage, Run};
 use crate::audit::{RoomTruth, check_picture};
-use crate::disk::ProcessId;
 use crate::player::Player;
 use crate::violation::{Checked, ensure};
 
@@ -19,12 +16,12 @@ const CATCHING_UP: u32 = 40;
 
 impl Run {
     /// Call it each frame once the actions are over. Gives whether the last checks have been made.
-    pub(super) async fn settle(&mut self, calm_since: Instant, process: ProcessId) -> Checked<bool> {
+    pub(super) async fn settle(&mut self, calm_since: Instant) -> Checked<bool> {
         if self.now == calm_since {
             self.log("calm");
             self.set_disk(None);
             self.disk.state().calls_to_live = None;
-            self.players.iter_mut().for_each(|player| player.set_link(LinkConditions::FAIR, usize::MAX));
+            self.players.iter_mut().for_each(Player::mend_link);
         }
         ensure!(Failure, self.now < calm_since + MOST_CALM, "the server does not recover");
         let now = self.now;
@@ -33,7 +30,7 @@ impl Run {
             None => player.dials_at.is_none(),
         };
         let is_calm = now >= calm_since + LEAST_CALM && self.is_disk_sound() && self.callers.is_empty();
-        if !is_calm || !self.players.iter().all(is_in_or_out) || self.has_died(process) {
+        if !is_calm || !self.players.iter().all(is_in_or_out) {
             return Ok(false);
         }
         if !self.rooms().await.iter().all(RoomTruth::is_settled) {

@@ -26,19 +26,26 @@ pub struct LiveReplay {
     /// How many bytes at the start of the file are good.
     length: u64,
     /// How many bytes of a closing mark or a torn chunk follow them. They stay until there is more to write.
-    old_tail: u64,
+    /// With none, they are yet to be measured.
+    old_tail: Option<u64>,
     held: Vec<u8>,
+}
+
+/// How a write reached the file.
+enum Written {
+    InPlace,
+    /// The open file is no longer the one that has the name.
+    AsNewFile,
 }
 
 impl LiveReplay {
     pub fn new(disk: Disk, path: PathBuf) -> Self {
-        Self { disk, path, file: None, length: 0, old_tail: 0, held: Vec::new() }
+        Self { disk, path, file: None, length: 0, old_tail: Some(0), held: Vec::new() }
     }
 
     /// Goes on after this many bytes of the file.
     pub fn resumed(disk: Disk, path: PathBuf, length: u64) -> Self {
-        let old_tail = disk.metadata(&path).map_or(0, |file| file.length.saturating_sub(length));
-        Self { length, old_tail, ..Self::new(disk, path) }
+        Self { length, old_tail: None, ..Self::new(disk, path) }
     }
 
     pub fn hold(&mut self, bytes: &[u8]) {
@@ -64,14 +71,18 @@ impl LiveReplay {
             None => self.open()?,
         };
         let written = self.write_to(&mut *file);
-        if self.length == 0 {
+        match written {
+            // If that fails, the next write opens it.
+            Ok(Written::AsNewFile) => self.file = self.open().ok(),
             // Or an empty file would stand there for as long as the disk is full.
-            _ = self.disk.remove_file(&self.path);
-            self.old_tail = 0;
-        } else {
-            self.file.get_or_insert(file);
+            Err(WriteError::Disk(_)) if self.length == 0 => {
+                if self.disk.remove_file(&self.path).is_ok() {
+                    self.old_tail = Some(0);
+                }
+            }
+            _ => self.file = Some(file),
         }
-        written
+        written.map(drop)
     }
 
     /// Writes all that has been recorded to another file.
@@ -107,27 +118,29 @@ impl LiveReplay {
         }
     }
 
-    fn write_to(&mut self, file: &mut dyn File) -> Result<(), WriteError> {
-        if file.length()? != self.length + self.old_tail {
+    fn write_to(&mut self, file: &mut dyn File) -> Result<Written, WriteError> {
+        let found = file.length()?;
+        let old_tail = *self.old_tail.get_or_insert(found.saturating_sub(self.length));
+        if found != self.length + old_tail {
             return Err(WriteError::Lost("something else wrote to its file"));
         }
-        if self.old_tail == 0 {
+        if old_tail == 0 {
             self.append(file)?;
         }
-        let is_in_place = self.disk.find(&self.path)?.is_some_and(|found| found.length == self.length + self.old_tail);
+        let is_in_place = self.disk.find(&self.path)?.is_some_and(|named| named.length == self.length + old_tail);
+        if is_in_place && self.held.is_empty() {
+            return Ok(Written::InPlace);
+        }
         if !is_in_place {
             self.check_path_is_ours(file)?;
         }
-        if !is_in_place || !self.held.is_empty() {
-            replay_file::splice(&self.disk, &self.path, file, self.length, &self.held)?;
-            self.file = Some(self.open()?);
-            self.old_tail = 0;
-            self.count_held_as_written();
-        }
+        replay_file::splice(&self.disk, &self.path, file, self.length, &self.held)?;
+        self.old_tail = Some(0);
+        self.count_held_as_written();
         if !is_in_place {
             tracing::warn!(file = %self.path.display(), "a live replay was moved or deleted, and has been written again");
         }
-        Ok(())
+        Ok(Written::AsNewFile)
     }
 
     fn append(&mut self, file: &mut dyn File) -> io::Result<()> {
@@ -137,7 +150,7 @@ impl LiveReplay {
         file.seek(SeekFrom::Start(self.length))?;
         if let Err(error) = file.write_all(&self.held) {
             if file.set_length(self.length).is_err() {
-                self.old_tail = file.length()?.saturating_sub(self.length);
+                self.old_tail = None;
             }
             return Err(error);
         }
