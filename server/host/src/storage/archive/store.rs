@@ -118,10 +118,7 @@ impl Store {
     pub(super) fn take_back_rescued(&self) {
         let rescued = self.rescued();
         for id in [EXTENSION, SEATING].into_iter().flat_map(|kind| rescued.ids(kind).unwrap_or_default()) {
-            let moved = self
-                .move_file(&rescued.seating(&id), &self.seating(&id))
-                .and_then(|()| self.move_file(&rescued.replay(&id), &self.replay(&id)));
-            if let Err(cause) = moved {
+            if let Err(cause) = self.take_back(&rescued, &id) {
                 tracing::warn!(r#match = %id, %cause, "its files stay in rescued/, and it is not resumed");
             }
         }
@@ -209,12 +206,21 @@ impl Store {
         Ok(self.disk.list(&self.folder)?.into_iter().filter_map(id).collect())
     }
 
-    /// If there is one. The two may be on different disks.
-    fn move_file(&self, from: &Path, to: &Path) -> io::Result<()> {
-        if !self.disk.exists(from)? {
-            return Ok(());
+    /// The two folders may be on different disks.
+    fn take_back(&self, rescued: &Self, id: &MatchId) -> io::Result<()> {
+        let ours = self.disk.find(&self.replay(id))?;
+        let theirs = self.disk.find(&rescued.replay(id))?;
+        // A power cut can bring back files that were moved before, and the match may have gone on since.
+        let is_stale = ours.zip(theirs).is_some_and(|(ours, theirs)| ours.length > theirs.length);
+        for (from, to) in [(rescued.seating(id), self.seating(id)), (rescued.replay(id), self.replay(id))] {
+            if self.disk.exists(&from)? {
+                if !is_stale {
+                    self.disk.draft_copy(&from, &to)?.replace()?;
+                }
+                self.disk.remove_file(&from)?;
+                self.disk.sync_name(&from);
+            }
         }
-        self.disk.draft_copy(from, to)?.replace()?;
-        self.disk.remove_file(from)
+        Ok(())
     }
 }
