@@ -6,6 +6,7 @@ to_build_game=("${to_build_server[@]}" pkg-config libasound2-dev libudev-dev lib
 to_play=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
 to_test_windows=(xvfb xauth xdotool)
 to_fuzz=(g++)
+to_build_wasm=(clang llvm)
 
 # Installs those of the packages that are missing, and says so first.
 need_packages() {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// The addresses that count as one for quotas and bans. One subscriber has a whole /64 of IPv6 addresses.
 pub fn network(address: IpAddr) -> IpAddr {

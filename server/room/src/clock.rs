@@ -1,9 +1,10 @@
 //! When a match's ticks run.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skulk_protocol::Phase;
 use skulk_shared::{TICKS_PER_SECOND, VIEW_PERIOD};
+use web_time::Instant;
 
 /// Inputs come and views go at this pace, so the ticks between two views run together.
 pub const NETWORK_TICK: Duration = Duration::from_nanos(1_000_000_000 * VIEW_PERIOD.0 as u64 / TICKS_PER_SECOND as u64);

@@ -1,9 +1,10 @@
 //! A kick keeps a player out for a while, of a room or of the whole server.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skulk_protocol::PlayerId;
+use web_time::Instant;
 
 const KICK: Duration = Duration::from_secs(60);
 

@@ -19,12 +19,13 @@ mod summary;
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::Bytes;
 use skulk_protocol::message::Message;
 use skulk_protocol::{ChatLine, Crew, MemberId, Name, Phase, Player, Refusal, Role, frame};
 use skulk_shared::{EndReason, Outcome};
+use web_time::Instant;
 
 pub use self::clock::{NETWORK_TICK, until_network_tick};
 pub use self::kicks::Kicks;

@@ -1,10 +1,10 @@
 //! Who is in a room, in the order that they came.
 
 use std::net::IpAddr;
-use std::time::Instant;
 
 use skulk_protocol::{MemberId, Name, Player, Refusal, Role};
 use skulk_shared::{ThiefId, limits};
+use web_time::Instant;
 
 use super::feed::Feed;
 use super::seating::Seat;

@@ -1,6 +1,6 @@
 //! A room's match: its clock, the inputs that go into the game, and the news and snapshots that come out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::Bytes;
 use skulk_bot::{Bots, Style};
@@ -10,6 +10,7 @@ use skulk_protocol::snapshot::{Broadcast, Subscriber};
 use skulk_protocol::{Crew, Phase};
 use skulk_shared::{EndReason, Event, Order, Tick, Ticks, VIEW_PERIOD};
 use skulk_sim::Fog;
+use web_time::Instant;
 
 use super::clock::{COUNTDOWN_SECONDS, Clock, MOST_BEHIND, NETWORK_TICK};
 use super::feed::Feed;

@@ -2,9 +2,10 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skulk_shared::{EndReason, Tick, Ticks};
+use web_time::Instant;
 
 use super::members::Members;
 use super::{MatchId, Outbox, Record, Seating};

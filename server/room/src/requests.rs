@@ -1,10 +1,9 @@
 //! What members may ask of a room.
 
-use std::time::Instant;
-
 use skulk_protocol::message::Message;
 use skulk_protocol::{MemberId, Refusal, Request};
 use skulk_shared::{Tick, Ticks};
+use web_time::Instant;
 
 use super::clock::Clock;
 use super::stages::RoomState;

@@ -1,10 +1,11 @@
 //! How a room goes from its lobby to a match, and back.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skulk_protocol::Crew;
 use skulk_shared::{Order, Tick, Ticks};
+use web_time::Instant;
 
 use super::clock::Clock;
 use super::play::{Play, Terms};

@@ -7,12 +7,12 @@ mod round;
 mod timeline;
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 pub use prediction::Own;
 use skulk_protocol::message::{Message, World};
 use skulk_protocol::{ChatLine, Lobby, Malformed, Member, MemberId, Name, Phase};
 use skulk_shared::{Change, Event, Input, Known, TICKS_PER_SECOND, Tick, View, printable};
+use web_time::Instant;
 
 use self::round::Round;
 
