@@ -84,6 +84,7 @@ impl Game {
                 return Err(ResumeError::Diverged(moment.tick));
             }
         }
+        replay.check_reads().map_err(skulk_replay::Error::from)?;
         let Resimulation { game, world } = resimulation;
         if game.sim.outcome().is_some() {
             return Err(ResumeError::Finished);
@@ -180,7 +181,7 @@ impl Resimulation {
     pub fn seek(replay: &mut Reader<impl Read + Seek>, latest: Tick) -> Result<Self, skulk_replay::Error> {
         let level = replay.level()?;
         let seed = replay.header().seed;
-        let checkpoints = replay.checkpoints();
+        let checkpoints = replay.checkpoints()?;
         // A checkpoint has no events, and bots act on those of the last tick. So that tick is always played.
         let latest = latest.min(replay.bookmark().tick - Ticks::ONE);
         for checkpoint in checkpoints.iter().rev().filter(|checkpoint| checkpoint.tick() <= latest) {

@@ -44,10 +44,17 @@ enum Depth {
     All,
 }
 
+fn no_start(ending: Ending) -> Error {
+    match ending {
+        Ending::Unreadable(cause) => Error::Io(cause.into()),
+        ending => Error::NoStart(ending),
+    }
+}
+
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Self, Error> {
         let mut source = Source::new(input)?;
-        let first = source.next().map_err(Error::NoStart)?;
+        let first = source.next().map_err(no_start)?;
         if first.kind != chunk::HEAD || first.ticks != 0 {
             return Err(Error::NotAReplay);
         }
@@ -67,7 +74,7 @@ impl<R: Read> Reader<R> {
             verdict: None,
             met_unknown: false,
         };
-        reader.load_key().map_err(Error::NoStart)?;
+        reader.load_key().map_err(no_start)?;
         Ok(reader)
     }
 
@@ -109,10 +116,18 @@ impl<R: Read> Reader<R> {
     }
 
     /// Skims whatever is left, and gives its checkpoints in order.
-    pub fn checkpoints(&mut self) -> Vec<Checkpoint> {
+    pub fn checkpoints(&mut self) -> io::Result<Vec<Checkpoint>> {
         let mut checkpoints = Vec::new();
         self.skim_with(&mut |checkpoint| checkpoints.push(checkpoint));
-        checkpoints
+        self.check_reads().map(|()| checkpoints)
+    }
+
+    /// Fails if reading has stopped at an error of the disk. What has been read is then not all that there is.
+    pub fn check_reads(&self) -> io::Result<()> {
+        match self.ending {
+            Some(Ending::Unreadable(cause)) => Err(cause.into()),
+            _ => Ok(()),
+        }
     }
 
     /// The end of the good part that has been read so far, before any closing mark.
@@ -218,7 +233,9 @@ impl<R: Read + Seek> Reader<R> {
     /// Where writing can go on at the cost of no more than the closing mark, or one chunk that a crash tore. There is
     /// no such place in a damaged file.
     pub fn append_point(mut self) -> io::Result<Option<Bookmark>> {
-        let is_sound = self.skim() == Ending::Closed || self.source.is_torn_at(self.good)?;
+        let ending = self.skim();
+        self.check_reads()?;
+        let is_sound = ending == Ending::Closed || self.source.is_torn_at(self.good)?;
         Ok(is_sound.then_some(self.good))
     }
 
@@ -237,7 +254,7 @@ impl<R: Read + Seek> Reader<R> {
         self.source.go_to(key)?;
         self.body = None;
         self.ending = self.load_key().err();
-        Ok(())
+        self.check_reads()
     }
 
     /// Of the views up to this tick, only the last is wanted.

@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(init: sow("replays", seeds()), |input: &[u8]| {
     let file = if input.starts_with(MAGIC) { with_good_checksums(input) } else { seal(input) };
     let Ok(reader) = Reader::new(&file[..]) else { return };
     if let Ok(level) = reader.level() {
-        let checkpoints = Reader::new(&file[..]).unwrap().checkpoints();
+        let checkpoints = Reader::new(&file[..]).unwrap().checkpoints().unwrap();
         for saved in checkpoints.iter().filter_map(|checkpoint| checkpoint.unpack()) {
             if let Ok(sim) = Sim::restore(level.clone(), reader.header().seed, &saved.sim) {
                 _ = Fog::restore(&sim, &saved.world);

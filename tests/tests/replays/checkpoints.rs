@@ -56,7 +56,10 @@ fn they_come_once_in_each_period_and_leave_both_tracks_as_they_were() {
     let plain = record(1, 12);
     let replay = played(&plain, Tick::NEVER).take_replay();
     // A match that has ended needs none.
-    assert_eq!(Vec::from_iter(read(&replay).checkpoints().iter().map(Checkpoint::tick)), [180, 360, 540].map(Tick));
+    assert_eq!(
+        Vec::from_iter(read(&replay).checkpoints().unwrap().iter().map(Checkpoint::tick)),
+        [180, 360, 540].map(Tick)
+    );
     assert_eq!(Vec::from_iter(read(&replay)), Vec::from_iter(read(&plain)));
     assert_eq!(verify(&replay).unwrap(), verify(&plain).unwrap());
 }
@@ -85,7 +88,7 @@ fn a_resumed_match_is_the_unbroken_one() {
         let finished = [&stopped[..keep as usize], &resumed.take_replay()].concat();
         assert_eq!(verify(&finished).unwrap(), verify(&whole).unwrap());
         assert_eq!(Divergence::of(read(&finished), read(&whole)), Divergence::default());
-        let saves = |replay| Vec::from_iter(read(replay).checkpoints().iter().map(Checkpoint::unpack));
+        let saves = |replay| Vec::from_iter(read(replay).checkpoints().unwrap().iter().map(Checkpoint::unpack));
         assert_eq!(saves(&finished), saves(&whole));
     }
 }

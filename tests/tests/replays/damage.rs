@@ -1,8 +1,9 @@
 //! A replay that is cut at any byte, or has any byte changed, gives its good part or a clear error.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use skulk_replay::{Ending, Error, Moment, Player, Reader};
+use skulk_room::game::{Game, ResumeError};
 use skulk_shared::Tick;
 
 use crate::{read, record, verify};
@@ -70,4 +71,44 @@ fn a_cut_replay_can_be_watched() {
     let mut player = Player::new(Cursor::new(replay)).unwrap();
     player.seek(Tick::NEVER);
     assert_eq!((player.summary().ending, player.views().0.tick), (Ending::Cut, Tick(180)));
+}
+
+/// A sound file on a disk that fails one read.
+struct Hiccup<'a> {
+    file: Cursor<&'a [u8]>,
+    reads_before: Option<u32>,
+}
+
+impl Read for Hiccup<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.reads_before.take() {
+            Some(0) => return Err(io::Error::other("input/output error")),
+            reads => self.reads_before = reads.map(|reads| reads - 1),
+        }
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for Hiccup<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+#[test]
+fn a_read_that_fails_is_neither_damage_nor_the_end_of_the_match() {
+    let replay = record(1, 3);
+    let mut failures = 0;
+    for reads in 0.. {
+        let mut file = Hiccup { file: Cursor::new(&replay), reads_before: Some(reads) };
+        match Reader::new(&mut file).map_err(ResumeError::from).and_then(Game::resume) {
+            Err(ResumeError::Unreadable(Error::Io(_))) => failures += 1,
+            resumed => {
+                assert_eq!(resumed.unwrap().0.sim().tick(), Tick(180));
+                assert!(file.reads_before.is_some(), "read {reads} failed unnoticed");
+                break;
+            }
+        }
+    }
+    assert!(failures > 10);
 }

@@ -11,7 +11,7 @@ use strum::{IntoEnumIterator, VariantNames};
 fn they_cover_every_goal_kind_state_and_event() {
     let mut seen = BTreeSet::new();
     for path in skulk_tests::replay_files() {
-        if !open_replay(&path).unwrap().checkpoints().is_empty() {
+        if !open_replay(&path).unwrap().checkpoints().unwrap().is_empty() {
             seen.insert("a checkpoint".to_owned());
         }
         let replay = open_replay(&path).unwrap().without_views();

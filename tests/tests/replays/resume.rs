@@ -90,8 +90,14 @@ fn no_flipped_bit_costs_a_stopped_replay_anything() {
         let mut damaged = stopped.clone();
         damaged[at] ^= 1 << (at % 8);
         fs::write(&file, &damaged).unwrap();
-        assert!(matches!(replay_file::resume(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
-        assert!(matches!(replay_file::close(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)), "byte {at}");
+        assert!(
+            matches!(replay_file::resume(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)),
+            "byte {at}"
+        );
+        assert!(
+            matches!(replay_file::close(&Disk::native(), file.path()), Err(replay_file::Error::Damaged)),
+            "byte {at}"
+        );
         assert_eq!(fs::read(&file).unwrap(), damaged);
     }
 }

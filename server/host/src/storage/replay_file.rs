@@ -69,12 +69,14 @@ pub fn splice(disk: &Disk, path: &Path, old: &mut dyn File, keep: u64, tail: &[u
 
 /// Gives its closing mark to a replay that will not be resumed.
 pub fn close(disk: &Disk, path: &Path) -> Result<(), Error> {
-    if open(disk, path)?.skim() == Ending::Closed {
+    let mut replay = open(disk, path)?;
+    if replay.skim() == Ending::Closed {
         return Ok(());
     }
-    let keep = good_length(disk, path)?;
+    let keep = replay.append_point()?.ok_or(Error::Damaged)?.offset;
     let mut replay = open(disk, path)?.without_plays().without_views();
     replay.finish();
+    replay.check_reads()?;
     if replay.bookmark().offset != keep {
         return Err(Error::Damaged);
     }

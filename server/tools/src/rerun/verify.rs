@@ -77,7 +77,8 @@ pub fn verify_from<R: Read>(open: impl Fn() -> io::Result<R>) -> Result<Verified
         return Err(Unverified::OtherRules(replay.header().rules));
     }
     let mut verifier = Verifier { good: Tick::START };
-    let hash = match verifier.play(&mut replay, &open()?.checkpoints()) {
+    let checkpoints = open()?.checkpoints().map_err(skulk_replay::Error::from)?;
+    let hash = match verifier.play(&mut replay, &checkpoints) {
         Ok(hash) => hash,
         Err(Fault::Other(damage @ Unverified::DamagedCheckpoint(_))) => return Err(damage),
         Err(_) if replay.met_unknown() => return Err(Unverified::LaterRelease),

@@ -138,7 +138,8 @@ impl<R: Read> Source<R> {
     pub fn expect_end(&mut self) -> Ending {
         match self.fill(1) {
             Err(Ending::Cut) => Ending::Closed,
-            _ => self.damaged(),
+            Err(unreadable) => unreadable,
+            Ok(()) => self.damaged(),
         }
     }
 
@@ -147,7 +148,7 @@ impl<R: Read> Source<R> {
         match self.input.by_ref().take(wanted).read_to_end(&mut self.frame) {
             Ok(read) if read as u64 == wanted => Ok(()),
             Ok(_) => Err(Ending::Cut),
-            Err(_) => Err(self.damaged()),
+            Err(error) => Err(Ending::Unreadable(error.kind())),
         }
     }
 

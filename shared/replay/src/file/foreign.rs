@@ -110,7 +110,7 @@ fn the_samples_hold_the_same_match() {
 
 #[test]
 fn the_second_sample_has_a_checkpoint() {
-    let [checkpoint] = &read(FORMAT_2).checkpoints()[..] else { panic!("it has one checkpoint") };
+    let [checkpoint] = &read(FORMAT_2).checkpoints().unwrap()[..] else { panic!("it has one checkpoint") };
     let crew = BTreeMap::from([(ThiefId(0), "thief 0".to_owned())]);
     let saved = SavedGame { sim: b"sim".into(), team: b"team".into(), world: b"world".into(), crew };
     assert_eq!((checkpoint.tick(), checkpoint.unpack()), (Tick(120), Some(saved)));

@@ -23,6 +23,10 @@ pub enum DiskFault {
     Flaky {
         percent: u32,
     },
+    /// One call fails, after this many more.
+    Hiccup {
+        calls: u32,
+    },
     ReadOnly,
     /// Calls do not return, so whichever thread makes one stands still.
     Stalled,
@@ -177,11 +181,15 @@ impl State {
                 None => {}
             }
         }
+        if let Some(DiskFault::Hiccup { calls }) = &mut self.fault {
+            *calls = calls.wrapping_sub(1);
+        }
         match self.fault {
             _ if process != self.process => Err(io::Error::other("the process has died")),
             Some(DiskFault::Flaky { percent }) if self.rng.below(100) < percent => {
                 Err(io::Error::other("input/output error"))
             }
+            Some(DiskFault::Hiccup { calls: u32::MAX }) => Err(io::Error::other("input/output error")),
             Some(DiskFault::ReadOnly) if changes_disk => Err(ErrorKind::ReadOnlyFilesystem.into()),
             _ => Ok(()),
         }

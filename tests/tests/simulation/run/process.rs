@@ -177,6 +177,9 @@ impl Run {
         let fault = self.disk.state().fault;
         if fault.is_some() && (fault == Some(DiskFault::Stalled) || self.rng.below(2) == 0) {
             self.set_disk(None);
+        } else if fault.is_none() && self.actions_left > 0 && self.rng.below(4) == 0 {
+            let calls = self.rng.below(100);
+            self.set_disk(Some(DiskFault::Hiccup { calls }));
         }
         if self.rng.below(12) == 0 {
             self.log("two days pass");
