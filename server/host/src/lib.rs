@@ -26,6 +26,7 @@ use std::time::Duration;
 
 use skulk_protocol::{Fingerprint, Invite, Refusal};
 use skulk_room::RoomConfig;
+use skulk_shared::Ticks;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, oneshot, watch};
 use tokio::time::timeout_at;
@@ -82,6 +83,7 @@ struct Host {
     /// Making a match is all computing, and each further thread would keep a heap of its own.
     making_turns: Semaphore,
     metronome: Option<metronome::Metronome>,
+    checkpoint_period: Ticks,
     status_turn: tokio::sync::Mutex<()>,
     admin_turn: tokio::sync::Mutex<()>,
     stopping: watch::Sender<bool>,

@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use skulk_net::quic;
 use skulk_protocol::{BadInvite, Invite};
+use skulk_room::game::CHECKPOINT_PERIOD;
 use skulk_room::{RecordingQuota, RoomConfig};
+use skulk_shared::Ticks;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::{Semaphore, watch};
 
@@ -135,6 +137,7 @@ pub(crate) struct Opened {
     secrets: Secrets,
     bans: Bans,
     archive: Archive,
+    pub checkpoint_period: Ticks,
 }
 
 impl Opened {
@@ -154,12 +157,22 @@ impl Opened {
         }
         let archive = Archive::open(&*environment, &settings)?;
         catalogue.make_folder(&disk);
-        Ok(Self { settings, environment, catalogue, level, folder, secrets, bans, archive })
+        Ok(Self {
+            settings,
+            environment,
+            catalogue,
+            level,
+            folder,
+            secrets,
+            bans,
+            archive,
+            checkpoint_period: CHECKPOINT_PERIOD,
+        })
     }
 
     /// It has begun to resume its matches.
     pub fn into_host(self, address: SocketAddr, scheduling: Scheduling, meter: Meter) -> Result<Arc<Host>, StartError> {
-        let Self { settings, environment, catalogue, level, folder, secrets, bans, archive } = self;
+        let Self { settings, environment, catalogue, level, folder, secrets, bans, archive, checkpoint_period } = self;
         let Scheduling { network, ticks, origin, metronome } = scheduling;
         let advertised = settings.advertise.as_deref().map(|text| Invite::at(text.trim(), address.port()));
         let advertised = advertised.transpose().map_err(StartError::Advertise)?;
@@ -197,6 +210,7 @@ impl Opened {
             network,
             ticks,
             metronome,
+            checkpoint_period,
             status_turn: Default::default(),
             admin_turn: Default::default(),
             stopping: watch::Sender::new(false),

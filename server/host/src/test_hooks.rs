@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use skulk_room::Room;
+use skulk_shared::Ticks;
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
@@ -23,11 +24,17 @@ pub struct EmbeddedServer {
 }
 
 impl EmbeddedServer {
-    pub fn start(settings: Settings, environment: Box<dyn Environment>) -> Result<Self, StartError> {
+    pub fn start(
+        settings: Settings,
+        environment: Box<dyn Environment>,
+        checkpoint_period: Ticks,
+    ) -> Result<Self, StartError> {
         let address = settings.listen;
         let runtime = Handle::current();
         let scheduling = Scheduling { network: runtime.clone(), ticks: runtime, origin: now(), metronome: None };
-        let host = Opened::new(settings, environment)?.into_host(address, scheduling, Meter::new(|_| ()))?;
+        let mut opened = Opened::new(settings, environment)?;
+        opened.checkpoint_period = checkpoint_period;
+        let host = opened.into_host(address, scheduling, Meter::new(|_| ()))?;
         let serving = tokio::spawn(host.clone().serve(std::future::pending()));
         Ok(Self { host, handshakes: Handshakes::default(), serving })
     }

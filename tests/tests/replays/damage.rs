@@ -97,14 +97,17 @@ impl Seek for Hiccup<'_> {
 
 #[test]
 fn a_read_that_fails_is_neither_damage_nor_the_end_of_the_match() {
-    let replay = record(1, 3);
+    let whole = record(1, 3);
+    let mut reader = read(&whole);
+    reader.find(|moment| moment.tick == Tick(120));
+    let replay = &whole[..reader.bookmark().offset as usize];
     let mut failures = 0;
     for reads in 0.. {
-        let mut file = Hiccup { file: Cursor::new(&replay), reads_before: Some(reads) };
+        let mut file = Hiccup { file: Cursor::new(replay), reads_before: Some(reads) };
         match Reader::new(&mut file).map_err(ResumeError::from).and_then(Game::resume) {
             Err(ResumeError::Unreadable(Error::Io(_))) => failures += 1,
             resumed => {
-                assert_eq!(resumed.unwrap().0.sim().tick(), Tick(180));
+                assert_eq!(resumed.unwrap().0.sim().tick(), Tick(120));
                 assert!(file.reads_before.is_some(), "read {reads} failed unnoticed");
                 break;
             }

@@ -123,12 +123,13 @@ fn command(rng: &mut Rng) -> Command {
 }
 
 fn disk_fault(rng: &mut Rng) -> DiskFault {
-    match rng.below(7) {
+    match rng.below(9) {
         0 => DiskFault::Filling { free: rng.below(400).into() },
         // Less than the server's reserve, and yet enough for all that it holds.
         1 => DiskFault::Filling { free: 1 << 20 },
         2 => DiskFault::ReadOnly,
         3 => DiskFault::Stalled,
+        5 | 6 => DiskFault::ReplaysForbidden,
         4 => DiskFault::Hiccup { calls: rng.below(30) },
         _ => DiskFault::Flaky { percent: *rng.pick(&[2, 10, 30]).unwrap() },
     }

@@ -50,7 +50,7 @@ impl Environment for Machine {
         tokio::spawn(async move {
             sleep(delay).await;
             until_unstalled(&disk).await;
-            work();
+            disk.allow_calls(work);
         });
     }
 
@@ -61,7 +61,11 @@ impl Environment for Machine {
         tokio::spawn(async move {
             loop {
                 let has_ended = poll_fn(|context| {
-                    if is_held_up(&disk) { Poll::Ready(false) } else { task.as_mut().poll(context).map(|()| true) }
+                    if is_held_up(&disk) {
+                        Poll::Ready(false)
+                    } else {
+                        disk.allow_calls(|| task.as_mut().poll(context)).map(|()| true)
+                    }
                 });
                 if has_ended.await {
                     return;

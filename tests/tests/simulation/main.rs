@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use skulk_shared::Seed;
 
 use self::run::{Coverage, PlantedFault, simulate};
-use self::violation::Kind;
+use self::violation::{Kind, Violation};
 
 const USUAL_SEEDS: u64 = 300;
 
@@ -55,16 +55,19 @@ fn a_seed_gives_the_same_run_each_time() {
 
 #[test]
 fn each_planted_fault_is_caught() {
-    for (fault, kind) in [
-        (PlantedFault::WritesLate, Kind::LostPlay),
-        (PlantedFault::ForgetsSeatings, Kind::LostPlay),
-        (PlantedFault::NeverSyncs, Kind::DestroyedFile),
-        (PlantedFault::TruncatesOnOpen, Kind::DestroyedFile),
-        (PlantedFault::StatusHidesTheDisk, Kind::FalseStatus),
-        (PlantedFault::DropsLobbies, Kind::WrongPicture),
-        (PlantedFault::DropsNews, Kind::WrongPicture),
+    for (fault, kind, words) in [
+        (PlantedFault::WritesLate, Kind::LostPlay, "is stored up to"),
+        (PlantedFault::ForgetsSeatings, Kind::LostPlay, "was not resumed"),
+        (PlantedFault::CutsDownloads, Kind::LostPlay, "was sent part"),
+        (PlantedFault::NeverSyncs, Kind::DestroyedFile, "has lost some"),
+        (PlantedFault::TruncatesOnOpen, Kind::DestroyedFile, "has lost some"),
+        (PlantedFault::ConfirmsUnsavedBans, Kind::DestroyedFile, "lacks what was confirmed"),
+        (PlantedFault::StatusHidesTheDisk, Kind::FalseStatus, "on an unusable disk"),
+        (PlantedFault::StatusMiscounts, Kind::FalseStatus, "players and spectators"),
+        (PlantedFault::DropsLobbies, Kind::WrongPicture, "Lobby"),
+        (PlantedFault::DropsNews, Kind::WrongPicture, "what is known"),
     ] {
-        let is_caught = |seed| simulate(Seed(seed), Some(fault)).is_err_and(|violation| violation.kind == kind);
-        assert!((0..USUAL_SEEDS).any(is_caught), "{fault:?}");
+        let is_the_one = |violation: Violation| violation.kind == kind && violation.detail.contains(words);
+        assert!((0..USUAL_SEEDS).any(|seed| simulate(Seed(seed), Some(fault)).is_err_and(is_the_one)), "{fault:?}");
     }
 }

@@ -95,6 +95,10 @@ impl Player {
             match packet {
                 Packet::Datagram(datagram) => self.session.receive_datagram(arrived, &datagram),
                 Packet::Data(Stream::Messages, bytes) => self.take_messages(&bytes, planted)?,
+                Packet::Finished if planted == Some(PlantedFault::CutsDownloads) => {
+                    self.download.pop();
+                    self.downloads.push(std::mem::take(&mut self.download));
+                }
                 Packet::Data(Stream::Replay, bytes) => self.download.extend(bytes),
                 Packet::Finished => self.downloads.push(std::mem::take(&mut self.download)),
                 Packet::Reset => self.download.clear(),

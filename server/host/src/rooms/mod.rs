@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use skulk_protocol::{Name, NameKey, Refusal};
-use skulk_room::{Room, Summary};
+use skulk_room::{Prepared, Room, Summary};
 use tokio::sync::{mpsc, oneshot};
 
 use self::task::Command;
@@ -126,7 +126,13 @@ impl Host {
             let _turn = host.making_turns.acquire().await;
             let made = host.try_off_thread(move |host| host.catalogue.new_match(&level, &*host.environment)).await;
             let made = made.unwrap_or_else(|| Err("The server failed to set up the match.".to_owned()));
-            handle.run(|room, now| room.begin(now, made));
+            host.begin(&handle, made);
         });
+    }
+
+    /// Gives a room the match that it waits for, or says why there is none.
+    fn begin(&self, handle: &RoomHandle, made: Result<Prepared, String>) {
+        let made = made.map(|made| Prepared { game: made.game.with_checkpoint_period(self.checkpoint_period), ..made });
+        handle.run(|room, now| room.begin(now, made));
     }
 }

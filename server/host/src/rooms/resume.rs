@@ -47,7 +47,7 @@ impl Host {
     async fn resume(self: Arc<Self>, id: MatchId, seating: Seating, handle: RoomHandle, turns: Arc<Semaphore>) {
         if seating.attempts >= MOST_ATTEMPTS {
             self.give_up(id, "the server went down each time that it tried");
-            return handle.run(|room, now| room.begin(now, Err(APOLOGY.to_owned())));
+            return self.begin(&handle, Err(APOLOGY.to_owned()));
         }
         if seating.attempts > 0 {
             tokio::time::sleep(FIRST_BACKOFF * (1 << (seating.attempts - 1))).await;
@@ -61,12 +61,10 @@ impl Host {
             self.give_up(id.clone(), "the server failed on it");
             None
         });
-        handle.run(|room, now| {
-            room.begin(now, game.map(|game| Prepared::new(id, game)).ok_or_else(|| APOLOGY.to_owned()))
-        });
+        self.begin(&handle, game.map(|game| Prepared::new(id, game)).ok_or_else(|| APOLOGY.to_owned()));
     }
 
-    /// It blocks for as long as the match takes to simulate.
+    /// It blocks while the match is played again from its last checkpoint.
     fn attempt(&self, id: &MatchId, seating: &Seating) -> Option<Game> {
         let store = &self.archive.store;
         // On a full disk nothing can be noted, and the match is worth the risk.

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use skulk_disk::{Access, Disk, File};
-use skulk_replay::{Ending, Reader};
+use skulk_replay::{Bookmark, Ending, Reader};
 use skulk_room::game::{Game, ResumeError};
 
 #[derive(Debug, thiserror::Error)]
@@ -43,14 +43,14 @@ pub fn open(disk: &Disk, path: &Path) -> Result<Reader<BufReader<Box<dyn File>>>
     Ok(Reader::new(BufReader::new(disk.open(path, Access::Read)?))?)
 }
 
-/// How many bytes to keep before writing goes on: all but a closing mark or a torn chunk.
-fn good_length(disk: &Disk, path: &Path) -> Result<u64, Error> {
-    Ok(open(disk, path)?.append_point()?.ok_or(Error::Damaged)?.offset)
+/// Where writing can go on: after all but a closing mark or a torn chunk.
+pub fn good_end(disk: &Disk, path: &Path) -> Result<Bookmark, Error> {
+    open(disk, path)?.append_point()?.ok_or(Error::Damaged)
 }
 
 /// [`Game::resume`] for a file, which it only reads.
 pub fn resume(disk: &Disk, path: &Path) -> Result<(Game, u64), Error> {
-    let good_length = good_length(disk, path)?;
+    let good_length = good_end(disk, path)?.offset;
     let (game, keep) = Game::resume(open(disk, path)?)?;
     if keep != good_length {
         return Err(Error::Damaged);

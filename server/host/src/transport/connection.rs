@@ -18,7 +18,7 @@ pub trait Connection: Send {
     /// Takes in the packets that have come, and acts on the timers that are due.
     fn receive(&mut self, now: Instant);
 
-    /// Sends all that may be sent now.
+    /// Sends what may be sent now, up to a burst of packets.
     fn transmit(&mut self, now: Instant);
 
     /// Ready when a turn has work to do. A holder that will soon take a turn in any case need not ask, and is not woken.

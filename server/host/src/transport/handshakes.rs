@@ -24,7 +24,7 @@ pub struct Handshakes {
 pub struct Place {
     /// By then it must have said what it wants.
     pub deadline: Instant,
-    /// With none, it is never lost.
+    /// Its sender is dropped when the place is taken away. A connection from loopback has none, and keeps its place.
     lost: Option<oneshot::Receiver<()>>,
 }
 

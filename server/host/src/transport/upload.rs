@@ -71,7 +71,7 @@ impl Upload {
                 Err(TryRecvError::Disconnected) => break,
             }
         }
-        // Or a part would pass for the whole.
+        // If the stream were finished, the client would take what it has for the whole file.
         connection.reset(Stream::Replay);
         ControlFlow::Break(())
     }

@@ -49,6 +49,7 @@ struct Account {
     is_synced: bool,
     /// The disk has changed its bytes, or they may be deleted.
     is_excused: bool,
+    is_seating_damaged: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -141,6 +142,12 @@ impl MatchAudit {
         self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() }).is_excused = true;
     }
 
+    /// The disk has changed its seating.
+    pub fn excuse_resuming(&mut self, id: &MatchId) {
+        self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() }).is_seating_damaged =
+            true;
+    }
+
     /// The disk has begun to fail.
     pub fn hinder_resuming(&mut self) {
         for account in self.0.values_mut().filter(|account| account.stage == Stage::Suspended) {
@@ -156,7 +163,9 @@ impl MatchAudit {
         };
         let is_newest = self.0.keys().next_back() == Some(id);
         let is_awaited = |stage| stage == Stage::Suspended || stage == Stage::Hindered && is_newest;
-        self.0.get(id).is_some_and(|account| is_awaited(account.stage) && !account.is_excused)
+        self.0
+            .get(id)
+            .is_some_and(|account| is_awaited(account.stage) && !account.is_excused && !account.is_seating_damaged)
             && !replays_of(files, id).filter_map(|bytes| Reader::new(bytes).ok()).any(has_verdict)
     }
 
@@ -178,7 +187,9 @@ impl MatchAudit {
     pub fn verify(&self, files: &Files) -> Checked {
         for id in self.0.keys() {
             for bytes in replays_of(files, id) {
-                if let Err(error @ Unverified::Diverged(_)) = verify_from(|| Ok(bytes)) {
+                if let Err(error @ (Unverified::Diverged(_) | Unverified::FalseCheckpoint { .. })) =
+                    verify_from(|| Ok(bytes))
+                {
                     return Err(Kind::LostPlay.because(format_args!("{id}: {error}")));
                 }
             }

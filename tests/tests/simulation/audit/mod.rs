@@ -30,7 +30,7 @@ pub fn match_of(path: &Path) -> Option<MatchId> {
     id.began().map(|_| id)
 }
 
-fn is_replay(path: &Path) -> bool {
+pub fn is_replay(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == skulk_replay::EXTENSION)
 }
 

@@ -33,6 +33,14 @@ impl Mount {
         state.begin_call(self.process, true).map(|()| state)
     }
 
+    fn naming(&self, folder: &Path) -> io::Result<MutexGuard<'_, State>> {
+        let state = self.writing()?;
+        if state.fault == Some(DiskFault::ReplaysForbidden) && folder.ends_with("replays") {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        Ok(state)
+    }
+
     fn file(&self, inode: InodeId) -> Box<dyn File> {
         Box::new(OpenFile { mount: self.clone(), inode, position: 0 })
     }
@@ -40,7 +48,11 @@ impl Mount {
 
 impl FileSystem for Mount {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
-        let mut state = if access == Access::Read { self.reading()? } else { self.writing()? };
+        let mut state = match access {
+            Access::Read => self.reading()?,
+            Access::Write => self.writing()?,
+            Access::Create => self.naming(path.parent().unwrap())?,
+        };
         let inode = match state.inode_of(path) {
             Err(_) if access == Access::Create => state.create(path)?,
             found => found?,
@@ -52,14 +64,20 @@ impl FileSystem for Mount {
     }
 
     fn create_unique(&self, folder: &Path, prefix: &str, _: Readers) -> io::Result<(PathBuf, Box<dyn File>)> {
-        let mut state = self.writing()?;
+        let mut state = self.naming(folder)?;
         let path = folder.join(format!("{prefix}{}", state.inodes.len()));
         let inode = state.create(&path)?;
         Ok((path, self.file(inode)))
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        let mut state = self.writing()?;
+        let mut state = self.naming(to.parent().unwrap())?;
+        if state.planted == Some(PlantedFault::ConfirmsUnsavedBans)
+            && to.ends_with("bans.toml")
+            && state.names.contains_key(to)
+        {
+            return Ok(());
+        }
         let added = Some((to.to_owned(), state.inode_of(from)?));
         state.change_names(NameChange { removed: Some(from.to_owned()), added });
         Ok(())
@@ -73,7 +91,7 @@ impl FileSystem for Mount {
     }
 
     fn remove_file(&self, path: &Path) -> io::Result<()> {
-        let mut state = self.writing()?;
+        let mut state = self.naming(path.parent().unwrap())?;
         state.inode_of(path)?;
         state.change_names(NameChange { removed: Some(path.to_owned()), added: None });
         Ok(())
@@ -126,7 +144,7 @@ impl FileSystem for Mount {
     }
 
     fn check_writable(&self, folder: &Path) -> io::Result<()> {
-        self.writing()?.check_folder(folder)
+        self.naming(folder)?.check_folder(folder)
     }
 
     fn free_bytes(&self, _: &Path) -> io::Result<u64> {

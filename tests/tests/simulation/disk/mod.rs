@@ -5,7 +5,7 @@ mod calls;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use skulk_disk::Disk;
@@ -28,7 +28,9 @@ pub enum DiskFault {
         calls: u32,
     },
     ReadOnly,
-    /// Calls do not return, so whichever thread makes one stands still.
+    /// No name in the replays folder can be made, changed or removed.
+    ReplaysForbidden,
+    /// The threads that may call the disk stand still.
     Stalled,
 }
 
@@ -44,6 +46,8 @@ pub struct State {
     pub calls_to_live: Option<u32>,
     pub date: SystemTime,
     planted: Option<PlantedFault>,
+    /// The code that runs now is on a thread that may wait for the disk.
+    may_call: bool,
     /// Only the living process's calls are answered.
     process: ProcessId,
     inodes: Vec<Inode>,
@@ -93,6 +97,7 @@ impl SimulatedDisk {
             calls_to_live: None,
             date: SystemTime::UNIX_EPOCH,
             planted,
+            may_call: false,
             process: ProcessId::default(),
             inodes: Vec::new(),
             folders: BTreeSet::new(),
@@ -104,7 +109,15 @@ impl SimulatedDisk {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For work on a thread that may wait for the disk. A call from any other could hold up a tick, and fails the run.
+    pub fn allow_calls<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.state().may_call = true;
+        let result = work();
+        self.state().may_call = false;
+        result
     }
 
     /// As the living process sees it.
@@ -175,6 +188,7 @@ impl State {
     /// Every call starts here, and so can fail or be the process's last.
     fn begin_call(&mut self, process: ProcessId, changes_disk: bool) -> io::Result<()> {
         if process == self.process {
+            assert!(self.may_call, "the disk was called from a thread that must not wait");
             match &mut self.calls_to_live {
                 Some(0) => self.end_process(),
                 Some(calls) => *calls -= 1,

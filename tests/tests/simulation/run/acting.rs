@@ -9,7 +9,7 @@ use skulk_session::Session;
 use super::process::until_idle;
 use super::{Coverage, PlantedFault, Run};
 use crate::actions::Action;
-use crate::audit::{Sighting, StatusTruth, is_only_copy, match_of};
+use crate::audit::{Sighting, StatusTruth, is_only_copy, is_replay, match_of};
 use crate::caller::Caller;
 use crate::disk::DiskFault;
 use crate::network::{Packet, SILENCE};
@@ -88,8 +88,8 @@ impl Run {
     }
 
     fn call(&mut self, command: Command) {
-        self.confirmed.asked(&command);
         let (caller, connection) = Caller::call(self.now, self.read_text("admin-token"), command, self.new_rng());
+        self.confirmed.asked(&caller);
         self.callers.push(caller);
         self.server.as_mut().expect("a server runs").accept(connection);
     }
@@ -113,8 +113,12 @@ impl Run {
         self.cover(Coverage::BitFlip);
         self.disk.state().flip_bit(path);
         let id = match_of(path).unwrap();
-        self.files.excuse(&id);
-        self.matches.excuse(&id);
+        if is_replay(path) {
+            self.files.excuse(&id);
+            self.matches.excuse(&id);
+        } else {
+            self.matches.excuse_resuming(&id);
+        }
         self.audit_disk()
     }
 
@@ -125,16 +129,23 @@ impl Run {
         if self.has_died() || self.server().is_stopping() {
             return Ok(());
         }
-        if self.planted == Some(PlantedFault::StatusHidesTheDisk) {
-            status.recording = true;
-            status.not_recording = None;
+        match self.planted {
+            Some(PlantedFault::StatusHidesTheDisk) => {
+                status.recording = true;
+                status.not_recording = None;
+            }
+            Some(PlantedFault::StatusMiscounts) => status.players += status.spectators,
+            _ => {}
         }
         let files = self.disk.state().files();
         let matches = rooms.iter().flatten().filter(|sighting| !self.matches.is_excused(&sighting.id));
         let lines = self.players.iter().filter_map(|player| Some((player.line.as_ref()?, player.spectates)));
         let lines = lines.chain(self.left_lines.iter().map(|(line, spectates)| (line, *spectates)));
         let (spectators, players): (Vec<_>, Vec<_>) = lines.filter(|(line, _)| line.is_served()).partition(|it| it.1);
-        let refuses_all = matches!(self.disk.state().fault, Some(DiskFault::Filling { .. } | DiskFault::ReadOnly));
+        let refuses_all = matches!(
+            self.disk.state().fault,
+            Some(DiskFault::Filling { .. } | DiskFault::ReadOnly | DiskFault::ReplaysForbidden)
+        );
         let truth = StatusTruth {
             rooms: self.server().inspect(|_| ()).await.len(),
             players: players.len(),

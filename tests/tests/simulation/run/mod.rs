@@ -39,7 +39,10 @@ pub enum PlantedFault {
     ForgetsSeatings,
     NeverSyncs,
     TruncatesOnOpen,
+    ConfirmsUnsavedBans,
     StatusHidesTheDisk,
+    StatusMiscounts,
+    CutsDownloads,
     DropsLobbies,
     DropsNews,
 }
@@ -188,8 +191,8 @@ impl Run {
         let is_disk_well = self.disk.state().fault.is_none();
         for caller in &mut self.callers {
             let was_unhindered = is_disk_well && self.disk_changed_at.is_none_or(|then| then < caller.called_at);
-            if let Some(answer) = caller.frame(now).filter(|_| was_unhindered)
-                && self.confirmed.answered(&caller.command, &answer)
+            if let Some(answer) = caller.frame(now)
+                && self.confirmed.answered(caller, &answer, was_unhindered)
             {
                 *self.coverage.entry(Coverage::ConfirmedSetting).or_default() += 1;
             }

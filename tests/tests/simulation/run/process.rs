@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use skulk_host::test_hooks::EmbeddedServer;
 use skulk_room::Room;
+use skulk_shared::Ticks;
 use tokio::runtime::Builder;
 
 use super::{Coverage, FRAME, KEEP_REPLAYS, Run};
@@ -15,6 +16,8 @@ use crate::violation::{Checked, ensure};
 
 /// How many frames pass between two looks at the rooms.
 const LOOK_PERIOD: u32 = 8;
+/// So short that most resumes start from a checkpoint.
+const CHECKPOINT_PERIOD: Ticks = Ticks::seconds(2);
 /// A stop gives up on the disk before this.
 const STOP_TIME: Duration = Duration::from_secs(8);
 
@@ -62,7 +65,10 @@ impl Run {
     async fn serve(&mut self) -> Checked<Exit> {
         self.process = self.disk.state().process();
         let machine = Machine { disk: self.disk.clone(), rng: self.new_rng().into(), planted: self.planted };
-        match EmbeddedServer::start(self.settings.clone(), Box::new(machine)) {
+        match self
+            .disk
+            .allow_calls(|| EmbeddedServer::start(self.settings.clone(), Box::new(machine), CHECKPOINT_PERIOD))
+        {
             Ok(server) => self.server = Some(server),
             Err(_) if self.has_died() => {
                 self.cover(Coverage::CrashInStart);
@@ -74,6 +80,8 @@ impl Run {
                 return Ok(Exit::FailedToStart);
             }
         }
+        // Its first calls from here are those of its resumes.
+        self.maybe_crash_within(80);
         let mut calm_since = None;
         for frame in 1.. {
             tokio::time::sleep(FRAME).await;
@@ -165,6 +173,7 @@ impl Run {
         self.cover(Coverage::PowerCut);
         self.disk.state().cut_power();
         self.files.excuse_unsynced();
+        self.confirmed.excuse_unsynced();
         self.matches.excuse_unsynced(&self.disk.state().files());
         self.audit_disk()
     }
@@ -191,11 +200,15 @@ impl Run {
                 self.files.expire(id);
             }
         }
-        if self.restarts_left > 0 && self.actions_left > 0 && self.rng.below(4) == 0 {
-            self.restarts_left -= 1;
-            self.disk.state().calls_to_live = Some(self.rng.below(150));
-        }
+        self.maybe_crash_within(60);
         Ok(())
+    }
+
+    fn maybe_crash_within(&mut self, calls: u32) {
+        if self.restarts_left > 0 && self.actions_left > 0 && self.rng.below(5) == 0 {
+            self.restarts_left -= 1;
+            self.disk.state().calls_to_live = Some(self.rng.below(calls));
+        }
     }
 
     fn dial(&mut self) {

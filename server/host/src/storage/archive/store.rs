@@ -206,12 +206,24 @@ impl Store {
         Ok(self.disk.list(&self.folder)?.into_iter().filter_map(id).collect())
     }
 
+    /// Whether the match has gone on since it was rescued. A power cut can bring back a file that was moved before.
+    fn is_ahead_of(&self, rescued: &Self, id: &MatchId) -> Result<bool, replay_file::Error> {
+        if !self.disk.exists(&rescued.replay(id))? {
+            return Ok(false);
+        }
+        match replay_file::good_end(&self.disk, &self.replay(id)) {
+            Ok(ours) => Ok(ours.tick > replay_file::good_end(&self.disk, &rescued.replay(id))?.tick),
+            Err(cause) if cause.may_pass() => Err(cause),
+            Err(_) => Ok(false),
+        }
+    }
+
     /// The two folders may be on different disks.
-    fn take_back(&self, rescued: &Self, id: &MatchId) -> io::Result<()> {
-        let ours = self.disk.find(&self.replay(id))?;
-        let theirs = self.disk.find(&rescued.replay(id))?;
-        // A power cut can bring back files that were moved before, and the match may have gone on since.
-        let is_stale = ours.zip(theirs).is_some_and(|(ours, theirs)| ours.length > theirs.length);
+    fn take_back(&self, rescued: &Self, id: &MatchId) -> Result<(), replay_file::Error> {
+        let is_stale = self.is_ahead_of(rescued, id)?;
+        if is_stale {
+            tracing::info!(r#match = %id, "its replay has gone on since the copy in rescued/, which is deleted");
+        }
         for (from, to) in [(rescued.seating(id), self.seating(id)), (rescued.replay(id), self.replay(id))] {
             if self.disk.exists(&from)? {
                 if !is_stale {
@@ -222,5 +234,37 @@ impl Store {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use skulk_room::game::Game;
+    use skulk_shared::Seed;
+
+    use super::*;
+
+    fn replay_of(seconds: u32) -> Vec<u8> {
+        let mut game = Game::recorded(skulk_levels::parse("hall.toml", "map = 'P..'").unwrap().into(), Seed(1), None);
+        (0..seconds * 60).for_each(|_| _ = game.step(&[]));
+        game.take_replay()
+    }
+
+    #[test]
+    fn of_a_replay_and_its_rescued_copy_the_one_with_more_play_is_kept() {
+        let (short, long) = (replay_of(1), replay_of(3));
+        let torn = [&short[..], &[0; 8192]].concat();
+        for (ours, rescued) in [(&short, &long), (&torn, &long), (&long, &short), (&vec![0; 8192], &long)] {
+            let data = tempfile::tempdir().unwrap();
+            let store = Store::open(Disk::native(), data.path()).unwrap();
+            let id = MatchId::new(Timestamp::UNIX_EPOCH, 1);
+            fs::write(store.replay(&id), ours).unwrap();
+            fs::write(store.rescue().unwrap().replay(&id), rescued).unwrap();
+            store.take_back_rescued();
+            assert_eq!(fs::read(store.replay(&id)).unwrap(), long);
+            assert!(!store.rescued().folder.exists());
+        }
     }
 }

@@ -17,6 +17,9 @@ use super::endpoint::Report;
 use super::socket::Socket;
 use crate::environment::now;
 
+/// The most packets that one turn sends, so that a download does not make its room slow.
+const BURST: usize = 20;
+
 /// Dropping it forgets the connection, with no word to the client.
 pub struct Driver {
     pub quic: Connection,
@@ -33,6 +36,8 @@ pub struct Driver {
     /// The endpoint's runtime.
     runtime: Handle,
     packet: Vec<u8>,
+    /// The last turn sent a whole burst.
+    has_more_to_send: bool,
     /// The endpoint has been told that the connection is over, and may give its handle to another.
     is_forgotten: bool,
 }
@@ -56,6 +61,7 @@ impl Driver {
             timer: Box::pin(tokio::time::sleep_until(now().into())),
             runtime: Handle::current(),
             packet: Vec::new(),
+            has_more_to_send: false,
             is_forgotten: false,
         }
     }
@@ -79,17 +85,25 @@ impl Driver {
     }
 
     pub fn transmit(&mut self, now: Instant) {
-        while let Some(transmit) = self.quic.poll_transmit(now, 1, &mut self.packet) {
+        let mut sent = 0;
+        while sent < BURST
+            && let Some(transmit) = self.quic.poll_transmit(now, 1, &mut self.packet)
+        {
             self.socket.send(&transmit, &self.packet);
             self.packet.clear();
+            sent += 1;
         }
+        self.has_more_to_send = sent == BURST;
         while let Some(event) = self.quic.poll_endpoint_events() {
             self.report(event);
         }
     }
 
-    /// Ready when a packet has come, or a timer is due.
+    /// Ready when a packet has come, a timer is due, or there is more to send.
     pub fn poll_ready(&mut self, context: &mut Context) -> Poll<()> {
+        if self.has_more_to_send {
+            return Poll::Ready(());
+        }
         if let Poll::Ready(Some(event)) = self.mailbox.poll_recv(context) {
             self.quic.handle_event(event);
             return Poll::Ready(());
