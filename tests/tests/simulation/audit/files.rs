@@ -31,10 +31,11 @@ impl FileAudit {
         for (name, prefix) in &self.written {
             let mut places = places_of(name).into_iter().chain([data_folder().join(name)]);
             let is_whole = places.any(|path| files.get(&path).is_some_and(|bytes| bytes.starts_with(prefix)));
+            let is_gone = !places_of(name).iter().any(|path| files.contains_key(path));
             let has_expired = match_of(Path::new(name)).is_some_and(|id| self.expired.contains(&id));
             ensure!(
                 DestroyedFile,
-                is_whole || has_expired,
+                is_whole || has_expired && is_gone,
                 "{name:?} has lost some of its first {} bytes",
                 prefix.len()
             );

@@ -8,7 +8,7 @@ use skulk_room::{MatchId, Room};
 use skulk_shared::{Tick, Ticks};
 use skulk_tools::rerun::{Unverified, verify_from};
 
-use super::{good_end, places_of, replays_of};
+use super::{good_end, match_of, places_of, replays_of};
 use crate::disk::Files;
 use crate::violation::{Checked, Kind, ensure};
 
@@ -47,9 +47,11 @@ struct Account {
     owed: Tick,
     /// Not even a power cut may take any of that.
     is_synced: bool,
-    /// The disk has changed its bytes, or they may be deleted.
+    /// The disk has damaged its replay.
     is_excused: bool,
     is_seating_damaged: bool,
+    /// Its replay may be deleted, once nothing more will be played.
+    has_expired: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -121,7 +123,11 @@ impl MatchAudit {
     }
 
     pub fn check(&self, files: &Files) -> Checked {
-        for (id, Account { owed, .. }) in self.0.iter().filter(|(_, account)| !account.is_excused) {
+        for (id, Account { owed, stage, has_expired, .. }) in self.0.iter().filter(|(_, account)| !account.is_excused) {
+            let may_be_deleted = *has_expired && *stage != Stage::Playing && !self.awaits_resume(id, files);
+            if may_be_deleted && replays_of(files, id).next().is_none() {
+                continue;
+            }
             let stored = stored_until(files, id).unwrap_or_default();
             ensure!(LostPlay, stored >= *owed, "{id} is stored up to tick {stored}, and not {owed}");
         }
@@ -139,13 +145,25 @@ impl MatchAudit {
     }
 
     pub fn excuse(&mut self, id: &MatchId) {
-        self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() }).is_excused = true;
+        self.stored(id).is_excused = true;
     }
 
     /// The disk has changed its seating.
     pub fn excuse_resuming(&mut self, id: &MatchId) {
-        self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() }).is_seating_damaged =
-            true;
+        self.stored(id).is_seating_damaged = true;
+    }
+
+    pub fn expire(&mut self, id: &MatchId, files: &Files) {
+        // Once its replay is gone, nobody could tell that it had ended.
+        if !self.awaits_resume(id, files) {
+            self.stored(id).stage = Stage::Stored;
+        }
+        self.stored(id).has_expired = true;
+    }
+
+    /// A match may have reached the disk between two looks at the rooms.
+    fn stored(&mut self, id: &MatchId) -> &mut Account {
+        self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() })
     }
 
     /// The disk has begun to fail.
@@ -161,7 +179,8 @@ impl MatchAudit {
             replay.finish();
             replay.verdict().is_some()
         };
-        let is_newest = self.0.keys().next_back() == Some(id);
+        let is_newest =
+            self.0.keys().cloned().chain(files.keys().filter_map(|path| match_of(path))).all(|other| other <= *id);
         let is_awaited = |stage| stage == Stage::Suspended || stage == Stage::Hindered && is_newest;
         self.0
             .get(id)

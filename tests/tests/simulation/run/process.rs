@@ -194,9 +194,8 @@ impl Run {
             self.log("two days pass");
             self.disk.state().date += KEEP_REPLAYS * 2;
             let files = self.disk.state().files();
-            let stored = files.keys().filter_map(|path| match_of(path));
-            for id in Vec::from_iter(stored.filter(|id| !self.matches.awaits_resume(id, &files))) {
-                self.matches.excuse(&id);
+            for id in files.keys().filter_map(|path| match_of(path)) {
+                self.matches.expire(&id, &files);
                 self.files.expire(id);
             }
         }
