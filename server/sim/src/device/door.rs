@@ -14,8 +14,13 @@ use crate::save::record;
 use crate::thief::prompt::{Offer, Reach};
 use crate::thief::team::Team;
 
-pub(super) const DEVICE: Device =
-    Device { terrains: &[Terrain::Door, Terrain::LockedDoor], offer, work, toggles: true };
+pub(super) const DEVICE: Device = Device {
+    terrains: &[Terrain::Door, Terrain::LockedDoor],
+    offer,
+    work,
+    toggles: true,
+    systems: Some(|| shut_behind.into_configs()),
+};
 
 /// An NPC shuts a door once it is this far past it.
 const CLEAR_OF_DOOR: Metres = Metres::new(1.2);
@@ -92,7 +97,7 @@ pub fn open_in_passing(door: Tile, npc: NpcId, map_state: &mut MapState, events:
     events.publish(Event::faint(Sound::Door, door.centre()));
 }
 
-pub fn shut_behind(
+fn shut_behind(
     mut map_state: ResMut<MapState>,
     items: Res<Items>,
     spatial_index: Res<SpatialIndex>,

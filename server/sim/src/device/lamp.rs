@@ -8,7 +8,7 @@ use crate::map_state::MapState;
 use crate::missile::Flight;
 use crate::thief::prompt::{Offer, Reach};
 
-pub(super) const DEVICE: Device = Device { terrains: &[Terrain::Lamp], offer, work, toggles: true };
+pub(super) const DEVICE: Device = Device { terrains: &[Terrain::Lamp], offer, work, toggles: true, systems: None };
 
 /// A bolt that passes this near to a lamp breaks it.
 const RADIUS: Metres = Metres::new(0.3);

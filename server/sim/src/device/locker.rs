@@ -10,7 +10,7 @@ use crate::save::{choice, record};
 use crate::thief::Thief;
 use crate::thief::prompt::{Offer, Reach, Target};
 
-pub(super) const DEVICE: Device = Device { terrains: &[Terrain::Locker], offer, work, toggles: false };
+pub(super) const DEVICE: Device = Device { terrains: &[Terrain::Locker], offer, work, toggles: false, systems: None };
 
 #[derive(Clone, Copy)]
 enum Occupant {

@@ -14,7 +14,9 @@ use crate::map_state::items::Items;
 use crate::save::record;
 use crate::thief::prompt::{Offer, Reach};
 use crate::thief::{Kit, Thief};
+use crate::tick::Systems;
 
+/// Their systems run in this order.
 const DEVICES: &[Device] = &[door::DEVICE, lamp::DEVICE, locker::DEVICE];
 
 pub struct Device {
@@ -26,6 +28,12 @@ pub struct Device {
     pub work: fn(Interaction, Tile, User),
     /// A second use undoes the first; see [`Devices::claim`].
     pub toggles: bool,
+    /// What it adds to a tick, after everyone has moved and before the goal is judged.
+    systems: Option<fn() -> Systems>,
+}
+
+pub fn systems() -> impl Iterator<Item = Systems> {
+    DEVICES.iter().filter_map(|device| device.systems).map(|systems| systems())
 }
 
 /// The device on a tile, if there is one.

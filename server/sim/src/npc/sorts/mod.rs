@@ -9,17 +9,14 @@ pub mod hound;
 pub mod inspector;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::ScheduleConfigs;
-use bevy_ecs::system::ScheduleSystem;
 use skulk_shared::Abilities;
 
 use super::factory::{Recipe, Start};
 use crate::save::SavedComponent;
+use crate::tick::Systems;
 
 /// Their components are saved in this order, and their systems run in it.
 const SORTS: &[Sort] = &[guard::SORT, hound::SORT, construct::SORT, inspector::SORT];
-
-pub type Systems = ScheduleConfigs<ScheduleSystem>;
 
 pub struct Sort {
     /// Whether an NPC with these abilities is of this sort.
@@ -35,8 +32,6 @@ pub fn of(abilities: Abilities) -> impl Iterator<Item = &'static Sort> {
     SORTS.iter().filter(move |sort| (sort.applies)(abilities))
 }
 
-/// Some systems, and then those of every sort.
-pub fn with_their_systems(first: Systems) -> Systems {
-    let own = SORTS.iter().filter_map(|sort| sort.systems);
-    own.fold(first, |earlier, systems| (earlier, systems()).chain_ignore_deferred())
+pub fn systems() -> impl Iterator<Item = Systems> {
+    SORTS.iter().filter_map(|sort| sort.systems).map(|systems| systems())
 }
