@@ -12,7 +12,7 @@ pub(crate) struct Placement {
     pub facing: i32,
 }
 
-/// What has been learnt of how one sort of actor moves. The indices are the [`Channel::context`]s that tell most.
+/// What has been learnt of how one category of actor moves. The indices are the [`Channel::context`]s that tell most.
 pub(crate) struct PoseModel {
     first_place: Number,
     x: [[Number; 4]; 4],

@@ -185,7 +185,7 @@ fn unknown_fields_entries_and_chunks_are_skipped_and_unknown_events_kept() {
 }
 
 /// A key and one tick, from a release whose columns are laid out otherwise. It has a new input and no `range`, a new
-/// sort of actor before the NPCs, and a new dial for NPCs but no `head`.
+/// category of actor before the NPCs, and a new dial for NPCs but no `head`.
 fn with_other_columns() -> Vec<u8> {
     let layout = cbor!({
         "inputs" => ["gadget", "delay", "buttons"],

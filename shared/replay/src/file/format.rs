@@ -41,7 +41,7 @@ impl Format {
 pub(crate) struct Layout {
     /// The numbers of a play, after the fixed ones.
     pub inputs: Vec<String>,
-    /// Each sort of actor, with the dials of its pose.
+    /// Each category of actor, with the dials of its pose.
     pub actors: Vec<(String, Vec<String>)>,
 }
 
@@ -55,7 +55,7 @@ records! {
 impl Layout {
     /// The one that this release writes.
     pub fn current() -> Self {
-        Self::new(&orders::NAMED_FIELDS, &actors::SORTS)
+        Self::new(&orders::NAMED_FIELDS, &actors::CATEGORIES)
     }
 
     /// This is frozen.
@@ -68,15 +68,15 @@ impl Layout {
         let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
         Self {
             inputs: owned(inputs),
-            actors: actors.iter().map(|(sort, dials)| (sort.to_string(), owned(dials))).collect(),
+            actors: actors.iter().map(|(category, dials)| (category.to_string(), owned(dials))).collect(),
         }
     }
 
     /// Whether it names anything that this release does not know.
     pub fn has_unknown(&self) -> bool {
         let all_known = |names: &[String], known: &[&str]| names.iter().all(|name| known.contains(&name.as_str()));
-        let is_known = |(sort, dials): &(String, Vec<String>)| {
-            actors::SORTS.iter().any(|(known, _)| known == sort) && all_known(dials, &actors::DIALS)
+        let is_known = |(category, dials): &(String, Vec<String>)| {
+            actors::CATEGORIES.iter().any(|(known, _)| known == category) && all_known(dials, &actors::DIALS)
         };
         !(all_known(&self.inputs, &orders::NAMED_FIELDS) && self.actors.iter().all(is_known))
     }

@@ -12,7 +12,7 @@ use crate::schema::{Load, Parser, Store};
 
 const STATUS: &str = "status";
 const SMOKE: &str = "smoke";
-/// After the name of a sort of actor, it names the cue that removes one.
+/// After the name of a category of actor, it names the cue that removes one.
 const GONE: &str = "_gone";
 
 /// A change to anything in a view but a pose.
@@ -21,11 +21,11 @@ pub(crate) enum Cue {
     Smoke(Vec<Cloud>),
     /// An actor comes, or changes.
     Actor {
-        sort: String,
+        category: String,
         actor: Actor,
     },
     Gone {
-        sort: String,
+        category: String,
         id: u16,
     },
 }
@@ -36,8 +36,10 @@ impl Load for Cue {
         Some(match name {
             STATUS => Self::Status(Status::load(from)?),
             SMOKE => Self::Smoke(Vec::load(from)?),
-            _ if let Some(sort) = name.strip_suffix(GONE) => Self::Gone { sort: sort.to_owned(), id: u16::load(from)? },
-            sort => Self::Actor { sort: sort.to_owned(), actor: Actor::load(sort, from)? },
+            _ if let Some(category) = name.strip_suffix(GONE) => {
+                Self::Gone { category: category.to_owned(), id: u16::load(from)? }
+            }
+            category => Self::Actor { category: category.to_owned(), actor: Actor::load(category, from)? },
         })
     }
 }
@@ -55,8 +57,8 @@ pub(crate) struct ViewCoder {
 
 impl ViewCoder {
     pub fn new(layout: &Layout) -> Self {
-        let table = |(sort, dials): &(String, Vec<String>)| ActorTable {
-            sort: sort.clone(),
+        let table = |(category, dials): &(String, Vec<String>)| ActorTable {
+            category: category.clone(),
             dials: Mapping::new(dials, &DIALS),
             model: PoseModel::new(dials.len()),
             rows: BTreeMap::new(),
@@ -78,27 +80,27 @@ impl ViewCoder {
             cue(SMOKE, smoke);
         }
         for table in &mut self.tables {
-            match table.sort.as_str() {
+            match table.category.as_str() {
                 THIEF => table.observe(thieves.iter().copied().map(Actor::Thief), cue),
                 NPC => table.observe(npcs.iter().copied().map(Actor::Npc), cue),
                 MISSILE => table.observe(missiles.iter().copied().map(Actor::Missile), cue),
-                sort => unreachable!("the writer's layout has `{sort}`, which is in no view"),
+                category => unreachable!("the writer's layout has `{category}`, which is in no view"),
             }
         }
     }
 
-    /// For reading. A cue for a sort of actor that the layout lacks is ignored.
+    /// For reading. A cue for a category of actor that the layout lacks is ignored.
     pub fn follow(&mut self, cue: Cue) {
         match cue {
             Cue::Status(status) => self.status = status,
             Cue::Smoke(smoke) => self.smoke = smoke,
-            Cue::Actor { sort, actor } => {
-                if let Some(table) = self.table(&sort) {
+            Cue::Actor { category, actor } => {
+                if let Some(table) = self.table(&category) {
                     table.rows.entry(actor.id()).or_insert_with(|| Row::new(actor)).actor = actor;
                 }
             }
-            Cue::Gone { sort, id } => {
-                if let Some(table) = self.table(&sort) {
+            Cue::Gone { category, id } => {
+                if let Some(table) = self.table(&category) {
                     table.rows.remove(&id);
                 }
             }
@@ -115,7 +117,8 @@ impl ViewCoder {
     }
 
     pub fn view(&self, tick: Tick) -> View {
-        let count = |sort| self.tables.iter().find(|table| table.sort == sort).map_or(0, |table| table.rows.len());
+        let count =
+            |category| self.tables.iter().find(|table| table.category == category).map_or(0, |table| table.rows.len());
         let mut view = View {
             tick,
             status: self.status,
@@ -139,14 +142,14 @@ impl ViewCoder {
         view
     }
 
-    fn table(&mut self, sort: &str) -> Option<&mut ActorTable> {
-        self.tables.iter_mut().find(|table| table.sort == sort)
+    fn table(&mut self, category: &str) -> Option<&mut ActorTable> {
+        self.tables.iter_mut().find(|table| table.category == category)
     }
 }
 
-/// The actors of one sort.
+/// The actors of one category.
 struct ActorTable {
-    sort: String,
+    category: String,
     dials: Mapping,
     model: PoseModel,
     /// By id, which is the order of their poses in the column.
@@ -174,7 +177,7 @@ impl ActorTable {
             let row = self.rows.entry(actor.id()).or_insert_with(|| Row::new(actor));
             if !row.track.is_started() || row.actor != actor {
                 row.actor = actor;
-                cue(&self.sort, &actor);
+                cue(&self.category, &actor);
             }
             row.wanted = wanted;
         }
@@ -184,7 +187,7 @@ impl ActorTable {
     }
 
     fn remove_all_but(&mut self, staying: &BTreeSet<u16>, cue: &mut CueSink) {
-        let name = format!("{}{GONE}", self.sort);
+        let name = format!("{}{GONE}", self.category);
         self.rows.extract_if(.., |id, _| !staying.contains(id)).for_each(|(id, _)| cue(&name, &id));
     }
 }

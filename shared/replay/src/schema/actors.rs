@@ -17,8 +17,8 @@ pub(crate) const THIEF: &str = "thief";
 pub(crate) const NPC: &str = "npc";
 pub(crate) const MISSILE: &str = "missile";
 
-/// Each sort of actor, with the dials that are written for it.
-pub(crate) const SORTS: [(&str, &[&str]); 3] =
+/// Each category of actor, with the dials that are written for it.
+pub(crate) const CATEGORIES: [(&str, &[&str]); 3] =
     [(THIEF, &["gauge", "progress"]), (NPC, &["head", "gauge"]), (MISSILE, &[])];
 
 /// The names of [`Pose::dials`]. A `gauge` is an NPC's meter, or a thief's fatigue. One that a file lacks is 0.
@@ -107,13 +107,13 @@ pub(crate) enum Actor {
     Thief(ThiefView),
     Npc(NpcView),
     Missile(Missile),
-    /// Of a sort that this release does not know. It has a pose in the column like any other.
+    /// Of a category that this release does not know. It has a pose in the column like any other.
     Unknown(u16),
 }
 
 impl Actor {
-    pub fn load(sort: &str, from: &mut Parser) -> Option<Self> {
-        match sort {
+    pub fn load(category: &str, from: &mut Parser) -> Option<Self> {
+        match category {
             THIEF => ThiefView::load(from).map(Self::Thief),
             NPC => NpcView::load(from).map(Self::Npc),
             MISSILE => Missile::load(from).map(Self::Missile),
