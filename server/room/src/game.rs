@@ -11,6 +11,8 @@ use skulk_sim::{Fog, News, RULES_VERSION, Sim};
 
 /// A replay has a checkpoint this often. One is as large as some 20 seconds of play, so they add about 3% to a long match.
 pub const CHECKPOINT_PERIOD: Ticks = Ticks::seconds(10 * 60);
+/// How many checkpoints a seek tries before it starts from tick 0. Each may be costly to unpack.
+const CHECKPOINTS_TRIED: usize = 4;
 
 /// It does no I/O while it runs: its owner takes the replay's bytes, and stores them.
 pub struct Game {
@@ -184,7 +186,8 @@ impl Resimulation {
         let checkpoints = replay.checkpoints()?;
         // A checkpoint has no events, and bots act on those of the last tick. So that tick is always played.
         let latest = latest.min(replay.bookmark().tick - Ticks::ONE);
-        for checkpoint in checkpoints.iter().rev().filter(|checkpoint| checkpoint.tick() <= latest) {
+        let candidates = checkpoints.iter().rev().filter(|checkpoint| checkpoint.tick() <= latest);
+        for checkpoint in candidates.take(CHECKPOINTS_TRIED) {
             let Some(restored) = Self::restore(level.clone(), seed, checkpoint) else { continue };
             replay.go_to_checkpoint(checkpoint)?;
             if replay.next().is_some_and(|key| agrees(restored.sim(), &key)) {
@@ -199,8 +202,8 @@ impl Resimulation {
     fn restore(level: Arc<Level>, seed: Seed, checkpoint: &Checkpoint) -> Option<Self> {
         let SavedGame { sim, team, world, crew } = checkpoint.unpack()?;
         let sim = Sim::restore(level, seed, &sim).ok()?;
-        let team = Fog::restore(&sim, &team).ok()?;
-        let world = Fog::restore(&sim, &world).ok()?;
+        let team = Fog::restore(&sim, &team).ok().filter(Fog::is_team)?;
+        let world = Fog::restore(&sim, &world).ok().filter(|fog| fog.is_omniscient_with(PICTURE_PERIOD))?;
         Some(Self { game: Game::unrecorded(sim, team, crew), world })
     }
 

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use skulk_shared::{Order, Tick, View, printable};
+use skulk_shared::{Change, Order, Tick, View, printable};
 
 use crate::{Clock, Moment, Reader};
 
@@ -177,7 +177,28 @@ fn in_views(a: &View, b: &View) -> Option<Difference> {
 /// Changes wait for a view, so they can be compared only where both replays have one.
 fn in_changes(a: &Moment, b: &Moment) -> Option<Difference> {
     let (left, right) = a.view.as_ref().and(b.view.as_ref()).and(first_unequal(&a.changes, &b.changes))?;
-    Some(Difference::whole(a.tick, "world".to_owned(), "change", json!(left), json!(right)))
+    let [left_subject, right_subject] = [left, right].map(|change| change.map(subject));
+    if left_subject != right_subject {
+        return Difference::between(a.tick, "world", "change", left_subject, right_subject);
+    }
+    let mut difference = Difference::between(a.tick, left_subject?, "change", left, right)?;
+    // The path opens with the change's name, which the subject gives already.
+    if let Some((_, field)) = difference.field.split_once('.') {
+        difference.field = field.to_owned();
+    }
+    Some(difference)
+}
+
+/// What a change is to.
+fn subject(change: &Change) -> String {
+    match change {
+        Change::Tile { tile, .. } => format!("tile {tile}"),
+        Change::Item { id, .. } => format!("item {id}"),
+        Change::Npc { id, .. } => format!("npc {id}"),
+        Change::Hull { id, .. } => format!("body of npc {id}"),
+        Change::Cell { id, cell, .. } => format!("cell {cell} of npc {id}"),
+        Change::Mind { id, .. } => format!("mind of npc {id}"),
+    }
 }
 
 fn in_events(a: &Moment, b: &Moment) -> Option<Difference> {

@@ -27,6 +27,8 @@ pub struct Reader<R> {
     first_key: Bookmark,
     /// The start of the last key that was met.
     last_key: Bookmark,
+    /// The tick of the last checkpoint that was met.
+    last_checkpoint: Option<Tick>,
     /// The end of the last good chunk, the closing mark aside.
     good: Bookmark,
     ending: Option<Ending>,
@@ -69,6 +71,7 @@ impl<R: Read> Reader<R> {
             body: None,
             first_key: start,
             last_key: start,
+            last_checkpoint: None,
             good: start,
             ending: None,
             verdict: None,
@@ -186,12 +189,13 @@ impl<R: Read> Reader<R> {
                 }
             }
             chunk::CHECKPOINT => {
-                if start.tick != self.last_key.tick {
+                if start.tick != self.last_key.tick || self.last_checkpoint == Some(start.tick) {
                     return Err(damaged);
                 }
+                self.last_checkpoint = Some(start.tick);
             }
             chunk::CLOSE => {
-                self.verdict = Closing::unpack(self.source.payload()).ok_or(damaged)?.verdict;
+                self.verdict = Closing::unpack(self.source.payload(), &mut self.met_unknown).ok_or(damaged)?.verdict;
                 return Err(self.source.expect_end());
             }
             _ => self.met_unknown = true,
@@ -253,6 +257,7 @@ impl<R: Read + Seek> Reader<R> {
     pub(crate) fn go_to(&mut self, key: Bookmark) -> io::Result<()> {
         self.source.go_to(key)?;
         self.body = None;
+        self.last_checkpoint = None;
         self.ending = self.load_key().err();
         self.check_reads()
     }

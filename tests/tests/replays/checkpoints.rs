@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use skulk_replay::test_hooks::{self, Document};
 use skulk_replay::{Checkpoint, Divergence, Ending, Player};
 use skulk_room::game::{Game, Resimulation};
 use skulk_shared::{Angle, Order, Seed, Tick, Ticks};
@@ -150,13 +151,13 @@ fn verify_catches_each_part_that_is_not_the_true_state() {
     let replay = suspended();
     let nobody = edit_chunk(&replay, CHECKPOINT, 2, |it| field(it, "crew").as_array_mut().unwrap().clear());
     for (forged, part) in [
-        (with_stale(&replay, "sim"), "world"),
-        (with_stale(&replay, "team"), "fog"),
-        (with_stale(&replay, "world"), "picture"),
+        (with_stale(&replay, "sim"), "sim"),
+        (with_stale(&replay, "team"), "team"),
+        (with_stale(&replay, "world"), "world"),
         (nobody, "crew"),
     ] {
         let fault = verify(&forged).unwrap_err().to_string();
-        assert_eq!(fault, format!("its checkpoint at tick 540 (0:09.0) has another {part} than its inputs give"));
+        assert_eq!(fault, format!("its checkpoint at tick 540 (0:09.0) has another `{part}` than its inputs give"));
     }
 }
 
@@ -199,4 +200,49 @@ fn a_diff_finds_the_very_tick_from_the_checkpoint_before_it() {
     let [a, b] = [a, b].map(|replay| edit_chunk(&replay, PLAY, 1, |play| *play = "nonsense".into()));
     let exact = rerun::exact_difference(read(&a), read(&b), &stored).unwrap();
     assert_eq!((exact.tick, &*exact.actor, &*exact.field), (Tick(500), "thief 0", "facing"));
+}
+
+#[test]
+fn a_resume_passes_over_one_with_the_wrong_kind_of_fog_or_the_wrong_period() {
+    let replay = suspended();
+    let copied = |from, to| edit_chunk(&replay, CHECKPOINT, 2, |it| *field(it, to) = field(it, from).clone());
+    // A fog's bytes open with whether it is omniscient, and then its period.
+    let flipped =
+        |part, at: usize| edit_chunk(&replay, CHECKPOINT, 2, |it| field(it, part).as_bytes_mut().unwrap()[at] ^= 1);
+    let swaps = [copied("world", "team"), copied("team", "world")];
+    let flips = [flipped("team", 0), flipped("world", 0), flipped("team", 1), flipped("world", 1)];
+    for (index, forged) in swaps.iter().chain(&flips).enumerate() {
+        assert_eq!(starting_tick(forged), Tick(360), "forgery {index}");
+    }
+}
+
+#[test]
+fn a_resume_tries_only_the_last_four() {
+    let mut replay = played(&record(1, 16), Tick(960)).take_replay();
+    let starts = payloads(&replay).into_iter().rev().take(4).map(|payload| {
+        replay[payload].fill(0);
+        starting_tick(&replay)
+    });
+    assert_eq!(Vec::from_iter(starts), [720, 540, 360, 0].map(Tick));
+}
+
+#[test]
+fn a_second_one_at_a_tick_is_damage() {
+    let (format, documents) = test_hooks::unpack(&suspended());
+    let at = documents.iter().position(|document| document.kind == CHECKPOINT).unwrap();
+    // It is repeated alone, and then with its key.
+    for first in [at, at - 1] {
+        let replay = test_hooks::pack(format, &[&documents[..=at], &documents[first..]].concat());
+        let mut reader = read(&replay);
+        assert_eq!(reader.checkpoints().unwrap().len(), 1);
+        assert!(matches!(reader.skim(), Ending::Damaged { .. }));
+    }
+}
+
+#[test]
+fn an_unknown_chunk_does_not_hide_a_false_one() {
+    let (format, mut documents) = test_hooks::unpack(&with_stale(&suspended(), "sim"));
+    documents.insert(2, Document { kind: b'N', ticks: 0, cbor: Vec::new() });
+    let fault = verify(&test_hooks::pack(format, &documents)).unwrap_err().to_string();
+    assert!(fault.contains("a later release") && fault.contains("tick 540 (0:09.0) has another `sim`"), "{fault}");
 }

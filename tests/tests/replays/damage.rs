@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use skulk_replay::{Ending, Error, Moment, Player, Reader};
 use skulk_room::game::{Game, ResumeError};
 use skulk_shared::Tick;
+use skulk_tools::rerun::{Unrecordable, rerecord};
 
 use crate::{read, record, verify};
 
@@ -114,4 +115,20 @@ fn a_read_that_fails_is_neither_damage_nor_the_end_of_the_match() {
         }
     }
     assert!(failures > 10);
+}
+
+#[test]
+fn a_read_that_fails_gives_no_new_recording() {
+    let replay = record(1, 3);
+    for reads in 0.. {
+        let mut file = Hiccup { file: Cursor::new(&replay), reads_before: Some(reads) };
+        match Reader::new(&mut file).map_err(Unrecordable::from).and_then(|old| rerecord(old, Tick::NEVER)) {
+            Err(Unrecordable::Unreadable(Error::Io(_))) => {}
+            new => {
+                assert!(file.reads_before.is_some(), "read {reads} failed unnoticed");
+                assert_eq!(new.unwrap(), replay);
+                break;
+            }
+        }
+    }
 }

@@ -107,6 +107,16 @@ impl Fog {
         &self.news
     }
 
+    /// Whether it is such as [`Self::team`] makes. A restored fog is whatever its bytes say, so ask before trusting it.
+    pub fn is_team(&self) -> bool {
+        !self.is_omniscient && self.period == VIEW_PERIOD
+    }
+
+    /// Whether it is such as [`Self::omniscient`] makes with this period.
+    pub fn is_omniscient_with(&self, period: Ticks) -> bool {
+        self.is_omniscient && self.period == period
+    }
+
     /// What the last update gave.
     pub fn news(&self) -> &News {
         &self.news

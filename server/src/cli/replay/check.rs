@@ -7,7 +7,7 @@ use anyhow::Context;
 use skulk_disk::Disk;
 use skulk_replay::{Clock, Divergence, Error, Reader};
 use skulk_shared::Tick;
-use skulk_tools::rerun::{self, Unverified, Verified};
+use skulk_tools::rerun::{self, Unrecordable, Unverified, Verified};
 
 use super::{done_with, open};
 use crate::cli::files::shown;
@@ -20,7 +20,7 @@ pub fn verify(files: &[PathBuf]) -> Done {
             let exit = match fault {
                 Unverified::Unreadable(Error::NoStart(_)) => Exit::CheckFailed,
                 Unverified::Unreadable(_) => Exit::BadInput,
-                Unverified::OtherRules(_) | Unverified::LaterRelease => Exit::OtherRules,
+                Unverified::OtherRules(_) | Unverified::LaterRules(_) | Unverified::LaterRelease(_) => Exit::OtherRules,
                 Unverified::Incomplete { .. }
                 | Unverified::Diverged(_)
                 | Unverified::DamagedCheckpoint(_)
@@ -33,13 +33,24 @@ pub fn verify(files: &[PathBuf]) -> Done {
 
 pub fn rebase(files: &[PathBuf]) -> Done {
     each(files, |path| {
-        let new = rerun::rerecord(open(path)?, Tick::NEVER).with_context(|| shown(path))?;
+        let new = rerun::rerecord(open(path)?, Tick::NEVER)
+            .map_err(|cause| Failure::new(refusal_exit(&cause), format_args!("{}: {cause}", shown(path))))?;
         let mut old = open(path)?;
         let divergence = Divergence::of(&mut old, Reader::new(&new[..])?);
+        old.skim();
+        old.check_reads().with_context(|| shown(path))?;
         done_with(path, old);
         let kept = replace(path, &new).with_context(|| format!("cannot replace {}", shown(path)))?;
         Ok(format!("{}\n  the old file is {}", rerun::what_changed(&divergence), shown(&kept)))
     })
+}
+
+/// The exit status when a replay's inputs are not recorded anew.
+pub fn refusal_exit(cause: &Unrecordable) -> Exit {
+    match cause {
+        Unrecordable::Unreadable(_) => Exit::BadInput,
+        Unrecordable::LaterRules(_) | Unrecordable::UnknownParts => Exit::OtherRules,
+    }
 }
 
 fn each(files: &[PathBuf], work: impl Fn(&Path) -> Done<String> + Sync) -> Done {

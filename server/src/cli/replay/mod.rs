@@ -15,6 +15,7 @@ use skulk_replay::{Clock, Ending};
 use skulk_shared::{Tick, Ticks};
 use skulk_tools::{ReplayFile, open_replay};
 
+pub(super) use self::check::refusal_exit;
 use super::files::shown;
 use super::{Done, output};
 

@@ -117,7 +117,12 @@ impl Simulate {
             self.check_replaceable(path, inputs).map_err(|why| anyhow!("{} {why}", files::shown(path)))?;
         }
         let mut captures = Vec::new();
-        let mut played = simulation.play(seed, path.is_some(), |game| captures.extend(Capture::each(game)))?;
+        let mut played = match simulation.play(seed, path.is_some(), |game| captures.extend(Capture::each(game))) {
+            Err(ref error @ simulation::Error::Unrecordable { ref cause, .. }) => {
+                return Err(Failure::new(super::replay::refusal_exit(cause), error));
+            }
+            other => other?,
+        };
         if let Some(path) = path {
             files::write(&path, &std::mem::take(&mut played.replay))?;
         }

@@ -6,11 +6,11 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use skulk_replay::{Checkpoint, Clock, Divergence, Ending, Moment, Reader, SavedGame};
-use skulk_room::game::{Resimulation, agrees};
+use skulk_room::game::{CHECKPOINT_PERIOD, Resimulation, agrees};
 use skulk_shared::{StateHash, Tick, Ticks};
 use skulk_sim::{RULES_VERSION, Sim};
 
-use super::rerecord;
+use super::record_known_part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verified {
@@ -27,19 +27,24 @@ pub enum Unverified {
          `replay rebase` plays its inputs under today's rules"
     )]
     OtherRules(u32),
+    #[error(
+        "it was played under rules {0}, which are later than these, rules {RULES_VERSION}; it can still be watched, \
+         but update Skulk to verify it"
+    )]
+    LaterRules(u32),
     /// It does not play as recorded, which proves nothing: what was skipped may have had a part in the match.
     #[error(
-        "it holds something that this release does not know, and cannot be played without it; it can still be \
-         watched, and a later release can verify it"
+        "it holds something that this release does not know, and does not play as recorded without it; it can \
+         still be watched, and a later release can verify it. Without what is unknown, {0}"
     )]
-    LaterRelease,
+    LaterRelease(Box<Self>),
     #[error("{ending}; it is good up to tick {good} ({})", Clock(*.good))]
     Incomplete { ending: Ending, good: Tick },
     #[error("{0}")]
     Diverged(Box<Mismatch>),
     #[error("its checkpoint at tick {0} ({clock}) is damaged; `replay rebase` writes it anew", clock = Clock(*.0))]
     DamagedCheckpoint(Tick),
-    #[error("its checkpoint at tick {tick} ({}) has another {part} than its inputs give", Clock(*.tick))]
+    #[error("its checkpoint at tick {tick} ({}) has another `{part}` than its inputs give", Clock(*.tick))]
     FalseCheckpoint { tick: Tick, part: &'static str },
 }
 
@@ -73,29 +78,32 @@ pub fn verify(path: &Path) -> Result<Verified, Unverified> {
 pub fn verify_from<R: Read>(open: impl Fn() -> io::Result<R>) -> Result<Verified, Unverified> {
     let open = || Reader::new(open()?);
     let mut replay = open()?.without_views();
-    if replay.header().rules != RULES_VERSION {
-        return Err(Unverified::OtherRules(replay.header().rules));
+    match replay.header().rules {
+        RULES_VERSION => {}
+        rules @ ..RULES_VERSION => return Err(Unverified::OtherRules(rules)),
+        rules => return Err(Unverified::LaterRules(rules)),
     }
     let mut verifier = Verifier { good: Tick::START };
     let checkpoints = open()?.checkpoints().map_err(skulk_replay::Error::from)?;
-    let hash = match verifier.play(&mut replay, &checkpoints) {
-        Ok(hash) => hash,
+    let fault = match verifier.play(&mut replay, &checkpoints) {
+        Ok(hash) => {
+            return match replay.finish() {
+                Ending::Closed => Ok(Verified { length: verifier.good, hash }),
+                ending => Err(Unverified::Incomplete { ending, good: verifier.good }),
+            };
+        }
         Err(Fault::Other(damage @ Unverified::DamagedCheckpoint(_))) => return Err(damage),
-        Err(_) if replay.met_unknown() => return Err(Unverified::LaterRelease),
-        Err(Fault::Other(fault)) => return Err(fault),
+        Err(Fault::Other(fault)) => fault,
         Err(Fault::DivergedAt(bad)) => {
             // One second more, so that both replays have a view and a hash after the fault.
             let until = bad + Ticks::SECOND;
-            let again = rerecord(open()?, until)?;
+            let again = record_known_part(&mut open()?.without_views(), until, CHECKPOINT_PERIOD)?;
             let before = |moment: &Moment| moment.tick < until;
             let divergence = Divergence::of(open()?.take_while(before), Reader::new(&again[..])?.take_while(before));
-            return Err(Unverified::Diverged(Box::new(Mismatch { good: verifier.good, bad, divergence })));
+            Unverified::Diverged(Box::new(Mismatch { good: verifier.good, bad, divergence }))
         }
     };
-    match replay.finish() {
-        Ending::Closed => Ok(Verified { length: verifier.good, hash }),
-        ending => Err(Unverified::Incomplete { ending, good: verifier.good }),
-    }
+    Err(if replay.met_unknown() { Unverified::LaterRelease(fault.into()) } else { fault })
 }
 
 enum Fault {
@@ -149,9 +157,9 @@ fn compare(checkpoint: &Checkpoint, truth: &SavedGame) -> Result<(), Unverified>
     let tick = checkpoint.tick();
     let SavedGame { sim, team, world, crew } = checkpoint.unpack().ok_or(Unverified::DamagedCheckpoint(tick))?;
     let parts = [
-        ("world", sim == truth.sim),
-        ("fog", team == truth.team),
-        ("picture", world == truth.world),
+        ("sim", sim == truth.sim),
+        ("team", team == truth.team),
+        ("world", world == truth.world),
         ("crew", crew == truth.crew),
     ];
     match parts.into_iter().find(|(_, is_true)| !is_true) {

@@ -2,7 +2,7 @@
 
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skulk_bot::{Bots, Script, Style};
@@ -13,6 +13,7 @@ use skulk_shared::{EndReason, Event, Level, Order, Outcome, Seed, StateHash, Thi
 use skulk_sim::Fog;
 
 use self::report::{report, step_failure};
+use crate::rerun::{Unrecordable, check_recordable};
 use crate::{ReplayFile, open_replay};
 
 const DEFAULT_SEED: Seed = Seed(1);
@@ -32,6 +33,8 @@ pub struct Options {
 pub enum Error {
     #[error("cannot play the inputs of {}: {cause}", path.display())]
     Inputs { path: PathBuf, cause: skulk_replay::Error },
+    #[error("cannot record the inputs of {}: {cause}", path.display())]
+    Unrecordable { path: PathBuf, cause: Unrecordable },
     #[error("a match has room for {most} thieves, and this one would have {0}", most = limits::THIEVES)]
     TooManyThieves(usize),
     #[error("bots cannot join a scenario that plays the inputs of a replay")]
@@ -39,6 +42,12 @@ pub enum Error {
     /// A part of the scenario could test nothing.
     #[error(transparent)]
     Scenario(#[from] skulk_levels::Error),
+}
+
+impl Error {
+    fn inputs(path: &Path, cause: impl Into<skulk_replay::Error>) -> Self {
+        Self::Inputs { path: path.to_owned(), cause: cause.into() }
+    }
 }
 
 /// A match that is ready to be played, with any seed.
@@ -72,10 +81,11 @@ impl Simulation {
             Stage::Level(level) => (Arc::new(level.clone()), DEFAULT_SEED, DEFAULT_LENGTH, None),
             Stage::Inputs(_) if options.bots.is_some_and(|bots| bots > 0) => return Err(Error::BotsAmongInputs),
             Stage::Inputs(path) => {
-                let unusable = |cause| Error::Inputs { path: path.clone(), cause };
+                let unusable = |cause| Error::inputs(path, cause);
                 let mut replay = open_replay(path).map_err(unusable)?;
                 let level = replay.level().map_err(unusable)?;
                 let ending = replay.skim();
+                replay.check_reads().map_err(|cause| Error::inputs(path, cause))?;
                 // A stop is part of the hash, so a match that was decided is left to be decided again.
                 let was_decided = replay.verdict().is_some_and(|verdict| verdict.outcome != Outcome::TimeUp);
                 (
@@ -122,7 +132,7 @@ impl Simulation {
             None => self.level.clone(),
         };
         let mut game = if record { Game::recorded(level, seed, None) } else { Game::new(level, seed) };
-        let mut sources = OrderSources::new(self, seed)?;
+        let mut sources = OrderSources::new(self, seed, record)?;
         let mut checker = Checker::new(&self.scenario.expectations);
         let is_judged = !self.scenario.expectations.is_empty() || !self.scenario.steps.is_empty();
         if is_judged {
@@ -165,6 +175,7 @@ impl Simulation {
                 break outcome;
             }
         };
+        sources.check_recording(&self.scenario.stage, record)?;
         let ticks = game.sim().tick();
         let score = game.sim().score();
         let hash = game.sim().hash();
@@ -185,11 +196,11 @@ struct OrderSources {
     scripts: Vec<(ThiefId, Script)>,
     bots: Bots,
     bot_seats: Vec<ThiefId>,
-    recording: Option<std::iter::Skip<ReplayFile>>,
+    recording: Option<ReplayFile>,
 }
 
 impl OrderSources {
-    fn new(simulation: &Simulation, seed: Seed) -> Result<Self, Error> {
+    fn new(simulation: &Simulation, seed: Seed, record: bool) -> Result<Self, Error> {
         let Simulation { scenario, scripted, bots, style, .. } = simulation;
         let mut seats = (0..).map(ThiefId);
         let scripted = seats.by_ref().take(*scripted);
@@ -199,11 +210,24 @@ impl OrderSources {
         let recording = match &scenario.stage {
             Stage::Level(_) => None,
             Stage::Inputs(path) => {
-                let replay = open_replay(path).map_err(|cause| Error::Inputs { path: path.clone(), cause })?;
-                Some(replay.without_views().skip(1))
+                let mut replay = open_replay(path).map_err(|cause| Error::inputs(path, cause))?;
+                // Tick 0 has no orders.
+                replay.next();
+                // Parts of the picture are passed over with the views, and a new recording must know of them all.
+                Some(if record { replay } else { replay.without_views() })
             }
         };
         Ok(Self { scripts, bots: Bots::new(*style, seed), bot_seats, recording })
+    }
+
+    /// At the end of the match, fails if a read of the inputs did, or if they are being recorded and may not be.
+    fn check_recording(&mut self, stage: &Stage, record: bool) -> Result<(), Error> {
+        let (Stage::Inputs(path), Some(replay)) = (stage, &mut self.recording) else { return Ok(()) };
+        if record {
+            check_recordable(replay).map_err(|cause| Error::Unrecordable { path: path.clone(), cause })
+        } else {
+            replay.check_reads().map_err(|cause| Error::inputs(path, cause))
+        }
     }
 
     /// At the end of the match, each thief's first step that failed. Their later ones may only follow from it.

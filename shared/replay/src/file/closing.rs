@@ -2,8 +2,11 @@
 
 use skulk_shared::{EndReason, Event, Outcome, Results};
 
-use crate::coding::zip::{Effort, unzip, zip};
+use crate::coding::zip::{Effort, unzip_at_most, zip};
 use crate::schema::{Parser, Serializer};
+
+/// The largest closing mark that is read, unpacked. It may be raised, and never lowered.
+const MOST_BYTES: usize = 1 << 20;
 
 /// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +37,13 @@ impl Closing {
         zip(&Serializer::document(&[("verdict", &self.verdict)]), Effort::Thorough)
     }
 
-    pub fn unpack(payload: &[u8]) -> Option<Self> {
+    /// Sets `met_unknown` if it holds something that this release does not know.
+    pub fn unpack(payload: &[u8], met_unknown: &mut bool) -> Option<Self> {
         let mut verdict: Option<Option<Verdict>> = None;
-        Parser::new(&unzip(payload)?).record(&mut [("verdict", &mut verdict)])?;
+        let document = unzip_at_most(payload, MOST_BYTES)?;
+        let mut parser = Parser::new(&document);
+        parser.record(&mut [("verdict", &mut verdict)])?;
+        *met_unknown |= parser.met_unknown;
         Some(Self { verdict: verdict.flatten() })
     }
 }

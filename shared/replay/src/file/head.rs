@@ -95,5 +95,5 @@ impl Load for PlanOnly {
 }
 
 fn unreadable() -> Error {
-    Error::BadLevel("a part of it is missing or malformed".to_owned())
+    Error::BadLevel("a part of it is missing, malformed or too large".to_owned())
 }

@@ -7,6 +7,12 @@ use serde_json::Value;
 
 use crate::coding::cbor::{ARRAY, BYTES, MAP, NEGATIVE, TEXT, Token, UNSIGNED};
 
+/// The most entries in all of a document's lists together, the cells of grids aside. Like each limit on a list, it may
+/// be raised, and never lowered.
+const MOST_ENTRIES: u64 = 1 << 23;
+/// An entry that is kept as JSON takes far more memory than any other, and so counts as this many.
+const JSON_WEIGHT: u64 = 64;
+
 /// A value that can be written to a document.
 pub(crate) trait Store {
     fn store(&self, to: &mut Serializer);
@@ -14,6 +20,9 @@ pub(crate) trait Store {
 
 /// A value that can be read from a document.
 pub(crate) trait Load: Sized {
+    /// The most of these in one list.
+    const MOST_IN_LIST: u64 = MOST_ENTRIES;
+
     /// Gives none for an item that this release cannot read. The parser may then be anywhere within that item.
     fn load(from: &mut Parser) -> Option<Self>;
 }
@@ -92,17 +101,24 @@ impl<T: Load> Slot for Option<T> {
 #[derive(Clone)]
 pub(crate) struct Parser<'a> {
     rest: &'a [u8],
+    /// How many more entries its lists may have. It is none once a limit is broken, which fails the whole document.
+    allowance: Option<u64>,
     /// Something has been met that this release does not know.
     pub met_unknown: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(document: &'a [u8]) -> Self {
-        Self { rest: document, met_unknown: false }
+        Self { rest: document, allowance: Some(MOST_ENTRIES), met_unknown: false }
     }
 
     pub fn token(&mut self) -> Option<Token> {
         Token::read(&mut self.rest).map(|(token, _)| token)
+    }
+
+    /// Goes back to where a copy of it stands. What has been read since still counts towards the limits.
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        self.rest = earlier.rest;
     }
 
     /// Takes the next item if it is null, and gives whether it was.
@@ -136,9 +152,10 @@ impl<'a> Parser<'a> {
         self.length(ARRAY)
     }
 
-    /// Gives each entry of a list to `read`, and skips those that it cannot read.
-    pub fn entries(&mut self, read: &mut dyn FnMut(&mut Self) -> bool) -> Option<()> {
-        (0..self.list()?).try_for_each(|_| self.read_or_skip(&mut *read))
+    /// Gives each entry of a list to `read`, and skips those that it cannot read. The list may have `most` entries,
+    /// each of which counts as `weight` towards [`MOST_ENTRIES`].
+    pub fn entries(&mut self, most: u64, weight: u64, read: &mut dyn FnMut(&mut Self) -> bool) -> Option<()> {
+        (0..self.bounded_length(ARRAY, most, weight)?).try_for_each(|_| self.read_or_skip(&mut *read))
     }
 
     /// Puts each field of a record into the slot with its name, and skips the others.
@@ -171,8 +188,10 @@ impl<'a> Parser<'a> {
             UNSIGNED | NEGATIVE => serde_json::Number::from_i128(self.integer()?).map(Value::Number),
             TEXT => self.text().map(Value::from),
             BYTES => self.bytes().map(Value::from),
-            ARRAY => (0..self.list()?).map(|_| self.json(depth)).collect(),
-            MAP => (0..self.length(MAP)?).map(|_| Some((self.text()?, self.json(depth)?))).collect(),
+            ARRAY => (0..self.bounded_length(ARRAY, MOST_ENTRIES, JSON_WEIGHT)?).map(|_| self.json(depth)).collect(),
+            MAP => (0..self.bounded_length(MAP, MOST_ENTRIES, JSON_WEIGHT)?)
+                .map(|_| Some((self.text()?, self.json(depth)?)))
+                .collect(),
             _ => {
                 self.skip()?;
                 Some(if matches!(token, Token::TRUE | Token::FALSE) {
@@ -192,10 +211,19 @@ impl<'a> Parser<'a> {
         self.token().filter(|token| token.major == major).map(|token| token.value)
     }
 
-    /// Moves past the next item, whether or not `read` can read it. It fails only if the CBOR is malformed.
+    fn bounded_length(&mut self, major: u8, most: u64, weight: u64) -> Option<u64> {
+        let length = self.length(major)?;
+        self.allowance = if length <= most { self.allowance?.checked_sub(length * weight) } else { None };
+        self.allowance.and(Some(length))
+    }
+
+    /// Moves past the next item, whether or not `read` can read it. It fails only if the CBOR is malformed, or a limit
+    /// is broken.
     fn read_or_skip(&mut self, read: impl FnOnce(&mut Self) -> bool) -> Option<()> {
         let start = self.rest;
-        if read(self) {
+        let was_read = read(self);
+        self.allowance?;
+        if was_read {
             return Some(());
         }
         self.rest = start;

@@ -23,7 +23,7 @@ impl Load for AnyEvent {
         if let Some(event) = Event::load(from) {
             return Some(Self::Known(event));
         }
-        *from = start;
+        from.go_back_to(&start);
         from.met_unknown = true;
         let (name, has_fields) = from.variant()?;
         let fields = if has_fields { from.json(MOST_DEPTH)? } else { Value::Null };

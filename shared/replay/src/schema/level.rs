@@ -5,12 +5,16 @@ use std::sync::Arc;
 use skulk_shared::{Angle, FloorPlan, Goal, Grid, Hint, ItemKind, Kind, KindId, Level, NpcId, NpcSpawn, Part};
 use skulk_shared::{Species, Terrain, Tile, Traits, Tuning, limits};
 
+use super::primitives::load_list;
 use super::tables::{records, variants};
 use super::{Load, Parser, Serializer, Store};
 
 /// The longest side of a grid that is read. It may be raised, and never lowered.
 pub(crate) const MOST_SIDE: i32 = 1024;
 const _: () = assert!(limits::MAP_SIDE <= MOST_SIDE);
+/// The most hints, kinds or NPCs in a level that is read. It too may only be raised.
+const MOST_OF_EACH: u64 = 1 << 16;
+const _: () = assert!(limits::NPCS as u64 <= MOST_OF_EACH);
 
 records! {
     Level {
@@ -28,16 +32,16 @@ records! {
         "tuning" => tuning: Tuning,
         "hints" => hints: Vec<Hint> = Vec::new(),
     }
-    Hint {
+    Hint[MOST_OF_EACH] {
         "at" => at: Tile,
         "text" => text: String,
     }
-    Kind {
+    Kind[MOST_OF_EACH] {
         "name" => name: String,
         "species" => species: Species = Species::Guard,
         "traits" => traits: Traits,
     }
-    NpcSpawn {
+    NpcSpawn[MOST_OF_EACH] {
         "kind" => kind: KindId,
         "at" => at: Tile,
         "name" => name: Option<String> = None,
@@ -131,11 +135,20 @@ impl<T: Load + Copy> Load for Grid<T> {
     fn load(from: &mut Parser) -> Option<Self> {
         let mut width: Option<i32> = None;
         let mut height: Option<i32> = None;
-        let mut cells: Option<Vec<T>> = None;
+        let mut cells: Option<Cells<T>> = None;
         from.record(&mut [("width", &mut width), ("height", &mut height), ("cells", &mut cells)])?;
-        let (width, height, cells) = (width?, height?, cells?);
+        let (width, height, Cells(cells)) = (width?, height?, cells?);
         let sides = 1..=MOST_SIDE;
         let is_whole = sides.contains(&width) && sides.contains(&height) && cells.len() == (width * height) as usize;
         is_whole.then(|| Self::from_fn(width, height, |tile| cells[(tile.y * width + tile.x) as usize]))
+    }
+}
+
+/// A cell is about as small in memory as in the document, so cells do not count among the document's entries.
+struct Cells<T>(Vec<T>);
+
+impl<T: Load> Load for Cells<T> {
+    fn load(from: &mut Parser) -> Option<Self> {
+        load_list(from, (MOST_SIDE * MOST_SIDE) as u64, 0).map(Self)
     }
 }

@@ -105,6 +105,9 @@ impl Store for String {
 }
 
 impl Load for String {
+    /// Only a crew and a layout have lists of names.
+    const MOST_IN_LIST: u64 = 256;
+
     fn load(from: &mut Parser) -> Option<Self> {
         from.text().map(str::to_owned)
     }
@@ -149,6 +152,8 @@ impl<A: Store, B: Store> Store for (A, B) {
 }
 
 impl<A: Load, B: Load> Load for (A, B) {
+    const MOST_IN_LIST: u64 = if A::MOST_IN_LIST < B::MOST_IN_LIST { A::MOST_IN_LIST } else { B::MOST_IN_LIST };
+
     fn load(from: &mut Parser) -> Option<Self> {
         if from.list()? == 2 { Some((A::load(from)?, B::load(from)?)) } else { None }
     }
@@ -167,13 +172,17 @@ impl<T: Store> Store for Vec<T> {
     }
 }
 
-/// Entries that cannot be read are left out.
 impl<T: Load> Load for Vec<T> {
     fn load(from: &mut Parser) -> Option<Self> {
-        let mut entries = Self::new();
-        from.entries(&mut |from| T::load(from).map(|entry| entries.push(entry)).is_some())?;
-        Some(entries)
+        load_list(from, T::MOST_IN_LIST, 1)
     }
+}
+
+/// Entries that cannot be read are left out. See [`Parser::entries`] for the limits.
+pub(super) fn load_list<T: Load>(from: &mut Parser, most: u64, weight: u64) -> Option<Vec<T>> {
+    let mut entries = Vec::new();
+    from.entries(most, weight, &mut |from| T::load(from).map(|entry| entries.push(entry)).is_some())?;
+    Some(entries)
 }
 
 impl<T: Load> Load for VecDeque<T> {

@@ -3,9 +3,9 @@
 //! A field's row is `"stored name" => live_field: Type`. With `= value` after it, the field takes that value when it is
 //! missing or unreadable. Without, the whole record is then unreadable.
 
-/// Structs, stored as records.
+/// Structs, stored as records. `Type[most]` limits how many of them a list may have.
 macro_rules! records {
-    ($($type:ident { $($name:literal => $field:ident: $unit:ty $(= $fallback:expr)?),* $(,)? })*) => {$(
+    ($($type:ident $([$most:expr])? { $($name:literal => $field:ident: $unit:ty $(= $fallback:expr)?),* $(,)? })*) => {$(
         impl $crate::schema::Store for $type {
             fn store(&self, to: &mut $crate::schema::Serializer) {
                 let Self { $($field),* } = self;
@@ -14,6 +14,8 @@ macro_rules! records {
         }
 
         impl $crate::schema::Load for $type {
+            $(const MOST_IN_LIST: u64 = $most;)?
+
             fn load(from: &mut $crate::schema::Parser) -> Option<Self> {
                 $crate::schema::tables::load_record!(from, [Self] $($name => $field: $unit $(= $fallback)?),*)
             }
