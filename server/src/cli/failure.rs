@@ -13,7 +13,7 @@ pub enum Exit {
     CheckFailed = 1,
     /// Bad usage, or a bad file.
     BadInput = 2,
-    /// A replay cannot be verified, since it was played under other rules.
+    /// A replay cannot be verified or recorded anew, since it is from other rules or a later release.
     OtherRules = 3,
 }
 

@@ -36,6 +36,13 @@ fn verify_fails_a_bad_checkpoint_and_does_not_judge_a_later_release() {
     workspace.write("later.skulk", test_hooks::pack(format, &documents));
     workspace.fails("replay verify later.skulk", 3, "a later release can verify it");
     workspace.fails("replay verify later.skulk", 3, "its inputs give another match");
+
+    let later = workspace.read("later.skulk");
+    workspace.write("later.toml", "inputs = 'later.skulk'");
+    workspace.fails("replay rebase later.skulk", 3, "update Skulk");
+    workspace.fails("simulate later.toml --record new.skulk", 3, "update Skulk");
+    assert_eq!(workspace.read("later.skulk"), later);
+    assert!(!workspace.path("later.skulk.old").exists() && !workspace.path("new.skulk").exists());
 }
 
 #[test]
@@ -105,14 +112,14 @@ fn diff_gives_the_very_tick_the_actor_and_the_field() {
 #[test]
 fn rebase_carries_a_replay_over_and_loses_no_old_file() {
     let workspace = Workspace::new();
-    let old = std::fs::read(skulk_tests::root().join("samples/0.1/replays/bust.skulk")).unwrap();
-    workspace.write("bust.skulk", &old);
-    let report = workspace.ok("replay rebase bust.skulk");
+    workspace.copy_sample("other-rules.skulk");
+    let old = workspace.read("other-rules.skulk");
+    let report = workspace.ok("replay rebase other-rules.skulk");
     assert!(report.contains("the first event to change is at tick"), "{report}");
-    workspace.ok("replay verify bust.skulk");
-    assert!(workspace.ok("replay rebase bust.skulk").contains("nothing changed"));
-    assert_eq!(workspace.read("bust.skulk.old"), old);
-    assert_eq!(workspace.read("bust.skulk.old2"), workspace.read("bust.skulk"));
+    workspace.ok("replay verify other-rules.skulk");
+    assert!(workspace.ok("replay rebase other-rules.skulk").contains("nothing changed"));
+    assert_eq!(workspace.read("other-rules.skulk.old"), old);
+    assert_eq!(workspace.read("other-rules.skulk.old2"), workspace.read("other-rules.skulk"));
 }
 
 #[test]
@@ -126,18 +133,6 @@ fn the_replays_of_the_first_release_rebase_and_a_changed_picture_names_its_field
             assert!(report.contains(r#"npc 0, profile.name: "Biscuit" against ""#), "{report}");
         }
     }
-}
-
-#[test]
-fn nothing_is_recorded_anew_from_a_file_with_unknown_parts() {
-    let workspace = Workspace::new();
-    workspace.copy_sample("other-rules.skulk");
-    let old = workspace.read("other-rules.skulk");
-    workspace.write("old.toml", "inputs = 'other-rules.skulk'");
-    workspace.fails("replay rebase other-rules.skulk", 3, "update Skulk");
-    workspace.fails("simulate old.toml --record new.skulk", 3, "update Skulk");
-    assert_eq!(workspace.read("other-rules.skulk"), old);
-    assert!(!workspace.path("other-rules.skulk.old").exists() && !workspace.path("new.skulk").exists());
 }
 
 /// The sample is marked with rules 0, and holds an event and fields that no release knows.

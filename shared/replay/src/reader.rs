@@ -46,17 +46,10 @@ enum Depth {
     All,
 }
 
-fn no_start(ending: Ending) -> Error {
-    match ending {
-        Ending::Unreadable(cause) => Error::Io(cause.into()),
-        ending => Error::NoStart(ending),
-    }
-}
-
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Self, Error> {
         let mut source = Source::new(input)?;
-        let first = source.next().map_err(no_start)?;
+        let first = source.next().map_err(|ending| source.no_start(ending))?;
         if first.kind != chunk::HEAD || first.ticks != 0 {
             return Err(Error::NotAReplay);
         }
@@ -77,7 +70,7 @@ impl<R: Read> Reader<R> {
             verdict: None,
             met_unknown: false,
         };
-        reader.load_key().map_err(no_start)?;
+        reader.load_key().map_err(|ending| reader.source.no_start(ending))?;
         Ok(reader)
     }
 
@@ -127,10 +120,7 @@ impl<R: Read> Reader<R> {
 
     /// Fails if reading has stopped at an error of the disk. What has been read is then not all that there is.
     pub fn check_reads(&self) -> io::Result<()> {
-        match self.ending {
-            Some(Ending::Unreadable(cause)) => Err(cause.into()),
-            _ => Ok(()),
-        }
+        self.ending.and_then(|ending| self.source.read_error(ending)).map_or(Ok(()), Err)
     }
 
     /// The end of the good part that has been read so far, before any closing mark.

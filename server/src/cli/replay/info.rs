@@ -20,7 +20,7 @@ pub fn state(ending: Ending) -> &'static str {
         Ending::Closed => "whole",
         Ending::Cut => "cut",
         Ending::Damaged { .. } => "damaged",
-        Ending::Unreadable(_) => "unreadable",
+        Ending::Unreadable => "unreadable",
     }
 }
 

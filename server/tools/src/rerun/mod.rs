@@ -30,7 +30,9 @@ pub fn check_recordable(replay: &mut Reader<impl Read>) -> Result<(), Unrecordab
     }
     replay.finish();
     replay.check_reads().map_err(skulk_replay::Error::from)?;
-    if replay.met_unknown() { Err(Unrecordable::UnknownParts) } else { Ok(()) }
+    // Under earlier rules, what is unknown has been retired, and no update would bring it back.
+    let is_from_later_release = replay.met_unknown() && replay.header().rules == RULES_VERSION;
+    if is_from_later_release { Err(Unrecordable::UnknownParts) } else { Ok(()) }
 }
 
 /// A sim at tick 0 of a replay's match.

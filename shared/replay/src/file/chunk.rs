@@ -3,6 +3,7 @@
 //! Each checksum is seeded with the one before, so a chunk that is lost, moved or from another file is noticed too.
 
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use skulk_shared::{Tick, Ticks, limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -91,6 +92,8 @@ pub(crate) struct Source<R> {
     format: Format,
     frame: Vec<u8>,
     place: Bookmark,
+    /// The cause of the last [`Ending::Unreadable`].
+    read_error: Option<Arc<io::Error>>,
 }
 
 impl<R: Read> Source<R> {
@@ -101,7 +104,7 @@ impl<R: Read> Source<R> {
             Some(&[low, high]) => {
                 let number = u16::from_le_bytes([low, high]);
                 let format = Format::numbered(number).ok_or(Error::UnknownFormat(number))?;
-                Ok(Self { input, format, frame: Vec::new(), place: Bookmark::FIRST })
+                Ok(Self { input, format, frame: Vec::new(), place: Bookmark::FIRST, read_error: None })
             }
             None if !MAGIC.starts_with(&preamble) => Err(Error::NotAReplay),
             _ => Err(Error::NoStart(Ending::Cut)),
@@ -148,8 +151,22 @@ impl<R: Read> Source<R> {
         match self.input.by_ref().take(wanted).read_to_end(&mut self.frame) {
             Ok(read) if read as u64 == wanted => Ok(()),
             Ok(_) => Err(Ending::Cut),
-            Err(error) => Err(Ending::Unreadable(error.kind())),
+            Err(error) => {
+                self.read_error = Some(Arc::new(error));
+                Err(Ending::Unreadable)
+            }
         }
+    }
+
+    /// Why reading ended so, if the disk is the cause.
+    pub fn read_error(&self, ending: Ending) -> Option<io::Error> {
+        let cause = self.read_error.clone().filter(|_| ending == Ending::Unreadable)?;
+        Some(io::Error::new(cause.kind(), cause))
+    }
+
+    /// For a file that ends before its match starts.
+    pub fn no_start(&self, ending: Ending) -> Error {
+        self.read_error(ending).map_or(Error::NoStart(ending), Error::Io)
     }
 
     fn damaged(&self) -> Ending {

@@ -24,7 +24,7 @@ pub enum Ending {
     /// With something that is not a good chunk, which starts at this byte.
     Damaged { at: u64 },
     /// Nobody knows, since a read failed. The file may be sound.
-    Unreadable(io::ErrorKind),
+    Unreadable,
 }
 
 impl fmt::Display for Ending {
@@ -33,7 +33,7 @@ impl fmt::Display for Ending {
             Self::Closed => write!(f, "the replay is whole"),
             Self::Cut => write!(f, "the replay is cut short"),
             Self::Damaged { at } => write!(f, "the replay is damaged after byte {at}"),
-            Self::Unreadable(cause) => write!(f, "the replay cannot be read to its end: {cause}"),
+            Self::Unreadable => write!(f, "the disk failed to give the rest of the replay"),
         }
     }
 }

@@ -49,7 +49,8 @@ struct Account {
     is_synced: bool,
     /// The disk has damaged its replay.
     is_excused: bool,
-    is_seating_damaged: bool,
+    /// The disk has damaged its seating, or the end of its replay.
+    is_unresumable: bool,
     /// Its replay may be deleted, once nothing more will be played.
     has_expired: bool,
 }
@@ -136,10 +137,10 @@ impl MatchAudit {
 
     /// After a power cut.
     pub fn excuse_unsynced(&mut self, files: &Files) {
-        for (id, account) in self.0.iter_mut().filter(|(_, account)| !account.is_synced) {
-            match stored_until(files, id) {
-                Some(stored) => account.owed = account.owed.min(stored),
-                None => account.is_excused = true,
+        for (id, account) in &mut self.0 {
+            account.is_unresumable |= replays_of(files, id).all(|replay| good_end(replay).is_none());
+            if !account.is_synced {
+                account.owed = account.owed.min(stored_until(files, id).unwrap_or_default());
             }
         }
     }
@@ -150,7 +151,7 @@ impl MatchAudit {
 
     /// The disk has changed its seating.
     pub fn excuse_resuming(&mut self, id: &MatchId) {
-        self.stored(id).is_seating_damaged = true;
+        self.stored(id).is_unresumable = true;
     }
 
     pub fn expire(&mut self, id: &MatchId, files: &Files) {
@@ -184,7 +185,7 @@ impl MatchAudit {
         let is_awaited = |stage| stage == Stage::Suspended || stage == Stage::Hindered && is_newest;
         self.0
             .get(id)
-            .is_some_and(|account| is_awaited(account.stage) && !account.is_excused && !account.is_seating_damaged)
+            .is_some_and(|account| is_awaited(account.stage) && !account.is_excused && !account.is_unresumable)
             && !replays_of(files, id).filter_map(|bytes| Reader::new(bytes).ok()).any(has_verdict)
     }
 
@@ -238,5 +239,10 @@ impl Account {
 }
 
 fn stored_until(files: &Files, id: &MatchId) -> Option<Tick> {
-    replays_of(files, id).filter_map(good_end).map(|end| end.tick).max()
+    let good_part = |replay| {
+        let mut reader = Reader::new(replay).ok()?;
+        reader.skim();
+        Some(reader.bookmark().tick)
+    };
+    replays_of(files, id).filter_map(good_part).max()
 }
