@@ -109,6 +109,38 @@ fn a_finished_replay_can_be_fetched_and_an_unfinished_one_cannot() {
     assert_eq!(std::fs::read(saved).unwrap(), std::fs::read(original).unwrap());
 }
 
+/// The file is many times a stream's window, and several of the blocks in which it is read and written.
+#[test]
+fn a_large_replay_comes_whole_while_the_next_match_is_played() {
+    let hosted = hosted(|_| ());
+    let player = tempfile::tempdir().unwrap();
+    let mut party = Party::default();
+    let ada = party.join(Join { data: Some(player.path().into()), ..stranger(&hosted.server.invite(), "Ada") });
+    let fetch = |party: &mut Party| {
+        let saved = |party: &Party| {
+            party.guests[ada].notices.iter().find_map(|notice| match notice {
+                Notice::ReplaySaved(path) => Some(path.clone()),
+                _ => None,
+            })
+        };
+        party.guests[ada].notices.clear();
+        party[ada].ask(Request::FetchReplay);
+        party.until(|party| saved(party).is_some());
+        saved(party).unwrap()
+    };
+    party.until_playing(&[ada]);
+    party[ada].ask(Request::ToLobby);
+    let saved = fetch(&mut party);
+    std::fs::remove_file(&saved).unwrap();
+    let large = Vec::from_iter((0..1_000_000_u32).flat_map(u32::to_le_bytes));
+    std::fs::write(hosted.data.path().join("replays").join(saved.file_name().unwrap()), &large).unwrap();
+
+    party[ada].ask(Request::Start);
+    party.until_playing(&[ada]);
+    assert!(std::fs::read(fetch(&mut party)).unwrap() == large);
+    assert_eq!(party[ada].reconnects(), 0);
+}
+
 #[test]
 fn a_player_who_has_a_replay_already_is_not_told_that_there_is_none() {
     let hosted = hosted(|_| ());
