@@ -40,7 +40,7 @@ pub struct MatchAudit(BTreeMap<MatchId, Account>);
 
 #[derive(Default)]
 struct Account {
-    stage: Stage,
+    state: MatchState,
     /// The tick at which it was last seen.
     reached: Tick,
     /// Its replay must hold this tick.
@@ -56,7 +56,7 @@ struct Account {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum MatchState {
     #[default]
     Playing,
     Ended(Instant),
@@ -75,10 +75,10 @@ impl MatchAudit {
         for Sighting { id, tick, is_over } in sightings {
             let account = self.0.entry(id.clone()).or_default();
             ensure!(LostPlay, *tick >= account.owed || account.is_excused, "{id} went back to tick {tick}");
-            resumed += u64::from(matches!(account.stage, Stage::Suspended | Stage::Hindered));
+            resumed += u64::from(matches!(account.state, MatchState::Suspended | MatchState::Hindered));
             account.reached = *tick;
-            if !is_over || !matches!(account.stage, Stage::Ended(_)) {
-                account.stage = Stage::Playing;
+            if !is_over || !matches!(account.state, MatchState::Ended(_)) {
+                account.state = MatchState::Playing;
             }
             if !is_over {
                 account.is_synced = false;
@@ -86,10 +86,10 @@ impl MatchAudit {
         }
         for (id, account) in &mut self.0 {
             let is_on = sightings.iter().any(|sighting| sighting.id == *id && !sighting.is_over);
-            match account.stage {
-                Stage::Playing if !is_on => account.stage = Stage::Ended(now),
-                Stage::Playing if is_disk_sound => account.owe_all_but_the_last(account.reached),
-                Stage::Ended(then) if is_disk_sound && now >= then + SYNC_TIME => account.owe_all(),
+            match account.state {
+                MatchState::Playing if !is_on => account.state = MatchState::Ended(now),
+                MatchState::Playing if is_disk_sound => account.owe_all_but_the_last(account.reached),
+                MatchState::Ended(then) if is_disk_sound && now >= then + SYNC_TIME => account.owe_all(),
                 _ => {}
             }
         }
@@ -106,26 +106,26 @@ impl MatchAudit {
     /// The process has ended. If it was asked to, and the disk is sound, it has lost nothing.
     pub fn end_process(&mut self, was_stopped: bool, is_disk_sound: bool) {
         for account in self.0.values_mut() {
-            if was_stopped && is_disk_sound && matches!(account.stage, Stage::Playing | Stage::Ended(_)) {
+            if was_stopped && is_disk_sound && matches!(account.state, MatchState::Playing | MatchState::Ended(_)) {
                 account.owe_all();
             }
-            account.stage = match account.stage {
-                Stage::Playing | Stage::Suspended if account.owed > Tick::START => {
+            account.state = match account.state {
+                MatchState::Playing | MatchState::Suspended if account.owed > Tick::START => {
                     if is_disk_sound {
-                        Stage::Suspended
+                        MatchState::Suspended
                     } else {
-                        Stage::Hindered
+                        MatchState::Hindered
                     }
                 }
-                Stage::Hindered => Stage::Hindered,
-                _ => Stage::Stored,
+                MatchState::Hindered => MatchState::Hindered,
+                _ => MatchState::Stored,
             };
         }
     }
 
     pub fn check(&self, files: &Files) -> Checked {
-        for (id, Account { owed, stage, has_expired, .. }) in self.0.iter().filter(|(_, account)| !account.is_excused) {
-            let may_be_deleted = *has_expired && *stage != Stage::Playing && !self.awaits_resume(id, files);
+        for (id, Account { owed, state, has_expired, .. }) in self.0.iter().filter(|(_, account)| !account.is_excused) {
+            let may_be_deleted = *has_expired && *state != MatchState::Playing && !self.awaits_resume(id, files);
             if may_be_deleted && replays_of(files, id).next().is_none() {
                 continue;
             }
@@ -157,20 +157,20 @@ impl MatchAudit {
     pub fn expire(&mut self, id: &MatchId, files: &Files) {
         // Once its replay is gone, nobody could tell that it had ended.
         if !self.awaits_resume(id, files) {
-            self.stored(id).stage = Stage::Stored;
+            self.stored(id).state = MatchState::Stored;
         }
         self.stored(id).has_expired = true;
     }
 
     /// A match may have reached the disk between two looks at the rooms.
     fn stored(&mut self, id: &MatchId) -> &mut Account {
-        self.0.entry(id.clone()).or_insert(Account { stage: Stage::Stored, ..Account::default() })
+        self.0.entry(id.clone()).or_insert(Account { state: MatchState::Stored, ..Account::default() })
     }
 
     /// The disk has begun to fail.
     pub fn hinder_resuming(&mut self) {
-        for account in self.0.values_mut().filter(|account| account.stage == Stage::Suspended) {
-            account.stage = Stage::Hindered;
+        for account in self.0.values_mut().filter(|account| account.state == MatchState::Suspended) {
+            account.state = MatchState::Hindered;
         }
     }
 
@@ -182,10 +182,10 @@ impl MatchAudit {
         };
         let is_newest =
             self.0.keys().cloned().chain(files.keys().filter_map(|path| match_of(path))).all(|other| other <= *id);
-        let is_awaited = |stage| stage == Stage::Suspended || stage == Stage::Hindered && is_newest;
+        let is_awaited = |state| state == MatchState::Suspended || state == MatchState::Hindered && is_newest;
         self.0
             .get(id)
-            .is_some_and(|account| is_awaited(account.stage) && !account.is_excused && !account.is_unresumable)
+            .is_some_and(|account| is_awaited(account.state) && !account.is_excused && !account.is_unresumable)
             && !replays_of(files, id).filter_map(|bytes| Reader::new(bytes).ok()).any(has_verdict)
     }
 
@@ -197,7 +197,7 @@ impl MatchAudit {
     pub fn check_resumed(&self, files: &Files) -> Checked {
         for (id, account) in &self.0 {
             let has_seating = places_of(format!("{id}.seats")).iter().any(|path| files.contains_key(path));
-            let is_kept = account.stage == Stage::Hindered && has_seating;
+            let is_kept = account.state == MatchState::Hindered && has_seating;
             ensure!(LostPlay, is_kept || !self.awaits_resume(id, files), "{id} was not resumed");
         }
         Ok(())
