@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use clap::{Subcommand, ValueHint};
 use serde_json::json;
-use skulk_levels::{BUILT_INS, Conversion, Scenario, Stage};
+use skulk_levels::{BUILT_INS, Basis, Conversion, Scenario};
 use skulk_scene::picture;
 use skulk_shared::{ItemKind, Level, Rooms, printable};
 use skulk_tools::simulation::Options;
@@ -110,9 +110,9 @@ fn load_one(argument: &str) -> Done<Scenario> {
 fn check(argument: &str) -> Done {
     let scenario = load_one(argument)?;
     let argument = printable(argument);
-    let mut found = match &scenario.stage {
-        Stage::Level(level) => summary(level),
-        Stage::Inputs(replay) => {
+    let mut found = match &scenario.basis {
+        Basis::Level(level) => summary(level),
+        Basis::Inputs(replay) => {
             File::open(replay).with_context(|| format!("{argument}: cannot open its inputs, {}", shown(replay)))?;
             format!("the inputs of {}", shown(replay))
         }
@@ -122,7 +122,7 @@ fn check(argument: &str) -> Done {
         let expected = count(scenario.expectations.len(), "expectation");
         found += &format!("; {steps}, {expected}");
         simulate::prepare(&argument, scenario, Options::default())?;
-    } else if let Stage::Level(level) = &scenario.stage {
+    } else if let Basis::Level(level) = &scenario.basis {
         skulk_levels::doubts(level)
             .iter()
             .for_each(|doubt| output::remark(format_args!("warning: {argument}: {doubt}")));

@@ -23,7 +23,7 @@ pub use error::Error;
 pub use expect::{Checker, Expectation, ScriptStep};
 pub use file::to_toml;
 pub use generate::{RANDOM, Recipe, Unseeded, fresh_seed, generate, is_generated};
-pub use scenario::{Scenario, Stage};
+pub use scenario::{Basis, Scenario};
 pub use source::FILE_BYTES;
 pub use tiled::{Conversion, convert};
 pub use winnable::doubts;

@@ -9,7 +9,7 @@ use crate::{BUILT_INS, BuiltIn, Conversion, Error, Expectation, Recipe, ScriptSt
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    pub stage: Stage,
+    pub basis: Basis,
     pub seed: Option<Seed>,
     /// How long to play it: the file's `seconds`.
     pub length: Option<Ticks>,
@@ -17,13 +17,13 @@ pub struct Scenario {
     pub expectations: Vec<Expectation>,
     /// What was left out of a Tiled map. Each is one line that is safe to show.
     pub notes: Vec<String>,
-    /// For `random` with no seed. The stage is the level that `seed` makes, and another seed makes another.
+    /// For `random` with no seed. The basis is the level that `seed` makes, and another seed makes another.
     pub unseeded: Option<Unseeded>,
 }
 
 /// What a scenario is played on.
 #[derive(Clone, Debug)]
-pub enum Stage {
+pub enum Basis {
     Level(Level),
     /// The level, seed and inputs of this replay. The path is ready to open.
     Inputs(PathBuf),
@@ -92,9 +92,9 @@ impl Scenario {
     }
 
     pub fn into_level(self) -> Result<Level, Error> {
-        match self.stage {
-            Stage::Level(level) => Ok(level),
-            Stage::Inputs(replay) => {
+        match self.basis {
+            Basis::Level(level) => Ok(level),
+            Basis::Inputs(replay) => {
                 let cause = format!("this scenario has no map of its own: it plays the inputs of {}", replay.display());
                 Err(Error::new(cause).help("run it with `skulk-server simulate`"))
             }
@@ -105,7 +105,7 @@ impl Scenario {
 impl From<Level> for Scenario {
     fn from(level: Level) -> Self {
         Self {
-            stage: Stage::Level(level),
+            basis: Basis::Level(level),
             seed: None,
             length: None,
             steps: Vec::new(),

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use clap::ValueHint;
 use serde_json::json;
 use skulk_bot::Style;
-use skulk_levels::{Scenario, Stage};
+use skulk_levels::{Basis, Scenario};
 use skulk_replay::{Clock, Ending};
 use skulk_shared::{Seed, Ticks, limits, printable};
 use skulk_tools::simulation::{self, Options, Played, Simulation};
@@ -95,7 +95,7 @@ impl Simulate {
         let bots = self.bots.map(usize::from);
         let options = Options { seed, length: self.seconds, bots, style: self.style };
         let scenario = super::level::load(name)?;
-        if let Stage::Inputs(replay) = &scenario.stage {
+        if let Basis::Inputs(replay) = &scenario.basis {
             inputs.extend(replay.canonicalize());
         }
         let simulation = prepare(name, scenario, options)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skulk_bot::{Bots, Script, Style};
-use skulk_levels::{Checker, Scenario, ScriptStep, Stage};
+use skulk_levels::{Basis, Checker, Scenario, ScriptStep};
 use skulk_replay::Ending;
 use skulk_room::game::Game;
 use skulk_shared::{EndReason, Event, Level, Order, Outcome, Seed, StateHash, ThiefId, Tick, Ticks, limits};
@@ -77,10 +77,10 @@ pub struct Played {
 
 impl Simulation {
     pub fn new(scenario: Scenario, options: Options) -> Result<Self, Error> {
-        let (level, seed, length, inputs_ending) = match &scenario.stage {
-            Stage::Level(level) => (Arc::new(level.clone()), DEFAULT_SEED, DEFAULT_LENGTH, None),
-            Stage::Inputs(_) if options.bots.is_some_and(|bots| bots > 0) => return Err(Error::BotsAmongInputs),
-            Stage::Inputs(path) => {
+        let (level, seed, length, inputs_ending) = match &scenario.basis {
+            Basis::Level(level) => (Arc::new(level.clone()), DEFAULT_SEED, DEFAULT_LENGTH, None),
+            Basis::Inputs(_) if options.bots.is_some_and(|bots| bots > 0) => return Err(Error::BotsAmongInputs),
+            Basis::Inputs(path) => {
                 let unusable = |cause| Error::inputs(path, cause);
                 let mut replay = open_replay(path).map_err(unusable)?;
                 let level = replay.level().map_err(unusable)?;
@@ -175,7 +175,7 @@ impl Simulation {
                 break outcome;
             }
         };
-        sources.check_recording(&self.scenario.stage, record)?;
+        sources.check_recording(&self.scenario.basis, record)?;
         let ticks = game.sim().tick();
         let score = game.sim().score();
         let hash = game.sim().hash();
@@ -207,9 +207,9 @@ impl OrderSources {
         let steps: Vec<_> = scenario.steps.iter().map(|it| it.step).collect();
         let scripts = scripted.map(|thief| (thief, Script::new(thief, &steps))).collect();
         let bot_seats = seats.take(*bots).collect();
-        let recording = match &scenario.stage {
-            Stage::Level(_) => None,
-            Stage::Inputs(path) => {
+        let recording = match &scenario.basis {
+            Basis::Level(_) => None,
+            Basis::Inputs(path) => {
                 let mut replay = open_replay(path).map_err(|cause| Error::inputs(path, cause))?;
                 // Tick 0 has no orders.
                 replay.next();
@@ -221,8 +221,8 @@ impl OrderSources {
     }
 
     /// At the end of the match, fails if a read of the inputs did, or if they are being recorded and may not be.
-    fn check_recording(&mut self, stage: &Stage, record: bool) -> Result<(), Error> {
-        let (Stage::Inputs(path), Some(replay)) = (stage, &mut self.recording) else { return Ok(()) };
+    fn check_recording(&mut self, basis: &Basis, record: bool) -> Result<(), Error> {
+        let (Basis::Inputs(path), Some(replay)) = (basis, &mut self.recording) else { return Ok(()) };
         if record {
             check_recordable(replay).map_err(|cause| Error::Unrecordable { path: path.clone(), cause })
         } else {

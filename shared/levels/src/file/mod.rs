@@ -24,7 +24,7 @@ pub(crate) use self::write::{drawing, tiles};
 use crate::glyphs::{self, Glyph};
 use crate::source::Source;
 use crate::winnable::{self, Unwinnable};
-use crate::{Error, Scenario, Stage};
+use crate::{Basis, Error, Scenario};
 
 /// The version of the format. A file that names none is of the first.
 const FORMAT: u32 = 1;
@@ -48,19 +48,19 @@ pub(crate) fn parse(source: Source) -> Result<Scenario, Error> {
     }
     root.only(TOP_KEYS)?;
 
-    let (stage, names, steps) = match root.get("inputs") {
+    let (basis, names, steps) = match root.get("inputs") {
         Some(inputs) => (replay(root, inputs)?, Names::default(), Vec::new()),
         None => {
             let (level, names) = level(root)?;
             let steps =
                 root.tables("do").into_iter().map(|step| script::step(step, level.plan.terrain.area(), &source));
             let steps = steps.collect::<Result<_, _>>()?;
-            (Stage::Level(level), names, steps)
+            (Basis::Level(level), names, steps)
         }
     };
     let expectations = root.tables("expect").into_iter().map(|table| script::expectation(table, &names, &source));
     Ok(Scenario {
-        stage,
+        basis,
         unseeded: None,
         seed: root.optional("seed", |seed| seed.whole(0..=u64::MAX))?.map(Seed),
         length: root.optional("seconds", Value::seconds)?,
@@ -85,12 +85,12 @@ fn not_toml(source: &Source, error: &toml::de::Error) -> Error {
     }
 }
 
-fn replay(root: Value, inputs: Value) -> Result<Stage, Error> {
+fn replay(root: Value, inputs: Value) -> Result<Basis, Error> {
     let replaced = ["map", "goal", "rules", "kinds", "npc", "hint", "do"].into_iter().find_map(|key| root.get(key));
     if let Some(entry) = replaced {
         return Err(entry.key_error(format_args!("`{}` cannot go with `inputs`: the replay has its own", entry.key)));
     }
-    Ok(Stage::Inputs(root.source.path.with_file_name(inputs.string()?)))
+    Ok(Basis::Inputs(root.source.path.with_file_name(inputs.string()?)))
 }
 
 fn level(root: Value) -> Result<(Level, Names), Error> {

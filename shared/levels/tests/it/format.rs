@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use skulk_levels::{Scenario, Stage, to_toml};
+use skulk_levels::{Basis, Scenario, to_toml};
 use skulk_shared::{Act, Angle, Fraction, Goal, ItemKind, Metres, NpcId, Part, Seed, Species, Step, Terrain};
 use skulk_shared::{ThiefId, Tick, Ticks, Tile};
 
@@ -82,7 +82,7 @@ fn kinds_may_come_in_any_order() {
 #[test]
 fn inputs_are_relative_to_the_scenario() {
     let scenario = Scenario::parse("bugs/stuck.toml", "inputs = 'old/bug.skulk'").unwrap();
-    assert!(matches!(scenario.stage, Stage::Inputs(path) if path == std::path::Path::new("bugs/old/bug.skulk")));
+    assert!(matches!(scenario.basis, Basis::Inputs(path) if path == std::path::Path::new("bugs/old/bug.skulk")));
 }
 
 #[test]
