@@ -131,7 +131,9 @@ pub fn tool(words: &[String]) -> Result<()> {
             let usual = crate::load::standard_settings(data.path());
             skulk_host::start(skulk_host::Settings { level: level.clone(), ..usual })?;
         }
-        [command, replay] if command == "resume" => _ = skulk_host::storage::replay_file::resume(&skulk_disk::Disk::native(), Path::new(replay))?,
+        [command, replay] if command == "resume" => {
+            _ = skulk_host::storage::replay_file::resume(&skulk_disk::Disk::native(), Path::new(replay))?
+        }
         _ => {
             let exit = skulk_server::cli::run_with(["skulk-server".to_owned()].iter().chain(words));
             ensure!(exit == ExitCode::SUCCESS, "its exit status is not 0");
